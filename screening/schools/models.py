@@ -1,10 +1,13 @@
 import calendar
+from datetime import date
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Expression, Q, Value, When
 from django.db.models.functions import Lower
 from django.urls import reverse
+from django.utils import timezone
 
 
 class School(models.Model):
@@ -23,6 +26,8 @@ class School(models.Model):
     )
     # Whom the parent notice tells parents to ask.
     parent_contact = models.CharField(max_length=200, blank=True)
+    # Until the school has chosen, it keeps the installation's.
+    time_zone = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["name", "pk"]
@@ -36,6 +41,26 @@ class School(models.Model):
     @property
     def is_opt_out(self) -> bool:
         return self.consent_mode == self.ConsentMode.OPT_OUT
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)
+
+
+def today_at(school: str) -> Expression:
+    """In a query, the date now at each row's school. `school` is the lookup that leads to it."""
+    usual = School().today()
+    zones = School.objects.order_by().values_list("time_zone", flat=True).distinct()
+    days = {zone: School(time_zone=zone).today() for zone in zones}
+    elsewhere = [
+        When(Q(**{f"{school}__time_zone": zone}), then=Value(day))
+        for zone, day in days.items()
+        if day != usual
+    ]
+    return Case(*elsewhere, default=Value(usual)) if elsewhere else Value(usual)
 
 
 class SchoolClass(models.Model):
