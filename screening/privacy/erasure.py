@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.privacy.refusals import remember_refusals
 from screening.refusal import Refused
 from screening.schools.models import Student
 
@@ -28,6 +29,7 @@ def erase_unless_held(by: User | None, students: QuerySet[Student], reason: str)
         students.filter(on_hold=False).select_for_update().order_by("pk").values_list("pk", flat=True)
     )
     if erasing:
+        remember_refusals(Student.objects.filter(pk__in=erasing))
         Student.objects.filter(pk__in=erasing).delete()
         whose = "one student's record" if len(erasing) == 1 else f"{len(erasing)} students' records"
         log.record(by, log.Action.ERASED, f"{whose}, {reason}")

@@ -11,9 +11,10 @@ from screening.refusal import Refused
 from screening.schools.ages import is_within_a_lifetime
 from screening.schools.locks import lock_roster, locked
 from screening.schools.models import Enrolment, School, SchoolClass, Student
+from screening.schools.returning import restore_refusals
 
 DETAILS = ["given_name", "family_name", "roster_id", "birth_date", "sex", "year_group"]
-_PLACE = ["school", "is_active", "left_on"]
+_STANDING = ["school", "is_active", "left_on", "screening_consent", "training_consent"]
 
 
 @transaction.atomic
@@ -25,6 +26,7 @@ def add_student(
         raise Refused("The day that they joined the class cannot be in the future.")
     lock_roster()
     _save(by, student)
+    restore_refusals([student])
     if school_class:
         _enrol(student, school_class, started_on)
     return student
@@ -36,6 +38,7 @@ def save_details(by: User, student: Student) -> Student:
     _check_birth_date(student)
     _lock(student)
     _save(by, student, DETAILS)
+    restore_refusals([student])
     return student
 
 
@@ -66,6 +69,7 @@ def transfer(by: User, student: Student, school: School) -> None:
     if student.school_id != school.pk:
         student.school = school
         _save(by, student, ["school"])
+        restore_refusals([student])
         student.enrolments.filter(ended_on=None).update(ended_on=timezone.localdate())
 
 
@@ -89,10 +93,10 @@ def come_back(by: User, student: Student, school_class: SchoolClass | None = Non
 
 
 def _lock(student: Student) -> None:
-    """Also brings up to date where they are."""
+    """Reads their school, leaving and consent again, since those may have changed during the wait."""
     lock_roster()
     try:
-        student.refresh_from_db(fields=_PLACE, from_queryset=locked(Student.objects.all()))
+        student.refresh_from_db(fields=_STANDING, from_queryset=locked(Student.objects.all()))
     except Student.DoesNotExist:
         raise Refused("This student's record has just been erased.") from None
 
