@@ -13,19 +13,19 @@ MAX_LEARNED_RULES = 16
 SMALLEST_GROUP = 10
 
 
-def shown(children: int) -> int | None:
+def unless_small_group(children: int) -> int | None:
     """A number of children, or None if they are too few to show."""
     return int(children) if children >= SMALLEST_GROUP else None
 
 
-def rounded(children: int) -> int:
+def rounded_to_ten(children: int) -> int:
     """To the nearest 10, so that no sum or share made from such numbers counts a small group."""
     return (int(children) + SMALLEST_GROUP // 2) // SMALLEST_GROUP * SMALLEST_GROUP
 
 
-def about(children: int) -> int | None:
+def rounded_unless_small_group(children: int) -> int | None:
     """A rounded number of children, or None if they are too few to show."""
-    return rounded(children) if shown(children) else None
+    return rounded_to_ten(children) if unless_small_group(children) else None
 
 
 class Level(StrEnum):
@@ -78,9 +78,20 @@ class Rule:
         return (self.required & ~pattern).bit_count() + max(uncounted, 0)
 
 
+def explain_level(level: str, rule: Rule | None) -> str:
+    """Why a finished checklist has its level. A Watch rule has not fired, and must not read as if it had."""
+    if rule is None:
+        return "No rule applies to these answers."
+    return f"One more yes would meet this rule: {rule.sentence}" if level == Level.WATCH else rule.sentence
+
+
 class Score(NamedTuple):
     level: Level
     rule: Rule | None  # for watch, the rule that one more yes would fire
+
+    @property
+    def explanation(self) -> str:
+        return explain_level(self.level, self.rule)
 
 
 _NO_CONCERN = Score(Level.NO_CONCERN, None)

@@ -16,7 +16,7 @@ from rules.learning.measures import Estimate, Measures, cross_tabulate, measure
 from rules.learning.patterns import flags
 from rules.learning.search import FLOOR_FLAGS
 from rules.learning.tally import Tally
-from rules.ruleset import SMALLEST_GROUP, RuleSet, about, shown
+from rules.ruleset import SMALLEST_GROUP, RuleSet, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
 
 __all__ = ["DEFAULT_MIN_SPECIFICITY", "Report", "Tally", "Training", "clearly_worse", "train"]
@@ -88,9 +88,9 @@ def train(
         clearly_worse=False,
         min_specificity=min_specificity,
         floors_specificity=None,
-        children=about(tally.children.sum()),
-        outcomes_yes=shown(tally.yes.sum()),
-        outcomes_no=shown(tally.no.sum()),
+        children=rounded_unless_small_group(tally.children.sum()),
+        outcomes_yes=unless_small_group(tally.yes.sum()),
+        outcomes_no=unless_small_group(tally.no.sum()),
         tree=[],
         dependencies=[],
         rules=[],

@@ -17,7 +17,7 @@ from rules.items import ITEMS, KEYS
 from rules.learning.followup import FollowUp
 from rules.learning.patterns import ANSWERS
 from rules.learning.tally import UNKNOWN, Tally
-from rules.ruleset import SMALLEST_GROUP, rounded
+from rules.ruleset import SMALLEST_GROUP, rounded_to_ten
 
 LEAST_CHILDREN = 2 * SMALLEST_GROUP
 _COMBINATION_SHARE = 0.25
@@ -63,7 +63,7 @@ def compare_on_tally(
         progress(len(results) / len(methods), f"Tried {len(results)} of {len(methods)} methods")
     return {
         "lacking": lacking,
-        "children": rounded(records.total),
+        "children": rounded_to_ten(records.total),
         "outcomes": None if lacking else int(records.class_counts.sum()),
         "margin": None if stands_for is None else _margin(records.class_counts, stands_for),
         "methods": results,
@@ -95,6 +95,6 @@ def common_combinations(records: Records) -> list[dict[str, Any]]:
     ]
     found.sort(key=lambda entry: (-entry[0], entry[1]))
     return [
-        {"items": [KEYS[item] for item in items], "children": rounded(children)}
+        {"items": [KEYS[item] for item in items], "children": rounded_to_ten(children)}
         for children, items in found[:_MOST_COMBINATIONS]
     ]

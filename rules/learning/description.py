@@ -10,7 +10,7 @@ from rules.learning.followup import FollowUp
 from rules.learning.patterns import ANSWERS, fires
 from rules.learning.tally import Tally
 from rules.learning.tree import ChecklistTree
-from rules.ruleset import SMALLEST_GROUP, Evidence, Rule, RuleSet, rounded
+from rules.ruleset import SMALLEST_GROUP, Evidence, Rule, RuleSet, rounded_to_ten
 from rules.sentences import branch_sentence, path_sentence
 
 _LEVELS_SHOWN = 2
@@ -45,8 +45,8 @@ def describe_tree(tree: ChecklistTree, tally: Tally, rule_set: RuleSet) -> list[
                 "split": [KEYS[column] for column in node.split] if node.id in opened else [],
                 "answers": branch_sentence([KEYS[column] for column in node.attributes], node.values),
                 "path": [list(step) for step in tree.paths[node.id]],
-                "children": rounded(size),
-                "profile": [round(rounded(each) / rounded(size), 2) for each in with_yes],
+                "children": rounded_to_ten(size),
+                "profile": [round(rounded_to_ten(each) / rounded_to_ten(size), 2) for each in with_yes],
                 "mean_yes": round(float(with_yes.sum() / size), 1),
             }
         )

@@ -11,7 +11,7 @@ from rules.learning.risk import estimate_risk
 from rules.learning.search import WHOLE_GROUPS, RuleSearch, Target, counted_sets
 from rules.learning.tally import LEVELS, Tally
 from rules.learning.tree import ChecklistTree
-from rules.ruleset import SMALLEST_GROUP, Evidence, Level, Rule, RuleSet, about
+from rules.ruleset import SMALLEST_GROUP, Evidence, Level, Rule, RuleSet, rounded_unless_small_group
 from rules.safety import FLOORS
 from rules.starter import STARTER
 
@@ -55,7 +55,12 @@ def evidence(tally: Tally, rule: Rule, path: tuple[tuple[str, bool], ...] = ()) 
     yes, no = tally.yes[flagged].sum(), tally.no[flagged].sum()
     # A share and its total would give away a small number of either outcome.
     right = FollowUp(tally).share_yes(flagged) if min(yes, no) >= SMALLEST_GROUP else None
-    return Evidence(path, about(tally.children[flagged].sum()), about(yes + no), right)
+    return Evidence(
+        path,
+        rounded_unless_small_group(tally.children[flagged].sum()),
+        rounded_unless_small_group(yes + no),
+        right,
+    )
 
 
 def outcomes_follow_answers(tally: Tally) -> bool:

@@ -87,7 +87,7 @@ def school_overview(user: User, school: School, windows: list[Window], chosen: W
     def across_windows(found: records.AcrossWindows) -> Breakdown | None:
         return break_down(found.values, [*dimensions, window_dimension(windows, found.windows)])
 
-    completed, flagged = records.screening_results(students, recent)
+    completed, flagged = records.screening_results(students, recent, school.today())
     of_flagged, of_unflagged = records.outcomes(students)
     return {
         "completion": Measure(**in_chosen_window(completed), has_ranges=False),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean
 
-from rules.ruleset import shown
+from rules.ruleset import unless_small_group
 from screening.overview.dimensions import Dimension
 from screening.overview.records import Values
 
@@ -37,7 +37,7 @@ class Breakdown:
 
 def total_of(values: Values) -> Figure | None:
     """None if the students are too few for any figure."""
-    return Figure("All", len(values), fmean(values.values())) if shown(len(values)) else None
+    return Figure("All", len(values), fmean(values.values())) if unless_small_group(len(values)) else None
 
 
 def break_down(values: Values, dimensions: Sequence[Dimension]) -> Breakdown | None:

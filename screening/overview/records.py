@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.db.models import Exists, F, OuterRef, QuerySet
-from django.utils import timezone
 
 from rules.ruleset import Level
 from screening.checklists.models import ANSWERED, Checklist
@@ -30,7 +29,7 @@ class AcrossWindows:
 
 
 def screening_results(
-    students: QuerySet[Student], windows: Sequence[Window]
+    students: QuerySet[Student], windows: Sequence[Window], today: date
 ) -> tuple[Mapping[int, Values], Mapping[int, Values]]:
     """For each window: whether each student who was due a checklist has one, and whether it flagged them."""
     answered: dict[int, set[int]] = defaultdict(set)
@@ -47,13 +46,13 @@ def screening_results(
             flagged[window][student] = level == Level.REVIEW
     completed = {
         window: dict.fromkeys(due, False) | dict.fromkeys(answered[window], True)
-        for window, due in _students_due(students, windows, started).items()
+        for window, due in _students_due(students, windows, started, today).items()
     }
     return completed, flagged
 
 
 def _students_due(
-    students: QuerySet[Student], windows: Sequence[Window], started: dict[int, set[int]]
+    students: QuerySet[Student], windows: Sequence[Window], started: dict[int, set[int]], today: date
 ) -> dict[int, set[int]]:
     """Those who were in a covered class when a whole-class window closed, or are in one now."""
     enrolments = list(
@@ -73,12 +72,12 @@ def _students_due(
     ).values_list("window", "schoolclass"):
         chosen[window_id].add(school_class)
     current = {school_class for _, school_class, *_, is_active in enrolments if is_active}
-    due, today = {}, timezone.localdate()
+    due = {}
     for window in (each for each in windows if each.mode == Window.Mode.WHOLE_CLASS):
         day, classes = min(window.closes_on, today), chosen[window.pk]
         if window.every_class:
             # Classes carry no dates: a window is of this school year if it is open, or one of them took part.
-            this_year = window.is_open or not current.isdisjoint(started[window.pk])
+            this_year = window.closes_on >= today or not current.isdisjoint(started[window.pk])
             classes = started[window.pk] | (current if this_year else set())
         due[window.pk] = {
             student

@@ -3,7 +3,6 @@ from typing import TypeVar
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
 from screening.access import scope
 from screening.access.roles import Role, StaffRequest, role_required
@@ -18,7 +17,7 @@ Choice = TypeVar("Choice", School, Window)
 def home(request: StaffRequest) -> HttpResponse:
     schools = list(scope.schools_counselled(request.user))
     school = _chosen(schools, request.GET.get("school"))
-    windows = list(school.windows.filter(opens_on__lte=timezone.localdate()))
+    windows = list(school.windows.filter(opens_on__lte=school.today()))
     context: dict[str, object] = {"schools": schools, "school": school, "windows": windows}
     if windows:
         context["window"] = window = _chosen(windows, request.GET.get("window"))

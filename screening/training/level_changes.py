@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from rules import store
 from rules.models import StoredRuleSet
-from rules.ruleset import Level, RuleSet, about
+from rules.ruleset import Level, RuleSet, rounded_unless_small_group
 from screening.consent.permission import may_screen_q
 from screening.schools.models import Student
 from screening.training.pacing import in_slices
@@ -38,10 +38,10 @@ def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
             moves["no_longer_flagged"] += students * (old is Level.REVIEW)
     return LevelChanges(
         same_levels=before == after,
-        students=about(moves["students"]),
-        changed=about(moves["changed"]),
-        newly_flagged=about(moves["newly_flagged"]),
-        no_longer_flagged=about(moves["no_longer_flagged"]),
+        students=rounded_unless_small_group(moves["students"]),
+        changed=rounded_unless_small_group(moves["changed"]),
+        newly_flagged=rounded_unless_small_group(moves["newly_flagged"]),
+        no_longer_flagged=rounded_unless_small_group(moves["no_longer_flagged"]),
     )
 
 

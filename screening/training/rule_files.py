@@ -7,7 +7,7 @@ from django.db import transaction
 from rules import store
 from rules.document import InvalidRuleSet, from_json, to_json
 from rules.models import StoredRuleSet
-from rules.ruleset import RuleSet, about, shown
+from rules.ruleset import RuleSet, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
 from screening.accounts.models import User
 from screening.audit import log
@@ -81,9 +81,9 @@ def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
         "notes": notes,
         "clearly_worse": bool(worse),
         "min_specificity": least,
-        "children": about(tally.children.sum()),
-        "outcomes_yes": shown(tally.yes.sum()),
-        "outcomes_no": shown(tally.no.sum()),
+        "children": rounded_unless_small_group(tally.children.sum()),
+        "outcomes_yes": unless_small_group(tally.yes.sum()),
+        "outcomes_no": unless_small_group(tally.no.sum()),
         "rules": describe_rules(rule_set, tally),
         "evaluation": evaluation,
         "level_changes": level_changes(rule_set, active),

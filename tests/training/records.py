@@ -1,7 +1,6 @@
 """Simulated children, put straight into the database."""
 
 import numpy as np
-from django.utils import timezone
 
 from benchmarks.simulated_schools import simulate, two_traits
 from rules import store
@@ -31,7 +30,7 @@ def add_children(school, patterns, outcomes=()):
         fill_in(checklist, Answers(pattern, ALL_ITEMS), version, None)
     Checklist.objects.bulk_create(checklists)
     Outcome.objects.bulk_create(
-        Outcome(student=student, confirmed=outcome, source="clinician", dated=timezone.localdate())
+        Outcome(student=student, confirmed=outcome, source="clinician", dated=school.today())
         for student, outcome in zip(students, outcomes, strict=False)
         if outcome is not None
     )

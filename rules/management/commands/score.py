@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from rules.answer_files import ITEM_COLUMN_NAMES, read_patterns
 from rules.document import MAX_BYTES, InvalidRuleSet, from_json
-from rules.ruleset import Level, RuleSet, Score
+from rules.ruleset import RuleSet, Score
 from rules.starter import STARTER
 from spreadsheets import TableError, read_file, write_csv
 
@@ -38,8 +38,7 @@ class Command(BaseCommand):
 
 
 def _cells(score: Score) -> tuple[str, str]:
-    lead = "One more yes would meet this rule: " if score.level is Level.WATCH else ""
-    return score.level.value, lead + score.rule.sentence if score.rule else ""
+    return score.level.value, score.explanation if score.rule else ""
 
 
 def _free_name(name: str, header: tuple[str, ...]) -> str:

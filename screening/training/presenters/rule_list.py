@@ -10,7 +10,7 @@ from rules.sentences import path_sentence
 
 
 @dataclass(frozen=True)
-class ShownRule:
+class ListedRule:
     rule: Rule
     record: str  # whom it flags and how often it was right, from the report
 
@@ -31,9 +31,9 @@ class ShownRule:
         return _item_numbers(self.rule.counted)
 
 
-def rules_of(stored: StoredRuleSet) -> list[ShownRule]:
+def rules_of(stored: StoredRuleSet) -> list[ListedRule]:
     records = {each["id"]: each["record"] for each in stored.report.get("rules", [])}
-    return [ShownRule(rule, records.get(rule.id, "")) for rule in store.load(stored.version).rules]
+    return [ListedRule(rule, records.get(rule.id, "")) for rule in store.load(stored.version).rules]
 
 
 def _item_numbers(pattern: int) -> list[int]:
