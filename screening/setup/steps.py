@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.formats import date_format
 
 from screening.accounts.models import User
-from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
+from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching, today_at
 from screening.staff.finding import uninvited_q
 from screening.windows.models import Window
 
@@ -144,7 +143,7 @@ def _consent_step(ready: list[School]) -> Step:
 def _window_step(ready: list[School]) -> Step:
     """A school that has screened this year is set up, and simply between windows."""
     title = "Open a screening window"
-    today = timezone.localdate()
+    today = today_at("school")
     this_year = Window.objects.filter(
         Q(every_class=True) | Q(chosen_classes__is_active=True), opens_on__lte=today
     )

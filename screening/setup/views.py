@@ -11,9 +11,7 @@ _WINDOWS_SHOWN = 12
 @role_required(Role.ADMIN)
 def home(request: StaffRequest) -> HttpResponse:
     steps = setup_steps()
-    windows = list(
-        open_windows().select_related("school").order_by("closes_on", "school__name")[: _WINDOWS_SHOWN + 1]
-    )
+    windows = list(open_windows().order_by("closes_on", "school__name")[: _WINDOWS_SHOWN + 1])
     context = {
         "steps": steps,
         "done": sum(step.done for step in steps),

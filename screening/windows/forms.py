@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -57,11 +58,21 @@ class WindowForm(forms.ModelForm):
         self.fields["chosen_classes"].queryset = instance.school.classes.filter(is_active=True)  # type: ignore[attr-defined]
         if not settings.MAIL_CONFIGURED:
             del self.fields["reminds_before_closing"]
+        self.fields["closes_on"].show_hidden_initial = bool(instance.pk)
+
+    def clean_closes_on(self) -> date:
+        """A last day that was left alone must not undo a colleague's closing or extending."""
+        left_alone = self.instance.pk and "closes_on" not in self.changed_data
+        return self.instance.closes_on if left_alone else self.cleaned_data["closes_on"]
 
     def clean(self) -> None:
         opens_on, closes_on = self.cleaned_data.get("opens_on"), self.cleaned_data.get("closes_on")
         if opens_on and closes_on and closes_on < opens_on:
             self.add_error("closes_on", "This cannot be before the first day.")
+
+
+class ReopenForm(forms.Form):
+    closes_on = DateField(label="Last day")
 
 
 class NewYearForm(forms.Form):

@@ -1,10 +1,19 @@
+from datetime import date
+from typing import ClassVar
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.schools.models import School, SchoolClass
+from screening.schools.models import School, SchoolClass, today_at
+
+
+class WindowManager(models.Manager["Window"]):
+    def get_queryset(self) -> models.QuerySet["Window"]:
+        # Whether a window is open depends on the day at its school.
+        return super().get_queryset().select_related("school")
 
 
 class Window(models.Model):
@@ -16,11 +25,15 @@ class Window(models.Model):
     name = models.CharField(max_length=100)
     opens_on = models.DateField()
     closes_on = models.DateField()
+    # Set only while it is closed by hand. `closes_on` is then the day on which that was done.
+    was_to_close_on = models.DateField(null=True, editable=False)
     mode = models.CharField(max_length=20, choices=Mode, default=Mode.WHOLE_CLASS)
     # Every class includes those that are added while the window is open.
     every_class = models.BooleanField(default=True)
     chosen_classes = models.ManyToManyField(SchoolClass, related_name="+", blank=True)
     reminds_before_closing = models.BooleanField(default=True)
+
+    objects: ClassVar[WindowManager] = WindowManager()
 
     class Meta:
         ordering = ["-opens_on", "-pk"]
@@ -36,16 +49,25 @@ class Window(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.opens_on <= timezone.localdate() <= self.closes_on
+        return not (self.is_upcoming or self.has_closed)
 
     @property
     def is_upcoming(self) -> bool:
-        return timezone.localdate() < self.opens_on
+        return self.school.today() < self.opens_on
+
+    @property
+    def has_closed(self) -> bool:
+        return self.was_to_close_on is not None or self.closes_on < self.school.today()
+
+    @property
+    def reopens_until(self) -> date:
+        """The last day that was planned, or today if that has passed."""
+        return max(self.was_to_close_on or self.closes_on, self.school.today())
 
 
 def open_windows() -> models.QuerySet[Window]:
-    today = timezone.localdate()
-    return Window.objects.filter(opens_on__lte=today, closes_on__gte=today)
+    today = today_at("school")
+    return Window.objects.filter(opens_on__lte=today, closes_on__gte=today, was_to_close_on=None)
 
 
 class Reminder(models.Model):

@@ -1,12 +1,12 @@
 """Reminding the teachers whose classes are unfinished, and nobody else."""
 
 from collections import defaultdict
+from contextlib import suppress
 from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.formats import date_format
 
 from screening.accounts.models import User
@@ -14,9 +14,9 @@ from screening.audit import log
 from screening.mail.outbox import queue_mails
 from screening.refusal import Refused
 from screening.schools.listing import teachers_by_class
-from screening.schools.locks import lock_roster
 from screening.windows.models import Reminder, Window, open_windows
 from screening.windows.progress import Progress, window_progress
+from screening.windows.scheduling import lock_window
 
 DAYS_BEFORE_CLOSING = 3
 
@@ -36,10 +36,10 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
     """Returns how many teachers were emailed. Those who were reminded today are left alone."""
     if not settings.MAIL_CONFIGURED:
         raise Refused("No mail server is set, so reminders cannot be sent from here.")
+    window = lock_window(window)
     if not window.is_open:
         raise Refused("This window is not open.")
-    lock_roster()
-    today = timezone.localdate()
+    today = window.school.today()
     recent = window.reminders.filter(sent_on__gte=unless_reminded_since or today)
     reminded = set(recent.values_list("teacher", flat=True))
     owed = unfinished_by_teacher(window_progress(window))
@@ -57,12 +57,13 @@ def remind_before_closing() -> None:
     """One reminder in a window's last days, however often this runs."""
     if not settings.MAIL_CONFIGURED:
         return
-    today, notice = timezone.localdate(), timedelta(DAYS_BEFORE_CLOSING)
-    closing = open_windows().filter(
-        reminds_before_closing=True, closes_on__lte=today + notice, opens_on__lt=today
-    )
-    for window in closing.select_related("school"):
-        remind(None, window, unless_reminded_since=window.closes_on - notice)
+    notice = timedelta(DAYS_BEFORE_CLOSING)
+    for window in open_windows().filter(reminds_before_closing=True):
+        today, last_days_from = window.school.today(), window.closes_on - notice
+        if window.opens_on < today and last_days_from <= today:
+            # It may have been closed or deleted since it was listed.
+            with suppress(Refused):
+                remind(None, window, unless_reminded_since=last_days_from)
 
 
 def _message(teacher: User, window: Window, classes: list[Progress]) -> str:

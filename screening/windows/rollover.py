@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from enum import Enum
 
 from django.db import transaction
-from django.utils import timezone
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
@@ -65,7 +64,7 @@ def start_new_year(
         if isinstance(name, str) and name.casefold() not in named:
             named[name.casefold()] = SchoolClass.objects.create(school=school, name=name)
 
-    today = timezone.localdate()
+    today = school.today()
     moves = {(student, named[to.casefold()]) for student, old in places if isinstance(to := plan[old], str)}
     Enrolment.objects.bulk_create(
         Enrolment(student_id=student, school_class=new, started_on=today) for student, new in moves

@@ -11,5 +11,6 @@ urlpatterns = [
     path("windows/<int:window_id>/edit/", views.edit_window, name="edit"),
     path("windows/<int:window_id>/remind/", views.remind, name="remind"),
     path("windows/<int:window_id>/close/", views.close_window, name="close"),
+    path("windows/<int:window_id>/reopen/", views.reopen_window, name="reopen"),
     path("windows/<int:window_id>/delete/", views.delete_window, name="delete"),
 ]

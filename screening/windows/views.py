@@ -6,7 +6,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.views.decorators.http import require_POST
 
@@ -15,7 +14,7 @@ from screening.pages.form_page import announcing_refusal, confirm_page, form_pag
 from screening.schools.listing import teachers_by_class
 from screening.schools.models import School
 from screening.windows import reminders, rollover, scheduling
-from screening.windows.forms import NewYearForm, WindowForm
+from screening.windows.forms import NewYearForm, ReopenForm, WindowForm
 from screening.windows.models import Window, open_windows
 from screening.windows.progress import window_progress
 
@@ -23,7 +22,7 @@ _USUAL_LENGTH = timedelta(weeks=3)
 
 
 def _window(window_id: int) -> Window:
-    return get_object_or_404(Window.objects.select_related("school"), pk=window_id)
+    return get_object_or_404(Window, pk=window_id)
 
 
 def _window_form(request: StaffRequest, window: Window, **context: str) -> HttpResponse:
@@ -45,9 +44,10 @@ def school_windows(request: StaffRequest, school_id: int) -> HttpResponse:
 
 @role_required(Role.ADMIN)
 def add_window(request: StaffRequest, school_id: int) -> HttpResponse:
-    today = timezone.localdate()
+    school = get_object_or_404(School, pk=school_id)
+    today = school.today()
     window = Window(
-        school=get_object_or_404(School, pk=school_id),
+        school=school,
         name=date_format(today, "F Y"),
         opens_on=today,
         closes_on=today + _USUAL_LENGTH,
@@ -72,6 +72,7 @@ def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
     started = [each for each in progress if each.students]
     context = {
         "window": window,
+        "may_reopen": window.has_closed and not scheduling.why_not_reopened(window),
         "whole_class": window.mode == Window.Mode.WHOLE_CLASS,
         "rows": [(each, teachers[each.school_class.pk]) for each in progress],
         "classes": len(started),
@@ -113,8 +114,32 @@ def close_window(request: StaffRequest, window_id: int) -> HttpResponse:
         caption=window.name,
         title="Close this window now?",
         intro="Teachers can no longer add or change answers. "
-        f"For {scheduling.REOPENS_WITHIN.days} days you can reopen it by giving it a later last day.",
+        f"For {scheduling.REOPENS_WITHIN.days} days you can reopen it.",
         submit="Close window",
+        back=window.get_absolute_url(),
+    )
+
+
+@role_required(Role.ADMIN)
+def reopen_window(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+    if not window.has_closed:
+        return redirect(window)
+    form = ReopenForm(posted(request), initial={"closes_on": window.reopens_until})
+
+    def reopen() -> str:
+        scheduling.reopen(request.user, window, form.cleaned_data["closes_on"])
+        messages.success(request, "The window is open again.")
+        return window.get_absolute_url()
+
+    return form_page(
+        request,
+        form,
+        reopen,
+        caption=window.name,
+        title="Reopen this window",
+        intro="Teachers can add and change answers again.",
+        submit="Reopen window",
         back=window.get_absolute_url(),
     )
 

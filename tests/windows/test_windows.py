@@ -131,7 +131,7 @@ def test_one_email_lists_all_of_a_teachers_classes_and_names_no_child(world, ema
 
 
 def test_for_concerns_only_a_sign_off_is_what_finishes_a_class(world, emailed):
-    world.window.mode = "concern_only"
+    Window.objects.update(mode="concern_only")
     SignOff.objects.create(window=world.window, school_class=world.school_class, by=world.teacher)
     reminders.remind(world.admin, world.window)
     assert emailed() == ["other_teacher"]

@@ -32,7 +32,7 @@ class WindowSerializer(serializers.ModelSerializer):
 
 class WindowDetails(ModelInput):
     opens_on = Day()
-    closes_on = Day(help_text="It is open to the end of this day.")
+    closes_on = Day(help_text="It is open to the end of this day at its school. A later day reopens it.")
     chosen_classes = serializers.ListField(
         child=Id(), required=False, max_length=MOST_CLASSES, help_text="Limits the window to these classes."
     )
@@ -123,6 +123,14 @@ class CloseWindow(Windows):
     def post(self) -> None:
         """Close a window now"""
         scheduling.close_now(self.user, self.record)
+
+    @changing(ADMIN, status=204)
+    def delete(self) -> None:
+        """Reopen a window
+
+        It is open until the last day that was planned, or for today if that has passed.
+        """
+        scheduling.reopen(self.user, self.record)
 
 
 class ClassProgressSerializer(serializers.Serializer):
