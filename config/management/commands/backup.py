@@ -1,7 +1,10 @@
 import os
+import shutil
 import sys
 import tempfile
+import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from config.backup.archive import Manifest
 from config.backup.saving import back_up
 from screening.refusal import Refused
+
+_DRAFTS = ".unfinished-"
+_LONGEST_COPY_SECONDS = 600
 
 
 class Command(BaseCommand):
@@ -35,15 +41,27 @@ class Command(BaseCommand):
         """An earlier backup of that name stays until the new one is complete."""
         if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_backup(path))):
             raise Refused(f"{path} exists and is not a backup. Choose another name.")
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as scratch:
-            draft = Path(scratch, path.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as stream:
-                manifest = back_up(stream)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(path)
+        _remove_abandoned_drafts(path.parent)
+        # A file without a name goes with a process that is killed. Only the quick copy needs a name.
+        with tempfile.TemporaryFile(dir=path.parent) as nameless:
+            manifest = back_up(nameless)
+            nameless.seek(0)
+            with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFTS) as scratch:
+                draft = Path(scratch, path.name)
+                draft.touch(mode=0o600)
+                with draft.open("wb") as stream:
+                    shutil.copyfileobj(nameless, stream)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                draft.replace(path)
         return manifest
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    for drafts in folder.glob(f"{_DRAFTS}????????/"):
+        with suppress(OSError):
+            if time.time() - drafts.stat().st_mtime > _LONGEST_COPY_SECONDS:
+                shutil.rmtree(drafts)
 
 
 def _is_backup(path: Path) -> bool:

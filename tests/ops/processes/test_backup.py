@@ -1,8 +1,10 @@
 """`backup` and `restore` as commands, between real databases."""
 
 import json
+import os
 import secrets
 import shutil
+import signal
 import stat
 import threading
 import zipfile
@@ -204,6 +206,22 @@ def test_backup_says_why_it_wrote_nothing(school, install):
     assert "is not a backup" in school.run("backup", "school.sqlite3", check=False).stderr
     other_key = install(DATABASE_URL=school.environment["DATABASE_URL"])
     assert "another secret key" in other_key.run("backup", "useless.backup", check=False).stderr
+
+
+def test_a_killed_backup_leaves_no_copy(school, tmp_path):
+    left_before = tmp_path / ".unfinished-k3x9_q2a"
+    left_before.mkdir()
+    (left_before / "old.backup").write_text("Zuri")
+    os.utime(left_before, (0, 0))
+    code = f"""
+import os, signal
+from django.core.management import call_command
+from config.backup.archive import Writer
+Writer.finish = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+call_command("backup", {str(tmp_path / "new.backup")!r})
+"""
+    assert school.run("shell", "--command", code, check=False).returncode == -signal.SIGKILL
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_secret_key_can_be_changed_or_given_up(school, install):
