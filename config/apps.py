@@ -9,3 +9,5 @@ class Config(AppConfig):
     def ready(self) -> None:
         # Tasks are sent through the default Celery app, which must be ours.
         import_module("config.celery")
+        # Its signal must be connected before the first connection opens.
+        import_module("screening.access.folding")

@@ -5,15 +5,17 @@ from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import log
 from screening.audit.forms import LogSearchForm
 from screening.audit.reading import lines_of
+from screening.pages.places import search_terms, searches_by
 
 # In entries, many of which share a line.
 PAGE_SIZE = 250
 
 
 @role_required(Role.ADMIN, Role.COUNSELLOR)
+@searches_by("student")
 def search_log(request: StaffRequest) -> HttpResponse:
     """Never counts the entries, of which a district has millions."""
-    form = LogSearchForm(request.POST, reader=request.user)
+    form = LogSearchForm(search_terms(request), reader=request.user)
     entries, page = [], 1
     if form.is_valid():
         page = form.cleaned_data["page"] or 1

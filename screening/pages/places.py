@@ -41,6 +41,7 @@ def searches_by(*private_fields: str) -> Callable[[View], View]:
             query.update(asked)
             return redirect(f"{request.path}?{query.urlencode()}".removesuffix("?"))
 
+        searching.repeatable = True  # type: ignore[attr-defined]
         return searching
 
     return decorate

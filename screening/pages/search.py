@@ -1,21 +1,22 @@
 """Searching by name, for students, staff and classes alike."""
 
+from functools import reduce
+from operator import or_
+
 from django import forms
 from django.db.models import Q
+from django.db.models.lookups import Contains
+
+from screening.access.folding import Folded, fold
 
 MOST_WORDS = 6
 
 
 def every_word_q(text: str, *fields: str) -> Q:
-    """Every word is in one of the fields, in any order and any letter case."""
+    """Every word is in one of the fields, in any order, with or without its capitals and accents."""
     every_word = Q()
     for word in text.replace(",", " ").split()[:MOST_WORDS]:
-        this_word = Q()
-        # SQLite ignores letter case only in ASCII.
-        for spelling in {word} if word.isascii() else {word, word.lower(), word.title(), word.upper()}:
-            for field in fields:
-                this_word |= Q(**{f"{field}__icontains": spelling})
-        every_word &= this_word
+        every_word &= reduce(or_, (Q(Contains(Folded(field), fold(word))) for field in fields))
     return every_word
 
 

@@ -17,7 +17,7 @@ ADDRESS = "/privacy/log/"
 
 
 def lines(client, **asked):
-    found = client.post(ADDRESS, asked).context["lines"]
+    found = client.post(ADDRESS, asked, follow=True).context["lines"]
     return [
         (each.who, each.action, each.what, ", ".join(each.students)) for each in found if each.what != "log"
     ]
@@ -133,7 +133,7 @@ def test_searching_by_person_student_action_and_date(world, signed_in):
     assert lines(admin, student="zuri") == lines(admin, staff="admin@example.org") == consent
     assert lines(admin, action="exported") == lines(admin, until=today - timedelta(1)) == []
     assert len(lines(admin, since=today, until=today, action="changed")) == 2
-    assert "Check the year" in admin.post(ADDRESS, {"until": "9999-12-31"}).text
+    assert "Check the year" in admin.post(ADDRESS, {"until": "9999-12-31"}, follow=True).text
 
 
 def test_an_admin_cannot_count_a_childs_ticks_in_the_log(world, signed_in, monkeypatch):
