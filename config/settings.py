@@ -59,6 +59,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "screening.access.middleware.never_cached",
+    "screening.access.repeats.OnlyOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -67,6 +68,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "screening.accounts.two_step.TwoStepRequired",
     "screening.access.middleware.SignInRequired",
+    "screening.access.middleware.in_local_time",
+    "screening.access.vanishing.RowsMayVanish",
 ]
 ROOT_URLCONF = "config.urls"
 

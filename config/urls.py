@@ -10,6 +10,7 @@ urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("", pages.home, name="home"),
     path("session/", access.session, name="session"),
+    path("session/again/", access.signed_in_again, name="signed_in_again"),
     path("accounts/", include("screening.accounts.urls")),
     path("", include("screening.api.urls")),
     path("staff/", include("screening.staff.urls")),

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib.auth import logout
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
 from screening.access import idle, resend
@@ -18,6 +19,16 @@ def never_cached(get_response: Handler) -> Handler:
         response = get_response(request)
         add_never_cache_headers(response)
         return response
+
+    return middleware
+
+
+def in_local_time(get_response: Handler) -> Handler:
+    """Pages give times as they are at the person's own school."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        with timezone.override(request.session.get(idle.TIME_ZONE)):
+            return get_response(request)
 
     return middleware
 

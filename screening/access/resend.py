@@ -1,7 +1,9 @@
 """A form that is sent after its sign-in has expired is handed back, so that nothing typed is lost."""
 
+from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 _NEVER_ECHOED = ("csrfmiddlewaretoken", "password")
 
@@ -24,7 +26,20 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Django's CSRF failure view. Signing in again changes the token under pages that are still open."""
     if from_script(request):
         return JsonResponse({"error": "This page is out of date."}, status=401)
+    if request.resolver_match and not getattr(request.resolver_match.func, "login_required", True):
+        return _start_again(request)
     # Only a form from one of our own pages is offered again: another site must not get its post confirmed.
     if request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}":
         return offer(request, status=403)
     return render(request, "403.html", status=403)
+
+
+def _start_again(request: HttpRequest) -> HttpResponse:
+    """Signing in or out holds nothing worth keeping, and a password is never handed back."""
+    if not request.COOKIES.get(settings.CSRF_COOKIE_NAME):
+        return render(request, "403.html", status=403)
+    if request.user.is_authenticated:
+        messages.info(request, f"You have signed in as {request.user} in another tab.")
+    else:
+        messages.info(request, "That page was out of date, so nothing was done. Try again.")
+    return redirect(request.get_full_path())

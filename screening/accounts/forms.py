@@ -3,8 +3,10 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import LoginForm, ReauthenticateForm
+from allauth.core import context
 from allauth.mfa.base import forms as codes
 from allauth.mfa.totp.forms import ActivateTOTPForm
+from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
@@ -38,6 +40,13 @@ class CodeAgainForm(PlainFields, codes.ReauthenticateForm):
 
 
 class FirstCodeForm(PlainFields, ActivateTOTPForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """allauth makes a new key at each visit, and a phone may have scanned the last one."""
+        shown = context.request.session.get(SECRET_SESSION_KEY)
+        super().__init__(*args, **kwargs)
+        self.secret: str = shown or self.secret
+        context.request.session[SECRET_SESSION_KEY] = self.secret
+
     def key_in_fours(self) -> list[str]:
         return textwrap.wrap(self.secret, 4)
 

@@ -8,6 +8,7 @@ from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.response import Response
 
+from screening.access.vanishing import has_vanished
 from screening.checklists.saving import Conflict
 from screening.refusal import Refused
 from screening.review.changes import Stale
@@ -52,6 +53,8 @@ def error_response(error: Exception, context: Any) -> Response | None:
             if wait := getattr(error, "wait", None):
                 response["Retry-After"] = str(wait)
             return response
+    if has_vanished(error) and context["request"].method != "GET":
+        return _response(404, "not_found", _NOT_FOUND)
     return None
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from django.db import IntegrityError
 from django.utils import timezone
 
 from screening.accounts.models import User
 from screening.audit.models import Action, LogEntry
+from screening.schools.models import Student
 
 __all__ = ["Action", "record", "record_each"]
 
@@ -16,17 +18,17 @@ def record(by: User | None, action: Action, what: str, student_ids: Iterable[int
     `what` names a kind of record, such as "checklist": never a child, an answer or a note.
     """
     concerned: Iterable[int | None] = [None] if student_ids is None else student_ids
-    _write(by, action, ((what, each) for each in concerned))
+    _write(by, action, [(what, each) for each in concerned])
 
 
 def record_each(by: User | None, action: Action, whats: Iterable[str]) -> None:
     """Many entries that concern no student."""
-    _write(by, action, ((what, None) for what in whats))
+    _write(by, action, [(what, None) for what in whats])
 
 
-def _write(by: User | None, action: Action, entries: Iterable[tuple[str, int | None]]) -> None:
+def _write(by: User | None, action: Action, entries: list[tuple[str, int | None]]) -> None:
     now, by_id = timezone.now(), by.pk if by else None
-    LogEntry.objects.bulk_create(
+    rows = [
         LogEntry(
             at=now,
             by_id=by_id,
@@ -36,4 +38,14 @@ def _write(by: User | None, action: Action, entries: Iterable[tuple[str, int | N
             about_student=student_id is not None,
         )
         for what, student_id in entries
-    )
+    ]
+    try:
+        LogEntry.objects.bulk_create(rows)
+    except IntegrityError:
+        # A page holds no lock, so a student that it has just read may have been erased since.
+        present = set(
+            Student.objects.filter(pk__in=[row.student_id for row in rows]).values_list("pk", flat=True)
+        )
+        for row in rows:
+            row.pk, row.student_id = None, row.student_id if row.student_id in present else None
+        LogEntry.objects.bulk_create(rows)

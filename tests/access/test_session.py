@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from screening.access import idle
+from screening.audit.models import LogEntry
 
 
 @pytest.fixture
@@ -40,3 +41,10 @@ def test_only_our_own_stale_forms_are_offered_again(world, signed_in, origin, of
     assert response.status_code == 403
     assert ("A long note" in response.text) is offered
     assert "hunter2" not in response.text
+
+
+def test_times_are_those_of_the_persons_own_school(world, signed_in):
+    world.school.time_zone = "Australia/Sydney"
+    world.school.save()
+    LogEntry.objects.create(at="2027-01-04T20:00Z", action="viewed", what="case", student=world.student)
+    assert "5 Jan 2027, 07:00" in signed_in(world.counsellor).get(reverse("audit:log")).text
