@@ -6,7 +6,7 @@ from collections import Counter
 from benchmarks.hcad_purity import PAPER
 from benchmarks.samples import sample_file
 from benchmarks.simulated_schools import simulate, two_traits
-from clustering.methods.evaluation import MEASURES, compare
+from clustering.methods.evaluation import MEASURES
 from rules.comparison.files import read_study
 from rules.comparison.tallies import compare_on_tally
 from rules.starter import STARTER
@@ -24,7 +24,7 @@ def print_comparison(name: str) -> None:
         )
     print("| method | seconds | clusters |", " | ".join(MEASURES).replace("_", " "), "|")
     print("|---" * (3 + len(MEASURES)) + "|")
-    for result in compare(study.records, study.methods):
+    for result in study.results():
         figures = ("" if value is None else f"{value:z.3f}" for value in result.measures.values())
         print(f"| {result.method} | {result.seconds:.3f} | {result.clusters} |", " | ".join(figures), "|")
 

@@ -2,8 +2,9 @@
 
 import time
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -28,74 +29,97 @@ class Result:
     clusters: int
     # By the names in MEASURES. None where there are no classes, or the measure is undefined.
     measures: dict[str, float | None]
+    # The share of each class that was placed rightly when held out.
+    recalls: list[float]
     note: str
+
+
+class Fold(NamedTuple):
+    """Rows to fit on and rows to test. The classes say how many records of each a row stands for."""
+
+    training: Records
+    training_classes: np.ndarray
+    tested: np.ndarray
+    tested_classes: np.ndarray
+
+
+def plain_folds(records: Records) -> list[Fold]:
+    """Every record of known class counts once."""
+    folds = []
+    for counts in records.folds(FOLDS):
+        training, tested = records.with_counts(records.counts - counts), records.with_counts(counts)
+        folds.append(Fold(training, training.class_counts, tested.values, tested.class_counts))
+    return folds
 
 
 def compare(
     records: Records,
     methods: Iterable[Method],
     clusters: int | None = None,
-    stands_for: np.ndarray | None = None,
+    folds: Sequence[Fold] | None = None,
+    balance_classes: bool = False,
 ) -> Iterator[Result]:
     """A result for each method, as it finishes.
 
-    `clusters` defaults to the number of classes, or 2. Where some rows were likelier than others to have
-    their class found out, `stands_for` (row x class) says how many records each known one represents.
+    `clusters` defaults to the number of classes, or 2. `balance_classes` is for when one is rare.
     """
+    has_classes = records.classes_present > 1
+    folds = folds or (plain_folds(records) if has_classes else [])
     wanted = clusters or max(records.classes_present, 2)
     sample = np.arange(len(records)).repeat(records.sample(SEPARATION_SAMPLE).sum(axis=1))
     distances = Gower.fit(records)(records.values[sample], records.values[sample])
     np.fill_diagonal(distances, 0)
     for method in methods:
         measures: dict[str, float | None] = dict.fromkeys(MEASURES)
+        recalls: list[float] = []
         # One thread makes the times comparable, and leaves a shared server its other cores.
         with threadpool_limits(1), warnings.catch_warnings():
             # Finding fewer clusters than were asked for shows in the result.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            if records.classes_present > 1:
-                measures |= held_out(records, method, wanted, stands_for)
+            if has_classes:
+                accuracy, recalls = held_out(folds, method, wanted, balance_classes)
+                measures["held_out_accuracy"] = accuracy
+                measures["held_out_balanced_accuracy"] = float(np.mean(recalls))
             started = time.perf_counter()
             fitted = method.fit(records, wanted)
             labels = _training_labels(fitted, records)
             seconds = time.perf_counter() - started
-            if records.classes_present > 1:
+            if has_classes:
                 measures |= _against_classes(records, labels)
             measures |= asdict(separation(distances, labels[sample]))
-        yield Result(method.name, method.uses_classes, seconds, len(np.unique(labels)), measures, fitted.note)
+        found = len(np.unique(labels))
+        yield Result(method.name, method.uses_classes, seconds, found, measures, recalls, fitted.note)
 
 
 def held_out(
-    records: Records, method: Method, clusters: int, stands_for: np.ndarray | None = None
-) -> dict[str, float]:
-    """Fit without each fold, name each cluster after its training rows, and score the fold.
-
-    For accuracy a cluster takes its most common class. For balanced accuracy (the mean of the classes'
-    recalls) it takes the class that has the largest share of its own rows there.
-    """
-    worth = np.ones((len(records), 1)) if stands_for is None else stands_for
-    truth = records.class_counts * worth
-    right = np.zeros((2, truth.shape[1]))
-    for fold in records.folds(FOLDS):
-        rest, tested = records.counts - fold, fold.any(axis=1)
-        training = records.with_counts(rest)
-        fitted = method.fit(training, clusters)
-        found = fitted.assign(records.values[tested])
-        guesses = [found, found]
-        if not fitted.gives_classes:
-            labels = _training_labels(fitted, training)
-            votes = np.zeros((max(labels.max(), found.max()) + 1, truth.shape[1]))
-            np.add.at(votes, labels, training.class_counts * worth[rest.any(axis=1)])
-            overall = votes.sum(axis=0)
-            # Ties, and clusters with no known class, go to the most common class.
-            votes += 1e-9 * (overall == overall.max())
-            guesses = [tally.argmax(axis=1)[found] for tally in (votes, votes / overall.clip(min=1))]
-        actual = (fold[:, :-1] * worth)[tested]
-        right += [(actual * (guess[:, None] == np.arange(truth.shape[1]))).sum(axis=0) for guess in guesses]
+    folds: Sequence[Fold], method: Method, clusters: int, balance_classes: bool
+) -> tuple[float, list[float]]:
+    """Accuracy, and the recall of each class that is present, from one guess for each tested row."""
+    guesses = np.concatenate([_classify(fold, method, clusters, balance_classes) for fold in folds])
+    truth = np.concatenate([fold.tested_classes for fold in folds])
+    right = (truth * (guesses[:, None] == np.arange(truth.shape[1]))).sum(axis=0)
     present = truth.any(axis=0)
-    return {
-        "held_out_accuracy": float(right[0].sum() / truth.sum()),
-        "held_out_balanced_accuracy": float((right[1, present] / truth.sum(axis=0)[present]).mean()),
-    }
+    return float(right.sum() / truth.sum()), (right[present] / truth.sum(axis=0)[present]).tolist()
+
+
+def _classify(fold: Fold, method: Method, clusters: int, balance_classes: bool) -> np.ndarray:
+    """A cluster takes the most common class of its training rows.
+
+    That would never find a rare class, so with `balance_classes` it takes instead the class that has the
+    largest share of its own rows there.
+    """
+    fitted = method.fit(fold.training, clusters)
+    found = fitted.assign(fold.tested)
+    if fitted.gives_classes:
+        return found
+    labels = _training_labels(fitted, fold.training)
+    votes = np.zeros((max(labels.max(), found.max()) + 1, fold.training_classes.shape[1]))
+    np.add.at(votes, labels, fold.training_classes)
+    overall = votes.sum(axis=0)
+    if balance_classes:
+        votes /= overall.clip(min=1)
+    # Ties, and clusters with no known class, go to the most common class.
+    return (votes + 1e-9 * (overall == overall.max())).argmax(axis=1)[found]
 
 
 def _training_labels(fitted: Clustering, records: Records) -> np.ndarray:

@@ -1,20 +1,23 @@
 """Any table, or a file of checklists, as records to compare methods on."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from clustering.methods.catalogue import methods_for
+from clustering.methods.evaluation import Fold, Result, compare
 from clustering.methods.interface import Method
 from clustering.methods.records import UNKNOWN, Records
 from rules.answer_files import ITEM_COLUMN_NAMES, item_columns, read_patterns, read_yes_no
+from rules.comparison.checklists import Checklists, patterns_of, training_folds
 from rules.comparison.columns import read_values
 from rules.comparison.rule_methods import has_enough_outcomes, rule_methods
-from rules.items import ITEMS, PATTERN_COUNT
+from rules.items import ITEMS
 from rules.learning.patterns import ANSWERS
-from rules.learning.tally import LEVELS
+from rules.learning.tally import Tally
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY
 from spreadsheets import Table, TableError, name_key, read_file
@@ -34,6 +37,11 @@ class Study:
     methods: list[Method]
     # How the file was read, for whoever runs the comparison.
     notes: list[str]
+    is_checklists: bool
+    folds: list[Fold]
+
+    def results(self, clusters: int | None = None) -> Iterator[Result]:
+        return compare(self.records, self.methods, clusters, self.folds, balance_classes=self.is_checklists)
 
 
 def read_study(path: str | Path, label: str | None = None) -> Study:
@@ -65,12 +73,21 @@ def read_study(path: str | Path, label: str | None = None) -> Study:
     if column is not None and records.classes_present < 2:
         notes.append("The label has fewer than two values, so the measures that need it are blank.")
 
-    methods = methods_for(records)
+    methods, folds = methods_for(records), []
     if is_checklists and has_enough_outcomes(records) and (is_outcome or _is_yes_no(table, column)):
-        # A file does not say who was flagged at the time, so the starter rules' levels stand in.
-        levels = np.array([LEVELS.index(STARTER.score(pattern).level) for pattern in range(PATTERN_COUNT)])
-        methods = [*methods, *rule_methods(levels, DEFAULT_MIN_SPECIFICITY)]
-    return Study(records, methods, notes)
+        tally = _tally_of(records)
+        records, folds = Checklists.of(tally), training_folds(tally, weighted=False)
+        methods += rule_methods(DEFAULT_MIN_SPECIFICITY)
+    return Study(records, methods, notes, is_checklists, folds)
+
+
+def _tally_of(records: Records) -> Tally:
+    """A file does not say who was flagged at the time, so the starter rules' levels stand in."""
+    return Tally.from_rows(
+        (pattern, STARTER.score(pattern).level, outcome, children)
+        for pattern, counts in zip(patterns_of(records.values).tolist(), records.counts, strict=True)
+        for outcome, children in zip((False, True, None), counts, strict=True)
+    )
 
 
 def _refuse_totals(table: Table) -> None:

@@ -12,10 +12,10 @@ from clustering.methods.centres import k_means
 from clustering.methods.evaluation import compare
 from clustering.methods.itemsets import maximal_itemsets
 from clustering.methods.records import Records
+from rules.comparison.checklists import Checklists, training_folds
 from rules.comparison.rule_methods import has_enough_outcomes, rule_methods
-from rules.items import ITEMS, KEYS
+from rules.items import KEYS
 from rules.learning.followup import FollowUp
-from rules.learning.patterns import ANSWERS
 from rules.learning.tally import UNKNOWN, Tally
 from rules.ruleset import SMALLEST_GROUP, rounded_to_ten
 
@@ -37,9 +37,7 @@ def compare_on_tally(
             "methods": [],
             "combinations": [],
         }
-    present = np.flatnonzero(tally.children)
-    counts = tally.counts.sum(axis=1).T[present]
-    records = Records(ANSWERS[present].astype(float), np.zeros(len(ITEMS), dtype=bool), counts)
+    records: Records = Checklists.of(tally)
     follow_up = FollowUp(tally)
     lacking = "" if follow_up.is_representative else "unflagged outcomes"
     if not has_enough_outcomes(records):
@@ -47,33 +45,28 @@ def compare_on_tally(
 
     if lacking:
         records = records.with_counts(records.weights[:, None])
-        methods, stands_for = methods_for(records), None
+        methods, folds = methods_for(records), []
     else:
-        # A pattern's level changes only with the rules, so the one it was given most often will do.
-        methods = [
-            *rule_methods(tally.counts.sum(axis=0).argmax(axis=0), min_specificity),
-            *methods_for(records),
-        ]
-        represented = (follow_up.weights @ tally.counts[:UNKNOWN]).T[present]
-        stands_for = represented / records.class_counts.clip(min=1)
+        methods = [*rule_methods(min_specificity), *methods_for(records)]
+        folds = training_folds(tally, weighted=True)
 
     results = []
-    for result in compare(records, methods, stands_for=stands_for):
+    for result in compare(records, methods, folds=folds, balance_classes=True):
         results.append(asdict(result))
         progress(len(results) / len(methods), f"Tried {len(results)} of {len(methods)} methods")
     return {
         "lacking": lacking,
         "children": rounded_to_ten(records.total),
         "outcomes": None if lacking else int(records.class_counts.sum()),
-        "margin": None if stands_for is None else _margin(records.class_counts, stands_for),
+        "margin": None if lacking else _margin(tally.counts[:UNKNOWN].sum(axis=2), follow_up.weights),
         "methods": results,
         "combinations": common_combinations(records),
     }
 
 
-def _margin(known: np.ndarray, stands_for: np.ndarray) -> float:
-    """The most that chance moves a balanced accuracy, 19 times in 20, given these weighted outcomes."""
-    effective = (known * stands_for).sum(axis=0) ** 2 / (known * stands_for**2).sum(axis=0)
+def _margin(known: np.ndarray, weights: np.ndarray) -> float:
+    """The most that chance moves a balanced accuracy, 19 times in 20. `known` is outcome x level."""
+    effective = (known @ weights) ** 2 / (known @ weights**2)
     return float(1.96 * np.sqrt((0.25 / effective).sum()) / 2)
 
 

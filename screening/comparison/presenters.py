@@ -47,6 +47,8 @@ BALANCED = Measure(
 SILHOUETTE = Measure("silhouette", "Silhouette", "How distinct the groups are, from -1 to 1.")
 MEASURES = (
     BALANCED,
+    Measure("found", "Found", "Of unseen children with a confirmed need, those flagged.", ".0%"),
+    Measure("left_alone", "Left alone", "Of unseen children with no need, those not flagged.", ".0%"),
     Measure(
         "held_out_accuracy",
         "Accuracy",
@@ -81,7 +83,9 @@ class Bar:
 
 
 def present(report: dict[str, Any]) -> dict[str, Any]:
-    methods = report["methods"]
+    if not report["lacking"] and "recalls" not in report["methods"][0]:
+        return {"outdated": True}
+    methods = [_with_recalls(method) for method in report["methods"]]
     charted = SILHOUETTE if report["lacking"] else BALANCED
     ours = "HCAD" if report["lacking"] else RULES
     scores = {m["method"]: value for m in methods if (value := m["measures"][charted.key]) is not None}
@@ -100,6 +104,11 @@ def present(report: dict[str, Any]) -> dict[str, Any]:
         "measures": measures,
         "rows": [_row(method, measures) for method in methods],
     }
+
+
+def _with_recalls(method: dict[str, Any]) -> dict[str, Any]:
+    left_alone, found = method.get("recalls") or (None, None)
+    return {**method, "measures": {**method["measures"], "found": found, "left_alone": left_alone}}
 
 
 def _verdict(scores: dict[str, float], margin: float) -> str:

@@ -58,6 +58,13 @@ def test_a_failed_run_is_reported_above_the_last_result(world, signed_in, report
     assert page.index("Compare again") < page.index("It was interrupted.") < page.index("Every measure")
 
 
+def test_accuracies_stored_by_an_earlier_release_are_not_shown(world, signed_in, report):
+    methods = [{key: value for key, value in each.items() if key != "recalls"} for each in report["methods"]]
+    ComparisonRun.objects.create(state="done", report={**report, "methods": methods})
+    page = signed_in(world.admin).get(reverse("comparison:home")).text
+    assert "Compare again for the figures" in page and "Balanced accuracy" not in page
+
+
 def test_every_method_is_described(report):
     assert {method["method"] for method in report["methods"]} == set(DESCRIPTIONS)
 

@@ -9,7 +9,7 @@ from rules.items import pattern_of
 from rules.learning.patterns import ANSWERS
 from rules.ruleset import Level
 from rules.starter import STARTER
-from rules.training import Tally
+from rules.training import Tally, train
 
 
 def school(size, unflagged_followed_up):
@@ -34,6 +34,21 @@ def test_accuracy_speaks_for_the_whole_school_though_mostly_flagged_children_hav
     assert measures["one cluster"]["purity"] < 0.85
     assert measures["one cluster"]["held_out_accuracy"] == pytest.approx(1 - outcomes.mean(), abs=0.02)
     assert measures["HCAD's rules"]["held_out_balanced_accuracy"] > 0.75
+
+    summary = train(tally).report["evaluation"]
+    recalls = {method["method"]: method["recalls"] for method in report["methods"]}
+    for name, column in (
+        ("HCAD's rules", "new"),
+        ("starter rules", "starter"),
+        ("best plain count", "count"),
+    ):
+        expected = [summary[column][measure]["value"] for measure in ("specificity", "sensitivity")]
+        assert recalls[name] == pytest.approx(expected, abs=1e-4)
+    with_no_need = measures["one cluster"]["held_out_accuracy"]
+    for name, (left_alone, found) in recalls.items():
+        assert measures[name]["held_out_balanced_accuracy"] == pytest.approx((left_alone + found) / 2)
+        accuracy = with_no_need * left_alone + (1 - with_no_need) * found
+        assert measures[name]["held_out_accuracy"] == pytest.approx(accuracy)
 
 
 @pytest.mark.parametrize(

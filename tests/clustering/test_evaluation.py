@@ -4,6 +4,8 @@ import pytest
 from clustering.methods.catalogue import BASELINE, HCAD_BY_VALUE, methods_for
 from clustering.methods.evaluation import compare
 from clustering.methods.records import UNKNOWN, Records
+from rules.comparison.checklists import Checklists, training_folds
+from rules.training import Tally
 
 
 def measures(records, method, **options):
@@ -26,20 +28,25 @@ def test_memorising_noise_is_pure_but_no_better_than_chance_held_out():
     assert found["held_out_accuracy"] == pytest.approx(0.5, abs=0.07)
 
 
-def test_balanced_accuracy_credits_a_cluster_that_holds_a_rare_class():
+@pytest.mark.parametrize(
+    ("balance", "accuracy", "recalls"), [(False, 0.95, [1, 0]), (True, 0.85, [800 / 950, 1])]
+)
+def test_both_accuracies_describe_one_classifier(balance, accuracy, recalls):
     records = Records(np.array([[0.0], [1]]), np.array([False]), np.array([[800, 0, 0], [150, 50, 0]]))
-    found = measures(records, HCAD_BY_VALUE)
-    assert found["held_out_accuracy"] == 0.95
-    assert found["held_out_balanced_accuracy"] == pytest.approx((800 / 950 + 1) / 2)
-    assert measures(records, BASELINE)["held_out_balanced_accuracy"] == 0.5
+    found, guessing = compare(records, [HCAD_BY_VALUE, BASELINE], balance_classes=balance)
+    assert found.recalls == pytest.approx(recalls)
+    assert found.measures["held_out_accuracy"] == accuracy
+    assert found.measures["held_out_balanced_accuracy"] == pytest.approx(np.mean(recalls))
+    assert (guessing.recalls, guessing.measures["held_out_balanced_accuracy"]) == ([1, 0], 0.5)
 
 
 def test_known_records_can_stand_for_unknown_ones():
-    records = Records(np.array([[0.0], [1]]), np.array([False]), np.array([[10, 0, 890], [0, 100, 0]]))
-    assert measures(records, BASELINE)["held_out_accuracy"] == pytest.approx(100 / 110)
-    assert measures(records, BASELINE, stands_for=np.array([[90], [1]]))[
-        "held_out_accuracy"
-    ] == pytest.approx(0.9)
+    tally = Tally.from_rows(
+        [(0, "no_concern", False, 10), (0, "no_concern", None, 890), (63, "review", True, 100)]
+    )
+    for weighted, accuracy in ((False, 100 / 110), (True, 0.9)):
+        found = measures(Checklists.of(tally), BASELINE, folds=training_folds(tally, weighted=weighted))
+        assert found["held_out_accuracy"] == pytest.approx(accuracy)
 
 
 @pytest.mark.filterwarnings("error")

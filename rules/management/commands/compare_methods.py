@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from clustering.methods.evaluation import MEASURES, Result, compare
+from clustering.methods.evaluation import MEASURES, Result
 from rules.comparison.files import MOST_CATEGORIES, read_study
 from spreadsheets import TableError, write_csv
 
@@ -36,7 +36,7 @@ class Command(BaseCommand):
         for note in study.notes:
             self.stderr.write(note, style_func=str)
         header = ["method", "uses_labels", "seconds", "clusters", *MEASURES, "note"]
-        write_csv(self.stdout, header, map(_row, compare(study.records, study.methods, clusters)))
+        write_csv(self.stdout, header, map(_row, study.results(clusters)))
 
 
 def _row(result: Result) -> list[str]:
