@@ -18,6 +18,14 @@ class StoredRuleSet(models.Model):
     compared_with = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
+    @property
+    def is_trained(self) -> bool:
+        return self.origin == self.Origin.TRAINED
+
+    @property
+    def is_imported(self) -> bool:
+        return self.origin == self.Origin.IMPORTED
+
 
 class Activation(models.Model):
     """The latest activation names the rule set that scores new checklists."""

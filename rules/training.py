@@ -179,7 +179,7 @@ def _evaluate(report: Report, tally: Tally, new: RuleSet, active: RuleSet, progr
             # Held-out figures condemn the new rules only if the active ones are as new to these children.
             report["clearly_worse"] |= not (active_has_seen or unchanged)
             excuse = verdicts.HAS_SEEN
-        progress(0.7, "Trying other operating points")
+        progress(0.7, "Trying other limits on false flags")
         for point in sorted({*_OPERATING_POINTS, least}):
             measures = measure(cross_tabulate(validation.learned(point)), follow_up)
             report["trade_off"].append(

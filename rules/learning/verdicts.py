@@ -27,7 +27,9 @@ CLEARLY_WORSE = (
     "On the outcomes recorded so far these rules are clearly worse than the active ones: "
     "they miss more children, or flag more wrongly, without enough gain to make up for it."
 )
-BREAKS_OPERATING_POINT = "but the older rules flag more children wrongly than this operating point allows"
+BREAKS_OPERATING_POINT = (
+    "but the older rules flag more children wrongly than your limit on false flags allows"
+)
 HAS_SEEN = "but that is no fair test if the older rules were learnt from these same children"
 ACTIVE_HAS_SEEN = (
     "The rules that were active then may have been learnt from some of these children, "

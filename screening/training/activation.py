@@ -45,7 +45,9 @@ def objection(candidate: StoredRuleSet, active_version: int) -> str | None:
     standing = standing_objection(candidate, active_version)
     if standing or candidate.activations.exists():
         return standing
-    least = candidate.report.get("min_specificity", TrainingSettings.current().min_specificity)
+    least = TrainingSettings.current().min_specificity
+    if candidate.is_trained:
+        least = candidate.report.get("min_specificity", least)
     return clearly_worse(current_tally(), store.load(candidate.version), store.load(active_version), least)
 
 
@@ -56,7 +58,9 @@ def standing_objection(candidate: StoredRuleSet, active_version: int) -> str | N
     except InvalidRuleSet as error:
         return str(error)
     found_worse = candidate.report.get("clearly_worse") and candidate.compared_with_id == active_version
-    if found_worse and not candidate.activations.exists():
+    # What was found on the day of an import is not held against a set that can be measured again.
+    still_holds = candidate.is_trained or "measured_at" in candidate.report
+    if found_worse and still_holds and not candidate.activations.exists():
         from rules.learning.verdicts import CLEARLY_WORSE
 
         return CLEARLY_WORSE

@@ -1,18 +1,18 @@
 """How many current students another rule set would put at a different level."""
 
 from collections import Counter
-from typing import TypedDict, cast
+from typing import TypedDict
 
 from django.db.models import Count, OuterRef, Subquery
-from django.utils import timezone
 
-from rules import store
-from rules.models import StoredRuleSet
 from rules.ruleset import Level, RuleSet, rounded_unless_small_group
 from screening.consent.permission import may_screen_q
 from screening.schools.models import Student
 from screening.training.pacing import in_slices
 from screening.training.tally import screening_checklists
+
+# Good rules flag about one child in seven.
+_USUAL_MOST_FLAGGED = 0.25
 
 
 class LevelChanges(TypedDict):
@@ -23,6 +23,9 @@ class LevelChanges(TypedDict):
     changed: int | None
     newly_flagged: int | None
     no_longer_flagged: int | None
+    flagged_before: int | None
+    flagged_after: int | None
+    flags_too_many: bool  # more than before, and more than is usual
 
 
 def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
@@ -32,25 +35,24 @@ def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
     for pattern, students in _current_patterns().items():
         old, new = before[pattern], after[pattern]
         moves["students"] += students
+        moves["flagged_before"] += students * (old is Level.REVIEW)
+        moves["flagged_after"] += students * (new is Level.REVIEW)
         if old is not new:
             moves["changed"] += students
             moves["newly_flagged"] += students * (new is Level.REVIEW)
             moves["no_longer_flagged"] += students * (old is Level.REVIEW)
+    rounded = {name: rounded_unless_small_group(students) for name, students in moves.items()}
+    usual = max(rounded.get("flagged_before") or 0, _USUAL_MOST_FLAGGED * (rounded.get("students") or 0))
     return LevelChanges(
         same_levels=before == after,
-        students=rounded_unless_small_group(moves["students"]),
-        changed=rounded_unless_small_group(moves["changed"]),
-        newly_flagged=rounded_unless_small_group(moves["newly_flagged"]),
-        no_longer_flagged=rounded_unless_small_group(moves["no_longer_flagged"]),
+        students=rounded.get("students"),
+        changed=rounded.get("changed"),
+        newly_flagged=rounded.get("newly_flagged"),
+        no_longer_flagged=rounded.get("no_longer_flagged"),
+        flagged_before=rounded.get("flagged_before"),
+        flagged_after=rounded.get("flagged_after"),
+        flags_too_many=(rounded.get("flagged_after") or 0) > usual,
     )
-
-
-def latest_level_changes(candidate: StoredRuleSet, active_version: int) -> LevelChanges:
-    """Counting a district takes a moment, so a version that was made today keeps its own count."""
-    made_today = timezone.localdate(candidate.created_at) == timezone.localdate()
-    if made_today and candidate.compared_with_id == active_version:
-        return cast(LevelChanges, candidate.report["level_changes"])
-    return level_changes(store.load(candidate.version), store.load(active_version))
 
 
 def _current_patterns() -> dict[int, int]:

@@ -1,13 +1,15 @@
 """A rule set as a file, to keep or to carry to another installation."""
 
+from copy import copy
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 
 from rules import store
 from rules.document import InvalidRuleSet, from_json, to_json
 from rules.models import StoredRuleSet
-from rules.ruleset import RuleSet, rounded_unless_small_group, unless_small_group
+from rules.ruleset import RuleSet, rounded_to_ten, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
 from screening.accounts.models import User
 from screening.audit import log
@@ -15,8 +17,6 @@ from screening.refusal import Refused
 from screening.training.level_changes import level_changes
 from screening.training.models import TrainingSettings
 from screening.training.tally import current_tally
-
-_NOT_TESTED = "These rules came from a file, and there are not enough outcomes yet to test them here."
 
 
 class Examined(NamedTuple):
@@ -55,6 +55,23 @@ def keep(admin: User, examined: Examined) -> StoredRuleSet:
     return stored
 
 
+def measured_now(stored: StoredRuleSet) -> StoredRuleSet:
+    """For an imported set, an unsaved copy whose report is of today's records. Any other set as it is.
+
+    A trained set's report stays as it was, because it has since seen the children it would be tested on.
+    """
+    if not stored.is_imported:
+        return stored
+    active_version, measured = store.active_version(), copy(stored)
+    measured.compared_with_id = store.STARTER_VERSION if active_version == stored.version else active_version
+    try:
+        report = _report_on(store.load(stored.version), store.load(measured.compared_with_id))
+    except InvalidRuleSet:
+        return stored
+    measured.report = {**report, "measured_at": timezone.now().isoformat()}
+    return measured
+
+
 def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
     """The parts of a training report that need no training."""
     from rules.learning.description import describe_rules  # NumPy stays out of web start-up.
@@ -68,23 +85,41 @@ def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
         name: measure(cross_tabulate([(tally, flags(each))]), FollowUp(tally))
         for name, each in (("new", rule_set), ("active", active), ("starter", STARTER))
     }
-    worse = clearly_worse(tally, rule_set, active, least)
-    verdict, notes = _NOT_TESTED, []
+    children, flagged = tally.children.sum(), tally.children[flags(rule_set)].sum()
+    verdict, notes = ["These rules came from a file."], _fewest_yes_notes(rule_set)
+    if unless_small_group(flagged):
+        share = rounded_to_ten(flagged) / rounded_to_ten(children)
+        verdict.append(f"They flag about {share:.0%} of the children in the records here.")
     if (found := evaluation["new"]["sensitivity"]) and (cleared := evaluation["new"]["specificity"]):
-        notes.append("If these rules were learnt from the children here, the figures flatter them.")
-        verdict = (
-            f"On the records here, these imported rules flag {found['value']:.0%} of the children "
-            f"with a confirmed need and {1 - cleared['value']:.0%} of the others."
+        verdict.append(
+            f"They flag {found['value']:.0%} of those with a confirmed need "
+            f"and {1 - cleared['value']:.0%} of the others."
         )
+        if cleared["high"] < least:
+            verdict.append(f"That is over your limit on false flags, which is {100 - 100 * least:g}%.")
+        notes.append("If these rules were learnt from the children here, the figures flatter them.")
+    else:
+        verdict.append("There are not enough outcomes yet to say how often they are right.")
     return {
-        "verdict": verdict,
+        "verdict": " ".join(verdict),
         "notes": notes,
-        "clearly_worse": bool(worse),
+        "clearly_worse": bool(clearly_worse(tally, rule_set, active, least)),
         "min_specificity": least,
-        "children": rounded_unless_small_group(tally.children.sum()),
+        "children": rounded_unless_small_group(children),
         "outcomes_yes": unless_small_group(tally.yes.sum()),
         "outcomes_no": unless_small_group(tally.no.sum()),
         "rules": describe_rules(rule_set, tally),
         "evaluation": evaluation,
         "level_changes": level_changes(rule_set, active),
     }
+
+
+def _fewest_yes_notes(rule_set: RuleSet) -> list[str]:
+    """What can be said of how readily the rules flag, even with no records at all."""
+    fewest, usual = (min(rule.shortfall(0) for rule in each.rules) for each in (rule_set, STARTER))
+    if fewest >= usual:
+        return []
+    return [
+        f"These rules can flag a child with yes to only {fewest} of the 13 items. "
+        f"The starter rules need {usual}."
+    ]

@@ -93,7 +93,7 @@ def _waiting_run(admin: User | None, min_specificity: float | None, scheduled: b
     with store.locked():
         if run := TrainingRun.objects.filter(UNFINISHED).first():
             if min_specificity not in (None, run.min_specificity):
-                raise Refused("A run at another operating point is under way. Wait for it to finish.")
+                raise Refused("A run with another limit on false flags is under way. Wait for it to finish.")
             return run
         if min_specificity is None:
             min_specificity = TrainingSettings.current().min_specificity

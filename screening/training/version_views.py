@@ -17,6 +17,7 @@ from screening.training.presenters.evaluation import evaluation_table, verdict
 from screening.training.presenters.rule_list import rules_of
 from screening.training.presenters.trade_off import trade_off_chart
 from screening.training.presenters.tree import heat_map, nested_clusters
+from screening.training.rule_files import measured_now
 
 _TABS = {
     "training:version": "Summary",
@@ -34,7 +35,7 @@ def stored_version(version: int) -> StoredRuleSet:
 
 @role_required(Role.ADMIN)
 def summary(request: StaffRequest, version: int) -> HttpResponse:
-    stored = stored_version(version)
+    stored = measured_now(stored_version(version))
     return _page(request, "summary", stored, rules=rules_of(stored), evaluation=evaluation_table(stored))
 
 
@@ -68,7 +69,7 @@ def try_checklist(request: StaffRequest, version: int) -> HttpResponse:
 
 @role_required(Role.ADMIN)
 def model_card(request: StaffRequest, version: int) -> HttpResponse:
-    stored = stored_version(version)
+    stored = measured_now(stored_version(version))
     parts = {"rules": rules_of(stored), "evaluation": evaluation_table(stored)}
     activations = stored.activations.order_by("pk")
     return _page(request, "model_card", stored, activations=activations, **parts)

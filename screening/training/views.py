@@ -18,7 +18,7 @@ from screening.pages.form_page import posted
 from screening.refusal import Refused
 from screening.training import activation, rule_files, runs
 from screening.training.forms import ActivationForm, ImportForm, OperatingPointForm, SettingsForm
-from screening.training.level_changes import latest_level_changes
+from screening.training.level_changes import LevelChanges, level_changes
 from screening.training.models import TrainingRun, TrainingSettings
 from screening.training.presenters.evaluation import verdict
 from screening.training.presenters.rule_list import rules_of
@@ -64,7 +64,7 @@ def retrain(request: StaffRequest) -> HttpResponse:
     form = OperatingPointForm(request.POST)
     try:
         if "left_alone" in request.POST and not form.is_valid():
-            raise Refused("Choose an operating point from 0 to 100.")
+            raise Refused("Choose how many in 100 to leave unflagged, from 0 to 100.")
         run = runs.retrain(request.user, form.min_specificity if form.is_valid() else None)
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -112,6 +112,7 @@ def activate(request: StaffRequest, version: int) -> HttpResponse:
     active_version = store.active_version()
     if active_version == version:
         return redirect("training:home")
+    candidate = rule_files.measured_now(candidate)
     objection = objection or activation.standing_objection(candidate, active_version)
     context = {
         "stored": candidate,
@@ -120,9 +121,15 @@ def activate(request: StaffRequest, version: int) -> HttpResponse:
         "going_back": candidate.activations.exists(),
         "objection": objection,
         "overtaken": overtaken,
-        "changes": None if objection else latest_level_changes(candidate, active_version),
+        "changes": None if objection else _changes_now(candidate, active_version),
     }
     return render(request, "training/activate.html", context, status=409 if form.is_valid() else 200)
+
+
+def _changes_now(measured: StoredRuleSet, active_version: int) -> LevelChanges:
+    if measured.is_imported:
+        return measured.report["level_changes"]
+    return level_changes(store.load(measured.version), store.load(active_version))
 
 
 @role_required(Role.ADMIN)

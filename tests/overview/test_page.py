@@ -9,7 +9,7 @@ from screening.checklists.answers import State
 from screening.checklists.models import Checklist
 from screening.consent.recording import record_consent
 from screening.review.models import Case, Outcome
-from screening.schools.models import Enrolment, SchoolClass
+from screening.schools.models import Enrolment, School, SchoolClass
 from screening.schools.students import transfer
 from screening.windows.models import Window
 from screening.windows.progress import progress_of
@@ -40,7 +40,7 @@ def shown(measure, dimension):
 
 
 def earlier_window(world, **fields):
-    day = timezone.localdate() - timedelta(300)
+    day = world.school.today() - timedelta(300)
     return Window.objects.create(school=world.school, name="Earlier", opens_on=day, closes_on=day, **fields)
 
 
@@ -96,7 +96,7 @@ def test_this_years_classes_are_not_counted_against_last_years_window(world, ove
         SchoolClass.objects.create(school=world.school, is_active=False),
     )
     Checklist.objects.update(window=earlier, school_class=old_class)
-    Enrolment.objects.create(student=world.student, school_class=old_class, ended_on=timezone.localdate())
+    Enrolment.objects.create(student=world.student, school_class=old_class, ended_on=world.school.today())
     completion = overview(window=earlier.pk).context["completion"]
     assert shown(completion, "Window") == {"Earlier": (13, 0.92), "This term": (15, 0)}
 
@@ -114,7 +114,7 @@ def test_decisions_and_outcomes_count_each_student_once(world, overview):
 
 
 def test_a_counsellor_sees_only_their_own_schools(world, overview, signed_in):
-    day = timezone.localdate()
+    day = world.school.today()
     other = Window.objects.create(school=world.other_school, name="Theirs", opens_on=day, closes_on=day)
     screen(world, 5, 5)
     for query in ({"school": world.other_school.pk}, {"window": other.pk}, {"school": "x"}):
@@ -149,3 +149,12 @@ def test_it_is_accessible_on_a_laptop_and_a_phone(world, browse):
         "50%"
         in page.get_by_role("table", name="Flag rate by sex").get_by_role("row", name="Boys").inner_text()
     )
+
+
+def test_a_window_counts_from_the_day_it_opens_at_the_school(world, overview):
+    """These zones are 25 hours apart, so their dates always differ."""
+    ahead, behind = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+    Window.objects.update(opens_on=School(time_zone=ahead).today())
+    for zone, windows in ((ahead, 1), (behind, 0)):
+        School.objects.update(time_zone=zone)
+        assert len(overview().context["windows"]) == windows

@@ -129,7 +129,7 @@ def test_an_operating_point_that_no_rules_can_reach_excuses_nothing():
 def test_a_stricter_operating_point_that_the_admin_chose_is_not_held_against_the_rules():
     training = train(TALLY, min_specificity=0.95)
     assert not training.report["clearly_worse"]
-    assert training.report["verdict"].endswith("than this operating point allows.")
+    assert training.report["verdict"].endswith("than your limit on false flags allows.")
     assert clearly_worse(TALLY, training.rule_set, STARTER, min_specificity=0.85)
 
 

@@ -116,3 +116,12 @@ def test_sentences_read_plainly():
     assert branch_sentence(["fidgets", "blurts"], [(True, False), (True, True)]) == "Fidgets: yes"
     not_both = [(False, False), (False, True), (True, False)]
     assert branch_sentence(["fidgets", "blurts"], not_both) == "Fidgets, Calls out: not both"
+
+
+def test_a_watch_rule_is_never_explained_as_though_it_fired():
+    sentence = STARTER.rules[0].sentence
+    assert [STARTER.score(pattern).explanation for pattern in (0b11111, 0b1111, 0)] == [
+        sentence,
+        f"One more yes would meet this rule: {sentence}",
+        "No rule applies to these answers.",
+    ]

@@ -27,7 +27,7 @@ def test_a_run_makes_a_version_and_activates_nothing(world):
 
 def test_a_second_request_joins_the_run_under_way(world):
     assert runs.retrain(world.admin) == runs.retrain(world.admin)
-    with pytest.raises(Refused, match="another operating point"):
+    with pytest.raises(Refused, match="another limit on false flags"):
         runs.retrain(world.admin, 0.8)
 
 

@@ -81,7 +81,7 @@ class RuleSetWithReportSerializer(RuleSetSerializer):
     rules = RuleSerializer(many=True)
     report = serializers.DictField(
         help_text="What the Rules pages show. Empty for the starter rules. A figure about fewer than 10 "
-        "children is null."
+        "children is null. An imported set is measured again at each reading, against `compared_with`."
     )
 
     class Meta(RuleSetSerializer.Meta):
@@ -139,8 +139,9 @@ class OneRuleSet(RuleSets):
     @reading(ADMIN)
     def get(self) -> StoredRuleSet:
         """Read a rule set and its evaluation"""
-        self.record.rules = store.load(self.record.version).rules
-        return self.record
+        measured = rule_files.measured_now(self.record)
+        measured.rules = store.load(measured.version).rules
+        return measured
 
 
 class ExportRuleSet(RuleSets):

@@ -9,7 +9,7 @@ from rules.store import STARTER_VERSION
 MEASURES = {
     "sensitivity": ("Found", "Of children with a confirmed need, those flagged", "sensitivity"),
     "specificity": ("Left alone", "Of children with no need, those not flagged", "specificity"),
-    "ppv": ("Flags borne out", "Of flagged children, those with a need", "positive predictive value"),
+    "ppv": ("Rightly flagged", "Of flagged children, those with a need", "positive predictive value"),
     "npv": ("Rightly not flagged", "Of unflagged children, those with no need", "negative predictive value"),
     "flag_rate": ("Flagged", "Of all children, those flagged", "flag rate"),
 }
@@ -39,13 +39,14 @@ def evaluation_table(stored: StoredRuleSet) -> dict[str, Any] | None:
 
 
 def alternatives(stored: StoredRuleSet) -> dict[str, dict[str, Any]]:
-    """The measures of the rules that were active when this set was made, the starter rules and a count."""
+    """The measures of the rules that this set was compared with, the starter rules and a count."""
     evaluation = stored.report["evaluation"]
+    when = " (active then)" if stored.is_trained else ""
     if stored.compared_with_id == STARTER_VERSION:
-        others = {"Starter rules (active then)": evaluation["starter"]}
+        others = {f"Starter rules{when}": evaluation["starter"]}
     else:
         others = {
-            f"Version {stored.compared_with_id} (active then)": evaluation["active"],
+            f"Version {stored.compared_with_id}{when}": evaluation["active"],
             "Starter rules": evaluation["starter"],
         }
     if evaluation.get("count"):
