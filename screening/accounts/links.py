@@ -2,32 +2,46 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.accounts.models import JOINED, SignInLink, User
-from screening.mail.outbox import queue_mail
+from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.refusal import Refused
 
 RESET_LASTS = timedelta(hours=24)
 _SPENT = "This link has just been used or replaced."
 
 
-def make_links(people: Sequence[User | None], lasts: timedelta) -> list[str]:
+def make_links(
+    people: Sequence[User | None], lasts: timedelta, email: Callable[[User, str], Message] | None = None
+) -> list[str]:
+    """With `email`, which words the message for a person and their link, each is also mailed."""
     tokens = [secrets.token_urlsafe(24) for _ in people]
+    links = [settings.SITE_URL + reverse("sign_in_link", args=[token]) for token in tokens]
     expires_at = timezone.now() + lasts
-    SignInLink.objects.bulk_create(
+    records = [
         SignInLink(user=person, digest=digest_of(token), expires_at=expires_at)
         for person, token in zip(people, tokens, strict=True)
-    )
-    return [settings.SITE_URL + reverse("sign_in_link", args=[token]) for token in tokens]
+    ]
+    if email:
+        queue_mails(map(email, filter(None, people), links), followed_by=records, useful_for=lasts)
+    SignInLink.objects.bulk_create(records)
+    return links
+
+
+def cancel(links: QuerySet[SignInLink]) -> None:
+    withdraw(links)
+    links.delete()
 
 
 def find_link(token: str) -> SignInLink | None:
@@ -43,22 +57,24 @@ def first_admin_link() -> str | None:
     return None if _has_admin() else make_links([None], RESET_LASTS)[0]
 
 
-def mail_reset(person: User, link: str) -> bool:
+def reset_email(person: User, link: str) -> Message:
     body = render_to_string("accounts/reset_email.txt", {"person": person, "link": link})
-    return queue_mail(person.email, "Choose a new password for Class Checklist", body)
+    return person.email, "Choose a new password for Class Checklist", body
 
 
 @transaction.atomic
 def request_reset(email: str) -> None:
     """Anyone may ask, so this cancels no earlier link and says nothing of whether the address is known."""
     if person := User.objects.invited().filter(email=email).first():
-        mail_reset(person, make_links([person], RESET_LASTS)[0])
+        [link] = make_links([person], RESET_LASTS)
+        queue_mails([reset_email(person, link)], useful_for=RESET_LASTS)
 
 
 @transaction.atomic
 def choose_password(link: SignInLink, person: User, password: str) -> None:
     _spend(link)
     set_password(person, password)
+    notices.show_again(person)
 
 
 @transaction.atomic
@@ -66,7 +82,7 @@ def set_password(person: User, password: str) -> None:
     """A session is tied to the password that it began under, so this also ends the person's sessions."""
     person.set_password(password)
     person.save(update_fields=["password"])
-    person.sign_in_links.all().delete()
+    cancel(person.sign_in_links.all())
     person.api_tokens.all().delete()
     log_change(person, person, "chose a password")
 
@@ -78,6 +94,7 @@ def create_first_admin(link: SignInLink, name: str, email: str, password: str) -
     fields = {"name": name, "is_admin": True, "is_active": True}
     admin, _ = User.objects.update_or_create(email=email, defaults=fields)
     log_change(None, admin, "made the first admin")
+    notices.tell_about_sign_in(None, admin, "chose a new password for PERSON")
     set_password(admin, password)
     return admin
 
@@ -87,7 +104,7 @@ def _spend(link: SignInLink) -> None:
     held = SignInLink.objects.filter(user=link.user)
     if link not in list(held.select_for_update().order_by("pk")):
         raise Refused(_SPENT)
-    held.delete()
+    cancel(held)
 
 
 def _has_admin() -> bool:

@@ -10,6 +10,8 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from screening.mail.models import Emailed
+
 INVITATION_LASTS = timedelta(days=14)
 # The query form of `User.has_joined`.
 JOINED = Q(last_login__isnull=False) | ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
@@ -98,8 +100,23 @@ class User(AbstractBaseUser):
             return Standing.NOT_INVITED
         return Standing.INVITED if timezone.now() < self.invited_at + INVITATION_LASTS else Standing.EXPIRED
 
+    def unread_notices(self) -> list["Notice"]:
+        return list(self.notices.filter(is_read=False))
 
-class SignInLink(models.Model):
+
+class Notice(models.Model):
+    """Tells a counsellor of a change to who can reach their students' records."""
+
+    reader = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+    is_read = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class SignInLink(Emailed):
     """Lets its holder choose a password, once. Only the token's hash is kept."""
 
     # None for a link that creates the first admin.

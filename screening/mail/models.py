@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 
@@ -10,3 +11,24 @@ class QueuedMail(models.Model):
     body = models.TextField()
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField()
+
+
+class Delivery(models.TextChoices):
+    WAITING = "waiting", "Waiting for the mail server"
+    REFUSED = "refused", "Refused by the mail server"
+    SENT = "sent", "Sent"
+    # It expired, or was withdrawn, before the server took it.
+    DROPPED = "dropped", "Not sent"
+
+
+UNDELIVERED = Q(delivery__in=[Delivery.REFUSED, Delivery.DROPPED])
+
+
+class Emailed(models.Model):
+    """A record that knows what became of its email. `delivery` is empty if none was followed."""
+
+    mail = models.ForeignKey(QueuedMail, models.SET_NULL, null=True, related_name="+", editable=False)
+    delivery = models.CharField(max_length=10, choices=Delivery, blank=True, editable=False)
+
+    class Meta:
+        abstract = True

@@ -1,30 +1,57 @@
 """Queueing email. A message is part of the caller's transaction, and is sent only if that commits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
+from django.apps import apps
 from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.jobs.sending import send_on_commit
-from screening.mail.models import QueuedMail
+from screening.mail.models import Delivery, Emailed, QueuedMail
 
 KEPT_FOR = timedelta(days=3)
+# To, subject and body. A message never names a child.
+Message = tuple[str, str, str]
 
 
 def queue_mail(to: str, subject: str, body: str) -> bool:
-    """False, with nothing queued, when no mail server is set. A message never names a child."""
+    """False, with nothing queued, when no mail server is set."""
     return queue_mails([(to, subject, body)])
 
 
-def queue_mails(messages: Iterable[tuple[str, str, str]]) -> bool:
-    """Queue many (to, subject, body) at once."""
+def queue_mails(
+    messages: Iterable[Message], followed_by: Sequence[Emailed] = (), useful_for: timedelta = KEPT_FOR
+) -> bool:
+    """`followed_by` has a record for each message, which the caller then saves."""
     if not settings.MAIL_CONFIGURED:
         return False
-    expires_at = timezone.now() + KEPT_FOR
-    QueuedMail.objects.bulk_create(
+    expires_at = timezone.now() + min(useful_for, KEPT_FOR)
+    queued = QueuedMail.objects.bulk_create(
         QueuedMail(to=to, subject=" ".join(subject.split()), body=body, expires_at=expires_at)
         for to, subject, body in messages
     )
+    for record, mail in zip(followed_by, queued, strict=False):
+        record.mail, record.delivery = mail, Delivery.WAITING
     send_on_commit("screening.mail.tasks.deliver_mail")
     return True
+
+
+def note_delivery(mails: QuerySet[QueuedMail], delivery: Delivery) -> None:
+    for model in apps.get_models():
+        if issubclass(model, Emailed):
+            model._default_manager.filter(mail__in=mails).update(delivery=delivery)
+
+
+@transaction.atomic
+def remove(mails: QuerySet[QueuedMail], delivery: Delivery = Delivery.DROPPED) -> int:
+    """Takes messages out of the outbox, and gives how many."""
+    note_delivery(mails, delivery)
+    return mails.delete()[0]
+
+
+def withdraw(records: QuerySet) -> None:
+    """Sends no more of the emails that these `Emailed` records are waiting on."""
+    remove(QueuedMail.objects.filter(pk__in=records.values("mail")))

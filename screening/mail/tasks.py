@@ -10,7 +10,8 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
 
-from screening.mail.models import QueuedMail
+from screening.mail.models import Delivery, QueuedMail
+from screening.mail.outbox import note_delivery, remove
 
 logger = logging.getLogger(__name__)
 
@@ -21,9 +22,9 @@ _SECONDS_A_TURN = 20
 
 @shared_task
 def deliver_mail() -> None:
-    expired, _ = QueuedMail.objects.filter(expires_at__lte=timezone.now()).delete()
-    if expired:
-        logger.error("%d emails expired before the mail server took them.", expired)
+    expired = QueuedMail.objects.filter(expires_at__lte=timezone.now())
+    if expired.exists():
+        logger.error("%d emails expired before the mail server took them.", remove(expired))
     message = _claim_next()
     if message is None:
         return
@@ -35,6 +36,9 @@ def deliver_mail() -> None:
                 message = _claim_next() if time.monotonic() < stop_at else None
     except OSError as error:
         logger.warning("Email will be tried again: %s", error)
+        if isinstance(error, smtplib.SMTPResponseException):
+            # It turned down the password or the sender's address, and so every message.
+            note_delivery(QueuedMail.objects.all(), Delivery.REFUSED)
         # Each attempt on a silent server costs a time-out, so the rest wait too.
         now = timezone.now()
         QueuedMail.objects.filter(due_at__lte=now).update(due_at=now + RETRY_AFTER)
@@ -52,11 +56,13 @@ def _claim_next() -> QueuedMail | None:
 
 def _deliver(message: QueuedMail, connection: BaseEmailBackend) -> None:
     """One bad message holds up no other. The server's reply may quote an address, so it is not logged."""
+    stored = QueuedMail.objects.filter(pk=message.pk)
     try:
         EmailMessage(message.subject, message.body, to=[message.to], connection=connection).send()
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError, ValueError) as error:
         logger.warning(
             "Email %d was refused (%s), and will be tried again.", message.pk, type(error).__name__
         )
+        note_delivery(stored, Delivery.REFUSED)
     else:
-        message.delete()
+        remove(stored, Delivery.SENT)

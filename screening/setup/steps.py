@@ -1,5 +1,6 @@
 """The set-up checklist. Each step is worked out from the records, so it reopens when it stops being true."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -8,8 +9,9 @@ from django.urls import reverse
 from django.utils.formats import date_format
 
 from screening.accounts.models import User
-from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching, today_at
-from screening.staff.finding import uninvited_q
+from screening.consent.permission import may_screen_q
+from screening.schools.models import Enrolment, School, SchoolClass, Teaching, today_at
+from screening.staff.finding import awaiting_email_q, uninvited_q
 from screening.windows.models import Window
 
 
@@ -42,7 +44,7 @@ def setup_steps() -> list[Step]:
         _teachers_step(ready, classes.exclude(Exists(teachings))),
         _counsellor_step(schools),
         _invitation_step(),
-        _consent_step(ready),
+        _consent_step(ready, classes),
         _window_step(ready),
     ]
 
@@ -119,21 +121,33 @@ def _invitation_step() -> Step:
     if count := with_a_role.filter(uninvited_q()).count():
         detail = f"{count:,} {pluralize(count, 'person,people')} cannot sign in until you invite them."
         return Step(title, False, detail, (_link("Invite staff", "staff:invite_all"),))
+    if count := with_a_role.filter(awaiting_email_q()).count():
+        detail = f"{count:,} invitation{pluralize(count, ' is,s are')} waiting for the mail server."
+        return Step(title, False, detail, (_link("See your staff", "staff:list"),))
     return Step(title, teachers.exists())
 
 
-def _consent_step(ready: list[School]) -> Step:
+def _consent_step(ready: list[School], classes: QuerySet[SchoolClass]) -> Step:
+    """A class whose parents have all said no holds nothing up, unless most classes are like it."""
     title = "Record parents' consent"
-    consenting = Student.objects.filter(school=OuterRef("pk"), is_active=True, screening_consent=True)
-    opt_in = School.objects.filter(pk__in=[each.pk for each in ready if not each.is_opt_out])
-    if waiting := list(opt_in.exclude(Exists(consenting))):
-        links = (
-            _link("Record consent", "consent:school", waiting[0].pk),
-            _link("Print the parent notice", "consent:notice", waiting[0].pk),
-        )
-        return Step(
-            title, False, f"{_named(waiting)} no yes from a parent yet, so nobody can be rated.", links
-        )
+    members = Enrolment.objects.filter(school_class=OuterRef("pk"), ended_on=None, student__is_active=True)
+    rateable = Exists(members.filter(may_screen_q("student__")))
+    unasked = Exists(members.filter(student__screening_consent=None))
+    blocked = list(classes.exclude(rateable).annotate(unasked=unasked).values_list("school", "unasked"))
+    blocked_at, awaited_at = Counter(school for school, _ in blocked), {at for at, waits in blocked if waits}
+    classes_at = Counter(classes.values_list("school", flat=True))
+    for school in ready:
+        count, total = blocked_at[school.pk], classes_at[school.pk]
+        if school.pk in awaited_at or count > total / 2:
+            links = (
+                _link("Record consent", "consent:school", school.pk),
+                _link("Print the parent notice", "consent:notice", school.pk),
+            )
+            detail = (
+                f"In {count:,} of {total:,} class{pluralize(total, 'es')} at {school.name}, no student has "
+                "consent, so their teachers have nobody to rate."
+            )
+            return Step(title, False, detail, links)
     if ready and all(each.is_opt_out for each in ready):
         notice = _link("Print the parent notice", "consent:notice", ready[0].pk)
         return Step(title, True, "With opt-out, tell parents first and record any who say no.", (notice,))

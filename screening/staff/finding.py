@@ -4,7 +4,8 @@ from django.db.models import Count, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from screening.accounts.models import INVITATION_LASTS, JOINED, Role, Standing, User
+from screening.accounts.models import INVITATION_LASTS, JOINED, Role, SignInLink, Standing, User
+from screening.mail.models import UNDELIVERED, Delivery
 from screening.pages.search import every_word_q
 from screening.schools.models import School, SchoolClass, Teaching
 
@@ -26,7 +27,22 @@ def standing_q(standing: str) -> Q:
 
 def uninvited_q() -> Q:
     """Those who have no way in."""
-    return standing_q(Standing.NOT_INVITED) | standing_q(Standing.EXPIRED)
+    return standing_q(Standing.NOT_INVITED) | standing_q(Standing.EXPIRED) | _invitation_q(UNDELIVERED)
+
+
+def awaiting_email_q() -> Q:
+    return _invitation_q(Q(delivery=Delivery.WAITING))
+
+
+def _invitation_q(delivery: Q) -> Q:
+    links = SignInLink.objects.filter(delivery, user__isnull=False)
+    return standing_q(Standing.INVITED) & Q(pk__in=links.values("user"))
+
+
+def emailed_links(people: list[User]) -> dict[int, SignInLink]:
+    """By person, the unused link that an admin last had emailed to them."""
+    links = SignInLink.objects.filter(user__in=people, expires_at__gt=timezone.now()).exclude(delivery="")
+    return {link.user_id: link for link in links if link.user_id}
 
 
 def find_staff(
@@ -52,13 +68,14 @@ def find_staff(
     return people.order_by(Lower("name"), "pk")
 
 
-def with_role_counts(people: list[User]) -> list[tuple[User, int, int]]:
-    """Each person with how many classes they teach and schools they counsel at, in two queries."""
+def staff_rows(people: list[User]) -> list[tuple[User, int, int, SignInLink | None]]:
+    """Each person with how many classes they teach and schools they counsel at, and their emailed link."""
     teachings = Teaching.objects.filter(teacher__in=people, school_class__is_active=True)
     counselling = User.counselled_schools.through.objects.filter(user__in=people)
     classes = dict(teachings.values_list("teacher").annotate(Count("pk")))
     schools = dict(counselling.values_list("user").annotate(Count("pk")))
-    return [(person, classes.get(person.pk, 0), schools.get(person.pk, 0)) for person in people]
+    links = emailed_links(people)
+    return [(each, classes.get(each.pk, 0), schools.get(each.pk, 0), links.get(each.pk)) for each in people]
 
 
 def classes_to_offer(person: User, search: str = "", school: School | None = None) -> QuerySet[SchoolClass]:

@@ -21,7 +21,8 @@ class PersonForm(forms.Form):
         label="Counsellor at",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="A counsellor sees the answers, results and cases of every student in these schools.",
+        help_text="A counsellor sees the answers, results and cases of every student in these schools. "
+        "A school's counsellors are told when one is added or removed.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

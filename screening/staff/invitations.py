@@ -1,16 +1,18 @@
-"""Letting staff in. A new link from an admin cancels the person's earlier ones."""
+"""Letting staff in, and back in. A new link from an admin cancels the person's earlier ones."""
+
+from functools import partial
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.template.loader import get_template
+from django.template.loader import render_to_string
 from django.utils import timezone
 
-from screening.accounts import links
+from screening.accounts import links, notices, single_sign_on, two_step
 from screening.accounts.changes import log_change
 from screening.accounts.models import INVITATION_LASTS, JOINED, SignInLink, User
 from screening.audit import log
-from screening.mail.outbox import queue_mails
+from screening.mail.outbox import Message
 from screening.refusal import Refused
 from screening.staff.people import lock_current
 
@@ -25,14 +27,14 @@ def new_link(by: User | None, person: User, by_email: bool = False) -> str:
     _check_mail(by_email)
     person = lock_current(person)
     if person.has_joined:
-        person.sign_in_links.all().delete()
-        [link] = links.make_links([person], links.RESET_LASTS)
-        if by_email:
-            links.mail_reset(person, link)
+        links.cancel(person.sign_in_links.all())
+        deed = "asked for a password reset email to" if by_email else "made a password reset link for"
+        notices.tell_about_sign_in(by, person, f"{deed} PERSON")
+        [link] = links.make_links([person], links.RESET_LASTS, links.reset_email if by_email else None)
     else:
         [(_, link)] = _invite(by, [person], by_email)
     kind = "password reset" if person.has_joined else "invitation"
-    log_change(by, person, f"{kind} {'emailed' if by_email else 'link made'}")
+    log_change(by, person, f"{kind} {'queued for email' if by_email else 'link made'}")
     return link
 
 
@@ -45,33 +47,49 @@ def invite_all(by: User, people: QuerySet[User], by_email: bool) -> list[Invitat
     for start in range(0, len(waiting), _BATCH):
         invitations += _invite(by, waiting[start : start + _BATCH], by_email)
     if invitations:
-        how = "emailed" if by_email else "made as links"
+        how = "queued for email" if by_email else "made as links"
         log.record(by, log.Action.CHANGED, f"staff: invitations {how} for {len(invitations)}")
     return invitations
 
 
+@transaction.atomic
+def reset_two_step(by: User | None, person: User) -> None:
+    if two_step.is_on(person):
+        notices.tell_about_sign_in(by, person, "removed two-step sign-in for PERSON")
+    two_step.reset(by, person)
+
+
+@transaction.atomic
+def unlink(by: User, person: User) -> None:
+    if providers := " and ".join(single_sign_on.linked_providers(person)):
+        notices.tell_about_sign_in(by, person, f"unlinked PERSON from signing in with {providers}")
+    single_sign_on.unlink(by, person)
+
+
 def _invite(by: User | None, people: list[User], by_email: bool) -> list[Invitation]:
-    ids = [person.pk for person in people]
-    User.objects.filter(pk__in=ids).update(invited_at=timezone.now())
-    SignInLink.objects.filter(user__in=ids).delete()
-    invitations = list(zip(people, links.make_links(people, INVITATION_LASTS), strict=True))
-    if by_email:
-        email = get_template("staff/invitation_email.txt")
-        shared = {
-            "by": by,
-            "days": INVITATION_LASTS.days,
-            "site": settings.SITE_URL,
-            "providers": [app["name"] for app in settings.SOCIALACCOUNT_PROVIDERS["openid_connect"]["APPS"]],
-        }
-        queue_mails(
-            (
-                person.email,
-                "Your invitation to Class Checklist",
-                email.render({"person": person, "link": link, **shared}),
-            )
-            for person, link in invitations
-        )
-    return invitations
+    invited = User.objects.filter(pk__in=[person.pk for person in people])
+    invited.update(invited_at=timezone.now())
+    links.cancel(SignInLink.objects.filter(user__in=invited))
+    if not by_email:
+        # Whoever is shown the link can become that counsellor.
+        for person in invited.exclude(counselled_schools=None):
+            colleagues = notices.counsellors_at(person.counselled_schools.all()).filter(JOINED)
+            notices.tell(colleagues, by, person, "made an invitation link for PERSON, a counsellor")
+    made = links.make_links(people, INVITATION_LASTS, partial(_invitation_email, by) if by_email else None)
+    return list(zip(people, made, strict=True))
+
+
+def _invitation_email(by: User | None, person: User, link: str) -> Message:
+    context = {
+        "by": by,
+        "person": person,
+        "link": link,
+        "days": INVITATION_LASTS.days,
+        "site": settings.SITE_URL,
+        "providers": [app["name"] for app in settings.SOCIALACCOUNT_PROVIDERS["openid_connect"]["APPS"]],
+    }
+    body = render_to_string("staff/invitation_email.txt", context)
+    return person.email, "Your invitation to Class Checklist", body
 
 
 def _check_mail(by_email: bool) -> None:

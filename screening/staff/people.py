@@ -6,8 +6,10 @@ from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.db import IntegrityError, transaction
 
+from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.accounts.models import User
+from screening.mail import outbox
 from screening.mail.models import QueuedMail
 from screening.refusal import Refused
 from screening.schools.models import School
@@ -36,6 +38,8 @@ def change(by: User, person: User, name: str, email: str, is_admin: bool, school
     if email != person.email:
         log_change(by, person, f"email changed to {email}")
         _forget_address(person)
+        # Before the change is saved, so that the old address is the one that hears of it.
+        notices.tell_about_sign_in(by, person, f"changed the email address for PERSON to {email}")
         person.email = email
     try:
         person.save()
@@ -92,6 +96,10 @@ def _set_roles(by: User, person: User, is_admin: bool, schools: Iterable[School]
         person.save(update_fields=["is_admin"])
         log_change(by, person, "made an admin" if is_admin else "no longer an admin")
     before, after = set(person.counselled_schools.all()), set(schools)
+    for schools_changed, deed in [(after - before, "made PERSON a"), (before - after, "removed PERSON as")]:
+        if schools_changed:
+            names = ", ".join(sorted(school.name for school in schools_changed))
+            notices.tell(notices.counsellors_at(schools_changed), by, person, f"{deed} counsellor at {names}")
     person.counselled_schools.set(after)
     for school in after - before:
         log_change(by, person, f"made a counsellor at {school.name}")
@@ -103,5 +111,5 @@ def _forget_address(person: User) -> None:
     """Whoever holds the person's present address gets no way in from it."""
     person.sign_in_links.all().delete()
     person.invited_at = None
-    QueuedMail.objects.filter(to=person.email).delete()
+    outbox.remove(QueuedMail.objects.filter(to=person.email))
     SocialAccount.objects.filter(user=person).delete()

@@ -1,5 +1,6 @@
-"""Invitations and resets. A link is shown in the reply to the post that made it, and is stored nowhere."""
+"""Invitations, resets and tokens. A link is shown only in the reply to the post that made it."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -10,8 +11,8 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from screening.access.roles import Role, StaffRequest, role_required
-from screening.accounts import single_sign_on, two_step
 from screening.accounts.models import INVITATION_LASTS, Standing, User
+from screening.api.tokens import keeping
 from screening.pages.downloads import download
 from screening.pages.form_page import announcing_refusal, confirm_page, posted, showing_refusal
 from screening.refusal import Refused
@@ -23,9 +24,10 @@ from screening.staff.views import page_of
 MOST_LINKS_ON_A_PAGE = 500
 
 
-def _links_page(request: StaffRequest, template: str, **context: object) -> HttpResponse:
+def _links_page(request: StaffRequest, template: str, status: int = 200, **context: object) -> HttpResponse:
     only_here = urlsplit(settings.SITE_URL).hostname in ("127.0.0.1", "localhost", "::1")
-    return render(request, template, {"days": INVITATION_LASTS.days, "only_here": only_here, **context})
+    context |= {"days": INVITATION_LASTS.days, "only_here": only_here}
+    return render(request, template, context, status=status)
 
 
 @role_required(Role.ADMIN)
@@ -36,8 +38,8 @@ def new_link(request: StaffRequest, user_id: int) -> HttpResponse:
     with announcing_refusal(request):
         link = invitations.new_link(request.user, person, by_email)
         if not by_email:
-            return _links_page(request, "staff/link.html", person=person, link=link)
-        messages.success(request, "The email is on its way.")
+            return _links_page(request, "staff/link.html", status=201, person=person, link=link)
+        messages.success(request, "The email is queued. Reload this page to see whether it has gone.")
     return redirect(page_of(person))
 
 
@@ -47,10 +49,10 @@ def invite_all(request: StaffRequest) -> HttpResponseBase:
     if form.is_valid():
         with showing_refusal(form):
             return _invite_all(request, form, request.POST.get("how", "page"))
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "uninvited": User.objects.filter(finding.uninvited_q()).count(),
-        "invited": User.objects.filter(finding.standing_q(Standing.INVITED)).count(),
+        "invited": User.objects.filter(finding.standing_q(Standing.INVITED), ~finding.uninvited_q()).count(),
     }
     return _links_page(request, "staff/invite_all.html", **context)
 
@@ -63,12 +65,13 @@ def _invite_all(request: StaffRequest, form: InviteAllForm, how: str) -> HttpRes
     if not made:
         raise Refused("Nobody there is waiting for an invitation.")
     if how == "email":
-        messages.success(request, f"{len(made):,} invitation{pluralize(made, ' is,s are')} on the way.")
+        queued = f"{len(made):,} invitation{pluralize(made, ' is,s are')} queued."
+        messages.success(request, f"{queued} Reload this page to see which have gone.")
         return redirect("staff:list")
     if how == "file" or len(made) > MOST_LINKS_ON_A_PAGE:
         rows = [(person.name, person.email, link) for person, link in made]
         return download("invitations", ["name", "email", "link"], rows)
-    return _links_page(request, "staff/links.html", invitations=made)
+    return _links_page(request, "staff/links.html", status=201, invitations=made)
 
 
 @role_required(Role.ADMIN)
@@ -76,7 +79,7 @@ def reset_two_step(request: StaffRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
 
     def reset() -> str:
-        two_step.reset(request.user, person)
+        invitations.reset_two_step(request.user, person)
         messages.success(request, "Their two-step sign-in is reset.")
         return page_of(person)
 
@@ -96,6 +99,15 @@ def reset_two_step(request: StaffRequest, user_id: int) -> HttpResponse:
 @require_POST
 def unlink(request: StaffRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
-    single_sign_on.unlink(request.user, person)
+    invitations.unlink(request.user, person)
     messages.success(request, "Unlinked. The next account that signs in with their address will be linked.")
+    return redirect(page_of(person))
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def revoke_token(request: StaffRequest, user_id: int, token_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    keeping.revoke(request.user, person, token_id)
+    messages.success(request, "The token is revoked, and no longer works.")
     return redirect(page_of(person))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.accounts.models import User
 from screening.refusal import Refused
@@ -20,7 +21,10 @@ def assign(by: User, person: User, classes: Iterable[SchoolClass], kind: str) ->
     for school_class in classes:
         if not SchoolClass.objects.filter(pk=school_class.pk, is_active=True).exists():
             raise Refused("This class is closed.")
-        Teaching.objects.update_or_create(teacher=person, school_class=school_class, defaults={"kind": kind})
+        _, is_new = person.teachings.update_or_create(school_class=school_class, defaults={"kind": kind})
+        if is_new and person == by:
+            deed = f"made PERSON a teacher of {school_class.name}, {school_class.school.name}"
+            notices.tell(notices.counsellors_at([school_class.school]), by, person, deed)
         log_change(by, person, given(kind, school_class.name, school_class.school.name))
 
 

@@ -28,7 +28,7 @@ def staff_list(request: StaffRequest) -> HttpResponse:
     context = {
         "filters": filters,
         "page": page,
-        "rows": finding.with_role_counts(list(page)),
+        "rows": finding.staff_rows(list(page)),
         "uninvited": User.objects.filter(finding.uninvited_q()).count(),
     }
     return render(request, "staff/list.html", context)
@@ -41,6 +41,8 @@ def person_page(request: StaffRequest, user_id: int) -> HttpResponse:
     context = {
         "person": person,
         "teachings": teachings.order_by("school_class__school__name", "school_class__name"),
+        "emailed": finding.emailed_links([person]).get(person.pk),
+        "tokens": person.api_tokens.order_by("-pk"),
         "two_step_on": two_step.is_on(person),
         "two_step_required": two_step.is_required(person),
         "providers": single_sign_on.linked_providers(person),

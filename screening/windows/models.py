@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.mail.models import Emailed
 from screening.schools.models import School, SchoolClass, today_at
 
 
@@ -70,11 +71,12 @@ def open_windows() -> models.QuerySet[Window]:
     return Window.objects.filter(opens_on__lte=today, closes_on__gte=today, was_to_close_on=None)
 
 
-class Reminder(models.Model):
+class Reminder(Emailed):
     """An email to a teacher who had not finished. Nobody gets two about one window in a day."""
 
     window = models.ForeignKey(Window, models.CASCADE, related_name="reminders", db_index=False)
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # The day on which it was queued. `delivery` says whether it went.
     sent_on = models.DateField()
 
     class Meta:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.conf import settings
@@ -11,9 +12,11 @@ from django.utils.formats import date_format
 
 from screening.accounts.models import User
 from screening.audit import log
-from screening.mail.outbox import queue_mails
+from screening.mail.models import Delivery
+from screening.mail.outbox import queue_mails, withdraw
 from screening.refusal import Refused
 from screening.schools.listing import teachers_by_class
+from screening.staff.finding import awaiting_email_q, uninvited_q
 from screening.windows.models import Reminder, Window, open_windows
 from screening.windows.progress import Progress, window_progress
 from screening.windows.scheduling import lock_window
@@ -21,35 +24,60 @@ from screening.windows.scheduling import lock_window
 DAYS_BEFORE_CLOSING = 3
 
 
-def unfinished_by_teacher(progress: list[Progress]) -> dict[User, list[Progress]]:
+@dataclass(frozen=True)
+class Unfinished:
+    teacher: User
+    classes: list[Progress]
+    # An address that came in a roster gets no email until its owner has a way in.
+    can_sign_in: bool
+    last_reminder: Reminder | None
+
+    def is_due(self, unless_reminded_since: date) -> bool:
+        last = self.last_reminder
+        reminded = last and last.sent_on >= unless_reminded_since and last.delivery != Delivery.DROPPED
+        return self.can_sign_in and not reminded
+
+
+def unfinished_teachers(window: Window, progress: list[Progress]) -> list[Unfinished]:
     unfinished = [each for each in progress if each.students and not each.finished]
     teachers = teachers_by_class([each.school_class for each in unfinished])
     owed = defaultdict(list)
     for each in unfinished:
         for teacher in teachers[each.school_class.pk]:
             owed[teacher].append(each)
-    return dict(owed)
+    locked_out = set(
+        User.objects.filter(uninvited_q() | awaiting_email_q(), pk__in=[each.pk for each in owed])
+    )
+    latest = {each.teacher_id: each for each in window.reminders.order_by("sent_on")}
+    return [
+        Unfinished(teacher, classes, teacher not in locked_out, latest.get(teacher.pk))
+        for teacher, classes in owed.items()
+    ]
 
 
 @transaction.atomic
 def remind(by: User | None, window: Window, unless_reminded_since: date | None = None) -> int:
-    """Returns how many teachers were emailed. Those who were reminded today are left alone."""
+    """Returns how many emails were queued. Those who were reminded today are left alone."""
     if not settings.MAIL_CONFIGURED:
         raise Refused("No mail server is set, so reminders cannot be sent from here.")
     window = lock_window(window)
     if not window.is_open:
         raise Refused("This window is not open.")
     today = window.school.today()
-    recent = window.reminders.filter(sent_on__gte=unless_reminded_since or today)
-    reminded = set(recent.values_list("teacher", flat=True))
-    owed = unfinished_by_teacher(window_progress(window))
-    # An address that came in a roster gets no email until an admin has invited its owner.
-    due = list(User.objects.invited().filter(pk__in={teacher.pk for teacher in owed} - reminded))
-    if due:
-        Reminder.objects.bulk_create(Reminder(window=window, teacher=each, sent_on=today) for each in due)
+    unfinished = unfinished_teachers(window, window_progress(window))
+    if due := [each for each in unfinished if each.is_due(unless_reminded_since or today)]:
+        earlier = window.reminders.filter(teacher__in=[each.teacher for each in due])
+        withdraw(earlier)
+        earlier.delete()
+        reminders = [Reminder(window=window, teacher=each.teacher, sent_on=today) for each in due]
         subject = f"Please finish your class checklist by {date_format(window.closes_on, 'j F')}"
-        queue_mails((each.email, subject, _message(each, window, owed[each])) for each in due)
-        log.record(by, log.Action.CHANGED, f"reminders sent: {window.name}, {window.school.name}")
+        queue_mails(
+            ((each.teacher.email, subject, _message(each.teacher, window, each.classes)) for each in due),
+            followed_by=reminders,
+            useful_for=window.closes_on - today + timedelta(1),
+        )
+        Reminder.objects.bulk_create(reminders)
+        log.record(by, log.Action.CHANGED, f"reminders queued: {window.name}, {window.school.name}")
     return len(due)
 
 

@@ -9,6 +9,7 @@ from django.db.models import Q
 from screening.accounts.models import User
 from screening.audit import kinds, log
 from screening.audit.models import LogEntry
+from screening.mail.outbox import withdraw
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from screening.schools.models import SchoolClass, Teaching
@@ -44,6 +45,7 @@ def close_now(by: User, window: Window) -> None:
     if stored.is_open:
         window.was_to_close_on, window.closes_on = stored.closes_on, stored.school.today()
         window.save(update_fields=["was_to_close_on", "closes_on"])
+        withdraw(window.reminders.all())
         _log(by, log.Action.CHANGED, window, "window closed")
 
 
@@ -77,6 +79,7 @@ def delete_window(by: User, window: Window) -> None:
     if may_hold_answers(window):
         raise Refused(f"{_MAY_BE_USED}, so it cannot be deleted. You can close it.")
     _log(by, log.Action.ERASED, window)
+    withdraw(window.reminders.all())
     window.delete()
 
 

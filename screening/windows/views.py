@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.contrib import messages
-from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -69,6 +68,7 @@ def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
     progress = window_progress(window)
     teachers = teachers_by_class([each.school_class for each in progress])
+    unfinished, today = reminders.unfinished_teachers(window, progress), window.school.today()
     started = [each for each in progress if each.students]
     context = {
         "window": window,
@@ -79,8 +79,8 @@ def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
         "finished": sum(each.finished for each in started),
         "students": sum(each.students for each in progress),
         "answered": sum(each.answered for each in progress),
-        "to_remind": list(reminders.unfinished_by_teacher(progress)),
-        "last_reminded": window.reminders.aggregate(on=Max("sent_on"))["on"],
+        "unfinished": unfinished,
+        "due": sum(each.is_due(today) for each in unfinished),
     }
     return render(request, "windows/window.html", context)
 
@@ -90,12 +90,13 @@ def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
 def remind(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
     with announcing_refusal(request):
-        if sent := reminders.remind(request.user, window):
-            messages.success(request, f"A reminder is on its way to {sent} teacher{pluralize(sent)}.")
+        if queued := reminders.remind(request.user, window):
+            told = f"{queued} reminder{pluralize(queued, ' is,s are')} queued."
+            messages.success(request, f"{told} Reload this page to see which have gone.")
         else:
             messages.info(
                 request,
-                "Nobody was emailed: they have finished, were reminded today, or are not yet invited.",
+                "Nobody was emailed: they have finished, were reminded today, or cannot sign in yet.",
             )
     return redirect(window)
 

@@ -9,6 +9,7 @@ from screening.accounts.links import set_password
 from screening.accounts.models import User
 from screening.api.models import ApiToken
 from screening.api.tokens.keeping import MOST_TOKENS, make_token
+from screening.audit.models import LogEntry
 from screening.refusal import Refused
 from screening.staff.people import bring_back, mark_as_left
 from tests.support.api import Api
@@ -108,3 +109,14 @@ def test_tokens_are_few_and_a_reload_makes_no_second_one(world):
         make_token(world.admin, "0", 1, False)
     with pytest.raises(Refused, match="Revoke one"):
         make_token(world.admin, "one more", 1, False)
+
+
+def test_an_admin_revokes_anothers_token_and_revoking_it_again_is_no_error(world, signed_in):
+    api, admin = Api(world.counsellor), signed_in(world.admin)
+    token = ApiToken.objects.get()
+    address = reverse("staff:revoke_token", args=[world.counsellor.pk, token.pk])
+    assert address in admin.get(reverse("staff:person", args=[world.counsellor.pk])).text
+    assert [admin.post(address).status_code for _ in range(2)] == [302, 302]
+    api.get("me/", 401)
+    assert signed_in(world.counsellor).post(reverse("api:revoke_token", args=[token.pk])).status_code == 302
+    assert LogEntry.objects.get(what__contains="revoked").by == world.admin

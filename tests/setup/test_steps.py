@@ -67,3 +67,16 @@ def test_adding_a_teacher_from_the_list_comes_back_to_the_next_class(world, sign
 def test_a_school_that_a_roster_left_empty_can_be_deleted_from_the_list(world, signed_in):
     signed_in(world.admin).post(setup_steps()[1].links[-1].address)
     assert to_do() == []
+
+
+def test_teachers_cannot_start_while_a_class_waits_for_its_first_consent(world, signed_in):
+    world.other_school.delete()
+    School.objects.update(consent_mode="opt_in")
+    older, admin = world.add_student(school_class=world.other_class), signed_in(world.admin)
+    record_consent(world.admin, [world.student.pk], True, True)
+    page = admin.get("/manage/").text
+    assert "Teachers can start" not in page and "In 1 of 2 classes at Oak Primary" in page
+    record_consent(world.admin, [older.pk], False, False)
+    assert "Teachers can start" in admin.get("/manage/").text
+    record_consent(world.admin, [each.pk for each in world.students], False, False)
+    assert "In 2 of 2 classes" in admin.get("/manage/").text

@@ -67,7 +67,7 @@ def test_one_school_can_be_invited_by_email(world, post, newcomers, settings):
     settings.MAIL_CONFIGURED = True
     school_class = SchoolClass.objects.create(school=world.other_school, name="1")
     Teaching.objects.create(teacher=newcomers[1], school_class=school_class)
-    assert "1 invitation is on the way" in post("invite_all", how="email", school=world.other_school.pk).text
+    assert "1 invitation is queued" in post("invite_all", how="email", school=world.other_school.pk).text
     assert QueuedMail.objects.get().to == newcomers[1].email
 
 
@@ -99,3 +99,8 @@ def test_an_admin_is_told_when_a_link_will_work_on_no_other_computer(
     settings.SITE_URL = address
     page = signed_in(world.admin).post(reverse("staff:new_link", args=[world.teacher.pk]))
     assert ("only on the computer that runs it" in page.text) is told
+
+
+def test_a_response_that_shows_links_is_one_that_a_repeat_is_given_again(post, newcomers):
+    assert post("new_link", newcomers[0].pk).status_code == 201
+    assert post("invite_all", how="page").status_code == 201

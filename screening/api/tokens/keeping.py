@@ -37,9 +37,10 @@ def make_token(owner: User, name: str, days: int, can_change: bool) -> str:
 
 
 @transaction.atomic
-def revoke(token: ApiToken) -> None:
-    log_change(token.user, token.user, f"revoked API token {token.pk}")
-    token.delete()
+def revoke(by: User, owner: User, token_id: int) -> None:
+    """Does nothing if the token has already gone."""
+    if owner.api_tokens.filter(pk=token_id).delete()[0]:
+        log_change(by, owner, f"revoked API token {token_id}")
 
 
 def usable_token(secret: str) -> ApiToken:

@@ -1,12 +1,13 @@
 from allauth.account.decorators import reauthentication_required
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.access.roles import StaffRequest
+from screening.api.models import ApiToken
 from screening.api.tokens import keeping
 from screening.pages.form_page import posted, showing_refusal
 
@@ -45,13 +46,15 @@ def new_token(request: StaffRequest) -> HttpResponse:
         with showing_refusal(form):
             secret = keeping.make_token(request.user, name, days, can_change=access == "change")
             # No redirect: the secret would have to wait in the session or a cookie.
-            return render(request, "api/new_token.html", {"secret": secret, "name": name})
+            return render(request, "api/new_token.html", {"secret": secret, "name": name}, status=201)
     context = {"title": "Make an API token", "submit": "Make token", "back": reverse("api:tokens")}
     return render(request, "pages/form.html", {"form": form, **context})
 
 
 @require_POST
 def revoke_token(request: StaffRequest, token_id: int) -> HttpResponse:
-    keeping.revoke(get_object_or_404(request.user.api_tokens, pk=token_id))
+    if ApiToken.objects.filter(pk=token_id).exclude(user=request.user).exists():
+        raise Http404
+    keeping.revoke(request.user, request.user, token_id)
     messages.success(request, "The token is revoked, and no longer works.")
     return redirect("api:tokens")

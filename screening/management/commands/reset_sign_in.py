@@ -3,9 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from screening.accounts import two_step
 from screening.accounts.models import User
-from screening.staff.invitations import new_link
+from screening.staff.invitations import new_link, reset_two_step
 
 
 class Command(BaseCommand):
@@ -29,7 +28,7 @@ class Command(BaseCommand):
             )
             raise CommandError(f"No current member of staff has that address. {hint}")
         if options["two_step"]:
-            two_step.reset(None, person)
+            reset_two_step(None, person)
         link = new_link(None, person)
         if not settings.SITE_URL:
             link = f"http://127.0.0.1:8000{link}"

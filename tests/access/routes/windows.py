@@ -1,5 +1,8 @@
-from tests.access.route import ADMIN, Route
+from tests.access.route import ADMIN, STAFF, Route
+from tests.access.routes.api import teachers_token
 
 ROUTES = {
     "windows:reopen": Route(ADMIN, lambda world: {"window_id": world.window.pk}),
+    "staff:notices": Route(STAFF),
+    "staff:revoke_token": Route(ADMIN, lambda world: {"user_id": world.teacher.pk, **teachers_token(world)}),
 }
