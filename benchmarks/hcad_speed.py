@@ -1,4 +1,4 @@
-"""HCAD().fit on 1,000,000 x 13 simulated yes/no rows beside scikit-learn, and how it scales."""
+"""HCAD().fit on 1,000,000 x 13 simulated yes/no rows beside scikit-learn, in processor time on one thread."""
 
 import time
 from collections.abc import Callable
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 from benchmarks.simulated_schools import two_traits
 from clustering import HCAD
@@ -19,9 +20,9 @@ ROWS = 1_000_000
 def best_time(run: Callable[[], Any], tries: int = 3) -> float:
     times = []
     for _ in range(tries):
-        started = time.perf_counter()
+        started = time.process_time()
         run()
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return min(times)
 
 
@@ -30,7 +31,9 @@ def against_scikit_learn(title: str, yes: np.ndarray, outcomes: np.ndarray) -> N
     numbers = yes.astype(np.float32)
     k_means = best_time(lambda: KMeans(4, n_init=1, random_state=0).fit(numbers))
     tree = best_time(lambda: DecisionTreeClassifier(random_state=0).fit(numbers, outcomes), tries=1)
-    print(f"\n{title}: KMeans {k_means:.3f} s, decision tree {tree:.3f} s. Target 2x the faster; aim 5x.")
+    print(
+        f"\n{title}: KMeans {k_means:.3f} s, decision tree {tree:.3f} s. Target for booleans: 5x the faster."
+    )
     shared_text = np.array(["no", "yes"], dtype=object)[yes.astype(int)]
     forms = {
         "bool": lambda: yes,
@@ -39,6 +42,7 @@ def against_scikit_learn(title: str, yes: np.ndarray, outcomes: np.ndarray) -> N
         "float64": lambda: yes.astype(float),
         "DataFrame of bool": lambda: pd.DataFrame(yes),
         "DataFrame of int64": lambda: pd.DataFrame(yes.astype(np.int64)),
+        "float64 with a blank": lambda: np.vstack([yes[1:], np.full(13, np.nan)]),
         "text array": lambda: np.where(yes, "yes", "no"),
         "DataFrame of text, as read_csv gives": lambda: pd.DataFrame(shared_text),
     }
@@ -79,6 +83,7 @@ def scaling(random: np.random.Generator) -> None:
         print(f"  {name:20}{small!s:>14}{first:7.3f} s{large!s:>14}{second:7.3f} s{second / first:6.1f}x")
 
 
+@threadpool_limits.wrap(limits=1)
 def main() -> None:
     random = np.random.default_rng(0)
     against_scikit_learn("A simulated school", *two_traits(random, ROWS))

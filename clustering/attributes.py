@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.table import Column, number_objects
+from clustering.dataset import Column
 
 UNSEEN = -1
 _BLANK = -1
@@ -105,8 +105,6 @@ def _factorise(column: Column) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError("Complex data not supported.")
     if cells.dtype.kind in "mM":
         cells = np.where(np.isnat(cells), np.nan, cells.astype(f"{cells.dtype.kind}8[us]").astype(np.int64))
-    if cells.dtype == object:
-        return _factorise(number_objects([column])[0])
     values, codes = _unique(cells)
     if column.lookup is not None:
         present = [None if at == _BLANK else _plain(column.lookup[at]) for at in values.tolist()]

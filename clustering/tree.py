@@ -1,11 +1,12 @@
 """The fitted tree as flat arrays, and the way down it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from clustering.attributes import UNSEEN, Attribute
+from clustering.dataset import Column
 from clustering.dependency import NONE
 from clustering.distance import band_of, squared_distance
 
@@ -18,6 +19,13 @@ class Cells:
     first: np.ndarray
     second: np.ndarray
     weight: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: list["Cells"]) -> "Cells":
+        nothing = cls(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+        return cls(
+            *(np.concatenate([getattr(part, f.name) for part in (nothing, *parts)]) for f in fields(cls))
+        )
 
     def take(self, which: np.ndarray) -> "Cells":
         return Cells(self.node[which], self.first[which], self.second[which], self.weight[which])
@@ -70,7 +78,11 @@ class Tree:
         numeric = np.array([attribute.categories is None for attribute in self.attributes])
         return numeric[self.pairs].any(axis=1) & (self.labels == NONE)
 
-    def descend(self, values: np.ndarray) -> np.ndarray:
+    def predict(self, columns: list[Column]) -> np.ndarray:
+        values = np.array([a.read(column) for a, column in zip(self.attributes, columns, strict=True)])
+        return self.labels[self._descend(values)]
+
+    def _descend(self, values: np.ndarray) -> np.ndarray:
         """The leaf that each row reaches. `values` is attribute x row, as `Attribute.read` gives them."""
         # A new category has no place on a scale, so in a distance it counts as a blank.
         stand_in = np.array([a.categories.index(a.fill) if a.categories else UNSEEN for a in self.attributes])

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clustering.attributes import typical_code
-from clustering.table import read_table
+from clustering.dataset import read_dataset
 
 UNKNOWN = -1
 
@@ -28,12 +28,12 @@ class Records:
         nominal: Sequence[bool] | None = None,
     ) -> "Records":
         """Count repeated rows. `classes` are numbered from 0, or UNKNOWN. The order of rows is forgotten."""
-        table = read_table(np.asarray(values, dtype=float))
-        rows = np.column_stack([column.cells for column in table.columns])
+        dataset = read_dataset(np.asarray(values, dtype=float))
+        rows = np.column_stack([column.cells for column in dataset.columns])
         rows, position = np.unique(np.where(np.isnan(rows), np.inf, rows), axis=0, return_inverse=True)
         classes = np.full(len(values), UNKNOWN) if classes is None else np.asarray(classes, dtype=int)
         counts = np.zeros((len(rows), classes.max() + 2), dtype=np.int64)
-        np.add.at(counts, (position.ravel()[table.position], classes), 1)
+        np.add.at(counts, (position.ravel()[dataset.position], classes), 1)
         kinds = np.zeros(rows.shape[1], dtype=bool) if nominal is None else np.array(nominal, dtype=bool)
         return cls(np.where(np.isinf(rows), np.nan, rows), kinds, counts)
 

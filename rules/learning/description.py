@@ -22,7 +22,7 @@ def describe_tree(tree: ChecklistTree, tally: Tally, rule_set: RuleSet) -> list[
     No cluster is too small to show, because a small branch joins its nearest sibling.
     A profile is made from rounded counts, so multiplying it by the size finds no small group.
     """
-    nodes = tree.model.nodes_
+    nodes = tree.nodes
     sources = {rule.id: tree.node_by_yes_answers[rule.required] for rule in rule_set.rules if rule.evidence}
     opened = {node.id for node in nodes if node.depth < _LEVELS_SHOWN}
     for node in sources.values():
@@ -57,7 +57,7 @@ def describe_dependencies(tree: ChecklistTree, tally: Tally) -> list[list[float 
     """An item with few yes answers, or few no answers, is left out: its figures are about those few."""
     with_yes = tally.children @ ANSWERS
     rare = np.minimum(with_yes, tally.children.sum() - with_yes) < SMALLEST_GROUP
-    matrix = np.where(rare | rare[:, None], np.nan, tree.model.dependency_matrix_)
+    matrix = np.where(rare | rare[:, None], np.nan, tree.dependencies)
     return [[None if np.isnan(phi) else round(phi, 2) for phi in row] for row in matrix.tolist()]
 
 

@@ -6,7 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from clustering import HCAD, Node
+from clustering.builder import fit_tree
+from clustering.dataset import Column, read_dataset
+from clustering.nodes import Node, list_nodes
+from clustering.options import Options
+from clustering.tree import Tree
 from rules.items import KEYS, pattern_of
 from rules.learning.patterns import ANSWERS, Flags
 from rules.ruleset import Rule
@@ -19,21 +23,22 @@ Path = tuple[tuple[str, bool], ...]
 
 @dataclass(frozen=True, eq=False)
 class ChecklistTree:
-    model: HCAD
+    stored: Tree
+    nodes: list[Node]
+    dependencies: np.ndarray
 
     @classmethod
     def grow(cls, children: np.ndarray) -> Self:
         """Outcomes play no part, so every checklist helps."""
         seen = np.flatnonzero(children)
-        return cls(
-            HCAD(max_depth=DEPTH, min_leaf_weight=LEAST_LEAF).fit(ANSWERS[seen], sample_weight=children[seen])
-        )
+        fit = fit_tree(read_dataset(ANSWERS[seen]), Options(DEPTH, LEAST_LEAF), children[seen])
+        return cls(fit.tree, list_nodes(fit.tree), fit.dependency_matrix)
 
     @cached_property
     def paths(self) -> list[Path]:
         """For each node, the answers that all its children share, from the root down."""
         paths: list[Path] = []
-        for node in self.model.nodes_:
+        for node in self.nodes:
             steps = tuple((KEYS[column], bool(answer)) for column, answer in node.conditions.items())
             paths.append(steps if node.parent is None else paths[node.parent] + steps)
         return paths
@@ -42,7 +47,7 @@ class ChecklistTree:
     def node_by_yes_answers(self) -> dict[int, Node]:
         """A rule keeps only its path's yes answers. Of the paths that share them, the shortest is given."""
         nodes: dict[int, Node] = {}
-        for node in sorted(self.model.nodes_, key=lambda node: (not self.paths[node.id], node.depth)):
+        for node in sorted(self.nodes, key=lambda node: (not self.paths[node.id], node.depth)):
             nodes.setdefault(pattern_of(key for key, answer in self.paths[node.id] if answer), node)
         return nodes
 
@@ -51,9 +56,9 @@ class ChecklistTree:
 
     def members(self) -> list[Flags]:
         """For each node, the patterns that reach it."""
-        labels = self.model.predict(ANSWERS)
-        members: list[Flags] = [np.zeros(len(labels), dtype=bool) for _ in self.model.nodes_]
-        for node in reversed(self.model.nodes_):
+        labels = self.stored.predict([Column(answers) for answers in ANSWERS.T])
+        members: list[Flags] = [np.zeros(len(labels), dtype=bool) for _ in self.nodes]
+        for node in reversed(self.nodes):
             if node.label is not None:
                 members[node.id] = labels == node.label
             if node.parent is not None:

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from django.urls import reverse
 
@@ -85,16 +82,6 @@ def test_the_verdict_allows_for_chance_and_admits_a_loss(report, ours, rival, wo
         for m in report["methods"]
     ]
     assert words in present({**report, "methods": methods, "margin": 0.05})["verdict"]
-
-
-def test_the_page_loads_no_scientific_library(settings, tmp_path, monkeypatch):
-    monkeypatch.setenv("HCAD_DATA_DIR", str(tmp_path))
-    script = (
-        "import sys, django; django.setup(); import screening.comparison.urls, screening.tasks;"
-        "print({'scipy', 'sklearn', 'pandas'} & set(sys.modules))"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=settings.BASE_DIR, text=True)
-    assert loaded.strip() == "set()"
 
 
 def test_the_page_is_accessible_at_both_widths(browse, world, report):

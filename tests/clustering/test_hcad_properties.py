@@ -102,3 +102,13 @@ def test_many_rows_in_any_form_give_the_tree_of_their_tally(spell):
     model = HCAD(max_depth=4).fit(spell(yes))
     assert np.array_equal(model.labels_, tallied.labels_[position])
     assert np.array_equal(model.dependency_matrix_, tallied.dependency_matrix_)
+
+
+@pytest.mark.parametrize("odd", [2, np.nan])
+@pytest.mark.parametrize("row", [0, -1])
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_one_odd_cell_among_many_yes_no_rows_is_not_taken_for_yes_or_no(odd, row, form):
+    rows = (np.random.default_rng(0).random((20_000, 3)) < 0.3).astype(float)
+    rows[row, 1] = odd
+    distinct, counts = np.unique(rows, axis=0, return_counts=True)
+    assert HCAD().fit(form(rows)).nodes_ == HCAD().fit(distinct, sample_weight=counts).nodes_

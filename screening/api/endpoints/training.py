@@ -139,9 +139,8 @@ class OneRuleSet(RuleSets):
     @reading(ADMIN)
     def get(self) -> StoredRuleSet:
         """Read a rule set and its evaluation"""
-        measured = rule_files.measured_now(self.record)
-        measured.rules = store.load(measured.version).rules
-        return measured
+        self.record.rules = store.load(self.record.version).rules
+        return rule_files.measured_now(self.record)
 
 
 class ExportRuleSet(RuleSets):
