@@ -7,10 +7,11 @@ from django.conf import settings
 from django.http import QueryDict
 
 from screening.pages.forms import DateField, TickedRecordsField
-from screening.schools.models import SchoolClass
+from screening.schools.models import SchoolClass, Student
+from screening.schools.names import place_key
 from screening.windows.models import Window
 from screening.windows.reminders import DAYS_BEFORE_CLOSING
-from screening.windows.rollover import Fate, one_year_on
+from screening.windows.year_plan import Fate, one_year_on
 
 
 class WindowForm(forms.ModelForm):
@@ -96,13 +97,15 @@ class NewYearForm(forms.Form):
         (Fate.UNPLACED.value, "Stay, with no class yet"),
     ]
 
-    def __init__(self, *args: Any, classes: list[SchoolClass], roster_follows: bool) -> None:
-        super().__init__(*args)
+    def __init__(
+        self, *args: Any, classes: list[SchoolClass], roster_follows: bool = False, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
         self.classes = classes
-        names = {each.name for each in classes}
+        names = {place_key(each.name): each.name for each in classes}
         for each in classes:
-            following = one_year_on(each.name)
-            suggested = following in names and not roster_follows
+            following = names.get(place_key(one_year_on(each.name) or ""))
+            suggested = following and not roster_follows
             self.fields[f"step_{each.pk}"] = forms.ChoiceField(
                 label=f"Students of {each.name}",
                 choices=self._STEPS,
@@ -125,8 +128,16 @@ class NewYearForm(forms.Form):
         for each in self.classes:
             step, to = self.cleaned_data.get(f"step_{each.pk}"), self.cleaned_data.get(f"to_{each.pk}")
             if step == "move" and to:
-                self.plan[each.pk] = to
+                self.plan[each.pk] = " ".join(to.split())
             elif step == "move":
                 self.add_error(f"to_{each.pk}", "Name the class that they move up to.")
             elif step:
                 self.plan[each.pk] = Fate(step)
+
+
+class ConfirmYearForm(forms.Form):
+    previewed = forms.CharField(error_messages={"required": "Check what will happen, then start the year."})
+    staying = TickedRecordsField(Student.objects.all(), required=False)
+
+    def clean_staying(self) -> set[int]:
+        return {each.pk for each in self.cleaned_data["staying"]}

@@ -93,3 +93,14 @@ class SignOff(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["window", "school_class"], name="signed_off_once")]
+
+
+class YearStart(models.Model):
+    """Kept so that a school year is not started twice."""
+
+    school = models.ForeignKey(School, models.CASCADE, related_name="+")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    day = models.DateField()
+
+    class Meta:
+        ordering = ["-day"]

@@ -4,79 +4,90 @@ Every class closes and new ones take their place. A checklist belongs to its cla
 keeps their history, and no teacher of the new year can reach it.
 """
 
-import re
-from collections.abc import Mapping
-from enum import Enum
+from collections.abc import Collection, Mapping
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils.formats import date_format
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
 from screening.refusal import Refused
 from screening.schools.classes import close_classes
-from screening.schools.listing import current_enrolments
 from screening.schools.locks import lock_roster
 from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
-from screening.windows.models import open_windows
+from screening.schools.names import place_key
+from screening.windows.models import YearStart, open_windows
+from screening.windows.year_plan import Fate, YearPlan, one_year_on
+
+# Longer than any summer holiday, and short enough for a school that started its last year late.
+SHORTEST_YEAR = timedelta(days=120)
 
 
-class Fate(Enum):
-    LEAVE = "leave"
-    UNPLACED = "unplaced"
+def why_too_soon(school: School) -> str:
+    """Empty unless starting a year now would repeat the last start."""
+    last = YearStart.objects.filter(school=school, day__gt=school.today() - SHORTEST_YEAR).first()
+    if last is None:
+        return ""
+    return (
+        f"{last.by.name} already started the new year on {date_format(last.day)}. So that nobody moves up "
+        f"twice, the next can start from {date_format(last.day + SHORTEST_YEAR)}."
+    )
 
 
-_YEAR_NUMBER = re.compile(r"(?<!\d)\d{1,2}(?!\d)")
-_BEFORE_YEAR_ONE = {"k", "kg", "kindergarten", "r", "reception"}
-
-
-def one_year_on(name: str) -> str | None:
-    """ "3A" gives "4A" and "Grade 09" gives "Grade 10". None unless the name holds just one such number."""
-    if name.casefold() in _BEFORE_YEAR_ONE:
-        return "1"
-    if len(_YEAR_NUMBER.findall(name)) != 1:
-        return None
-    return _YEAR_NUMBER.sub(lambda number: str(int(number[0]) + 1).zfill(len(number[0])), name)
+def check_may_start(school: School) -> None:
+    if reason := why_too_soon(school):
+        raise Refused(reason)
+    if window := open_windows().filter(school=school).first():
+        raise Refused(f"“{window.name}” is still open. Close it before you start a new year.")
 
 
 @transaction.atomic
 def start_new_year(
-    by: User, school: School, plan: Mapping[int, str | Fate], keep_classes: bool, advance_year_groups: bool
+    by: User,
+    school: School,
+    plan: Mapping[int, str | Fate],
+    keep_classes: bool,
+    advance_year_groups: bool,
+    staying: Collection[int] | None = None,
+    previewed: str | None = None,
 ) -> None:
-    """`plan` gives, for the id of each current class, the name of its students' next class or their fate.
+    """With `keep_classes`, each class starts again under its name with its teachers.
 
-    With `keep_classes`, each class starts again under its name with its teachers. A student who is in
-    several classes leaves only if none of them moves up.
+    `staying` says which of the plan's torn students stay, and `previewed` is the digest that was shown.
     """
     lock_roster()
-    old_classes = list(school.classes.filter(is_active=True))
-    if not old_classes or {each.pk for each in old_classes} != set(plan):
-        raise Refused("The school's classes have changed since this page was opened. Check them again.")
-    if window := open_windows().filter(school=school).first():
-        raise Refused(f"“{window.name}” is still open. Close it before you start a new year.")
+    check_may_start(school)
+    year = YearPlan(school, plan, keep_classes, advance_year_groups)
+    if previewed not in (None, year.digest):
+        raise Refused("Your choices or the class lists have changed since you saw them. Check them again.")
+    leavers = year.in_leaving_class - (year.likely_to_stay if staying is None else year.torn & set(staying))
+    old_classes = [step.school_class for step in year.steps.values()]
 
-    places = list(
-        current_enrolments().filter(school_class__in=old_classes).values_list("student", "school_class")
-    )
     close_classes(by, school.classes.all())
     successors = _start_again(old_classes) if keep_classes else {}
-    named = {each.name.casefold(): each for each in successors.values()}
-    for name in plan.values():
-        if isinstance(name, str) and name.casefold() not in named:
-            named[name.casefold()] = SchoolClass.objects.create(school=school, name=name)
+    named = {place_key(each.name): each for each in successors.values()}
+    for step in year.steps.values():
+        if step.next_class and place_key(step.next_class) not in named:
+            named[place_key(step.next_class)] = school.classes.create(name=step.next_class)
 
     today = school.today()
-    moves = {(student, named[to.casefold()]) for student, old in places if isinstance(to := plan[old], str)}
+    moves = {
+        (student, named[place_key(step.next_class)])
+        for student, steps in year.steps_of.items()
+        for step in steps
+        if step.next_class and student not in leavers
+    }
     Enrolment.objects.bulk_create(
         Enrolment(student_id=student, school_class=new, started_on=today) for student, new in moves
     )
-    leavers = {student for student, old in places if plan[old] is Fate.LEAVE} - {
-        student for student, _ in moves
-    }
     everyone = list(school.students.filter(is_active=True).values_list("pk", flat=True))
     Student.objects.filter(pk__in=leavers).update(is_active=False, left_on=today)
     if advance_year_groups:
         _advance_year_groups(school)
-    _carry_windows_over(school, old_classes, successors)
+    namesakes = {old.pk: named[key] for old in old_classes if (key := place_key(old.name)) in named}
+    _carry_windows_over(school, old_classes, namesakes | successors)
+    YearStart.objects.create(school=school, by=by, day=today)
     log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, everyone)
     log.record(by, log.Action.CHANGED, f"new school year: {school.name}")
 
@@ -87,12 +98,13 @@ def _start_again(old_classes: list[SchoolClass]) -> dict[int, SchoolClass]:
         for old in old_classes
     }
     SchoolClass.objects.bulk_create(successors.values())
+    # Even a teacher who was added by hand is only last year's guess, which the next roster may overrule.
     Teaching.objects.bulk_create(
         Teaching(
             teacher_id=old.teacher_id,
             school_class=successors[old.school_class_id],
             kind=old.kind,
-            from_roster=old.from_roster,
+            from_roster=True,
         )
         for old in Teaching.objects.filter(school_class__in=old_classes, teacher__is_active=True)
     )

@@ -60,7 +60,7 @@ def reopen(by: User, window: Window, closes_on: date | None = None) -> None:
     window.closes_on, window.was_to_close_on = closes_on or window.reopens_until, None
     if not window.is_open:
         raise Refused("Choose today or a later day.")
-    _check_dates_and_classes(window, window.chosen_classes.filter(is_active=True))
+    _check_dates_and_classes(window, list(window.chosen_classes.filter(is_active=True)))
     window.save(update_fields=["was_to_close_on", "closes_on"])
     _log(by, log.Action.CHANGED, window, "window reopened")
 

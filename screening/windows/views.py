@@ -12,9 +12,9 @@ from screening.access.roles import Role, StaffRequest, role_required
 from screening.pages.form_page import announcing_refusal, confirm_page, form_page, posted
 from screening.schools.listing import teachers_by_class
 from screening.schools.models import School
-from screening.windows import reminders, rollover, scheduling
-from screening.windows.forms import NewYearForm, ReopenForm, WindowForm
-from screening.windows.models import Window, open_windows
+from screening.windows import reminders, scheduling
+from screening.windows.forms import ReopenForm, WindowForm
+from screening.windows.models import Window
 from screening.windows.progress import window_progress
 
 _USUAL_LENGTH = timedelta(weeks=3)
@@ -163,23 +163,3 @@ def delete_window(request: StaffRequest, window_id: int) -> HttpResponse:
         submit="Delete window",
         back=window.get_absolute_url(),
     )
-
-
-@role_required(Role.ADMIN)
-def new_year(request: StaffRequest, school_id: int) -> HttpResponse:
-    school = get_object_or_404(School, pk=school_id)
-    classes = list(school.classes.filter(is_active=True))
-    form = NewYearForm(posted(request), classes=classes, roster_follows="roster" in request.GET)
-
-    def start() -> str:
-        chosen = form.cleaned_data
-        rollover.start_new_year(
-            request.user, school, form.plan, chosen["keep_classes"], chosen["advance_year_groups"]
-        )
-        messages.success(
-            request, "The new year has started. Check each class's teachers, then add your new students."
-        )
-        return school.get_absolute_url()
-
-    still_open = open_windows().filter(school=school)
-    return form_page(request, form, start, "windows/new_year.html", school=school, still_open=still_open)

@@ -2,15 +2,23 @@ from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from screening.access import scope
+from screening.accounts.models import User
+from screening.audit.models import LogEntry
 from screening.refusal import Refused
 from screening.schools import students
-from screening.schools.models import Student
+from screening.schools.models import SchoolClass, Student
 from screening.windows import scheduling
-from screening.windows.models import Window
+from screening.windows.models import Window, YearStart
 from screening.windows.progress import classes_covered, windows_covering
-from screening.windows.rollover import Fate, one_year_on, start_new_year
+from screening.windows.rollover import start_new_year
+from screening.windows.year_plan import Fate, one_year_on
+from tests.support import imports
+from tests.support.browser import LAPTOP, PHONE, assert_accessible
+from tests.support.threads import at_once
+from tests.support.world import FLAGGED, World
 
 
 def roll_over(world, third="4B", fourth=Fate.LEAVE, keep_classes=True):
@@ -77,10 +85,54 @@ def test_a_window_still_to_come_passes_to_the_new_classes(world):
     assert list(classes_covered(coming)) == [new_class]
 
 
-def test_the_same_plan_cannot_be_applied_twice(world):
-    roll_over(world)
+def year_groups():
+    return set(Student.objects.values_list("year_group", flat=True))
+
+
+def test_a_year_is_not_started_again_even_for_the_new_classes_until_months_have_passed(world):
+    plan = {each.pk: Fate.UNPLACED for each in roll_over(world).values()}
+    with pytest.raises(Refused, match="already started"):
+        start_new_year(world.admin, world.school, plan, True, True)
+    assert year_groups() == {"4"}
+    YearStart.objects.update(day=timezone.localdate() - timedelta(200))
     with pytest.raises(Refused, match="have changed"):
         roll_over(world)
+    start_new_year(world.admin, world.school, plan, True, True)
+    assert year_groups() == {"5"}
+
+
+def test_of_two_admins_at_once_only_one_starts_the_year(transactional_db):
+    world = World()
+
+    def start():
+        try:
+            return bool(roll_over(world))
+        except Refused:
+            return False
+
+    assert sorted(at_once(start, start)) == [False, True]
+    assert year_groups() == {"4"}
+
+
+def test_class_names_are_compared_as_on_pages_and_in_imports(world):
+    SchoolClass.objects.filter(pk=world.other_class.pk).update(name="Year  4")
+    classes = roll_over(world, third=" year 4")
+    assert set(classes) == {"3A", "Year  4"} and world.student in scope.students_in(classes["Year  4"])
+
+
+def test_next_years_roster_takes_the_class_from_last_years_hand_added_teacher(world, signed_in):
+    roll_over(world, third=Fate.UNPLACED, fourth=Fate.UNPLACED)
+    imports.apply(
+        "Student ID,First name,Last name,School,Class,Teacher email\n"
+        f"{world.student.roster_id},Zuri,Abara,Oak Primary,4B,new@example.org\n"
+    )
+    fourth, today = world.school.classes.get(name="4B", is_active=True), timezone.localdate()
+    window = Window(school=world.school, name="Autumn", opens_on=today, closes_on=today)
+    scheduling.save_window(world.admin, window)
+    new_teacher = User.objects.get(email="new@example.org")
+    world.rate(world.student, FLAGGED, teacher=new_teacher, school_class=fourth, window=window)
+    assert list(fourth.teachings.values_list("teacher", "kind")) == [(new_teacher.pk, "class_teacher")]
+    assert signed_in(world.other_teacher).get(f"/classes/{fourth.pk}/windows/{window.pk}/").status_code == 404
 
 
 def test_the_page_needs_a_choice_for_each_class_and_no_open_window(world, signed_in):
@@ -90,6 +142,71 @@ def test_the_page_needs_a_choice_for_each_class_and_no_open_window(world, signed
     plan = {f"step_{third}": "unplaced", f"step_{fourth}": "leave"}
     assert "still open" in admin.post(address, plan).context["form"].non_field_errors()[0]
     scheduling.close_now(world.admin, world.window)
-    assert admin.post(address, plan).status_code == 302
+    check = admin.post(address, plan).url
+    assert admin.post(check, {"previewed": admin.get(check).context["year"].digest}).status_code == 302
     assert Student.objects.filter(is_active=True).count() == 3
     assert not world.school.classes.filter(is_active=True).exists()
+
+
+def test_only_what_was_previewed_is_carried_out(world, signed_in):
+    scheduling.close_now(world.admin, world.window)
+    admin, address = signed_in(world.admin), reverse("windows:new_year", args=[world.school.pk])
+    plan = {f"step_{world.school_class.pk}": "unplaced", f"step_{world.other_class.pk}": "leave"}
+    for change in (
+        lambda: world.add_student(school_class=world.other_class),
+        lambda: admin.post(address, {**plan, "advance_year_groups": "on"}),
+    ):
+        check = admin.post(address, plan).url
+        previewed = admin.get(check).context["year"].digest
+        change()
+        assert "changed since you saw them" in admin.post(check, {"previewed": previewed}).text
+    assert not YearStart.objects.exists()
+
+
+def with_a_choir(world):
+    """Gives the choir and two of its singers, whose other class is the top one."""
+    choir = SchoolClass.objects.create(school=world.school, name="Choir")
+    oldest = [world.add_student(name, "Top", world.other_class) for name in ("Ada", "Bo")]
+    for student in (*oldest, world.student):
+        students.join_class(world.admin, student, choir, keep_others=True)
+    scheduling.close_now(world.admin, world.window)
+    return choir, oldest
+
+
+def test_a_choir_keeps_nobody_at_a_school_that_their_class_has_left(world):
+    choir, oldest = with_a_choir(world)
+    plan = {world.school_class.pk: "4B", world.other_class.pk: Fate.LEAVE, choir.pk: "Choir"}
+    start_new_year(world.admin, world.school, plan, True, True)
+    assert set(Student.objects.filter(is_active=False)) == set(oldest)
+    assert not any(each.enrolments.filter(ended_on=None) for each in oldest)
+    assert world.student.enrolments.filter(ended_on=None).count() == 2
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE])
+def test_a_year_is_previewed_then_started_once_whatever_back_or_a_colleague_does(browse, viewport):
+    world = World()
+    _, (ada, bo) = with_a_choir(world)
+    page, colleague = browse(world.admin, viewport=viewport), browse(world.staff("head", is_admin=True))
+    for each in (page, colleague):
+        each.goto(reverse("windows:new_year", args=[world.school.pk]))
+        for name, step, to in [("3A", "move", "4B"), ("4B", "leave", ""), ("Choir", "move", "Choir")]:
+            each.get_by_label(f"Students of {name}").select_option(step)
+            each.get_by_label(f"Next class after {name}").fill(to)
+        each.get_by_role("button", name="Continue").click()
+    page.get_by_role("link", name="Change your choices").click()
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_label("Ada Top stays").check()
+    assert_accessible(page)
+    assert year_groups() == {"3"}
+    assert LogEntry.objects.filter(action="viewed", student=bo).exists()
+
+    page.get_by_role("button", name="Start the new year").click()
+    page.get_by_text("The new year has started").wait_for()
+    page.go_back()
+    page.reload()
+    colleague.get_by_role("button", name="Start the new year").click()
+    for each in (page, colleague):
+        each.get_by_text("Admin already started the new year").wait_for()
+        assert not each.locator("main button").count()
+    assert list(Student.objects.filter(is_active=False)) == [bo]
+    assert Student.objects.get(pk=ada.pk).year_group == "4"
