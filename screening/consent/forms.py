@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from screening.consent.recording import MOST_STUDENTS
 from screening.pages.forms import DateField, TickedRecordsField
@@ -24,10 +23,12 @@ class ConsentForm(forms.Form):
         error_messages={"required": "Choose an answer."},
     )
     dated = DateField(
-        label="Date of their answer",
-        initial=timezone.localdate,
-        help_text="The answer with the latest date is the one that holds.",
+        label="Date of their answer", help_text="The date on the parent's reply, if it has one."
     )
+
+    def __init__(self, *args: Any, school: School) -> None:
+        super().__init__(*args, initial={"dated": school.today()})
+        self.school = school
 
     def decision(self) -> dict[str, Any]:
         answer = self.cleaned_data["answer"]
@@ -43,8 +44,8 @@ class ClassConsentForm(ConsentForm):
 
     unanswered = forms.BooleanField(label="Everyone in this class who has no answer yet", required=False)
 
-    def __init__(self, *args: Any, students: QuerySet[Student]) -> None:
-        super().__init__(*args)
+    def __init__(self, *args: Any, school: School, students: QuerySet[Student]) -> None:
+        super().__init__(*args, school=school)
         self._in_class = students
         self.fields["students"] = TickedRecordsField(
             students,
@@ -73,15 +74,11 @@ class ListedConsentForm(ConsentForm):
     )
     field_order = ["students"]
 
-    def __init__(self, *args: Any, school: School) -> None:
-        super().__init__(*args)
-        self._school = school
-
     def clean_students(self) -> list[int]:
         listed = dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["students"].splitlines())))
         if len(listed) > MOST_STUDENTS:
             raise forms.ValidationError(f"List at most {MOST_STUDENTS:,} students at a time.")
-        known = dict(self._school.students.values_list("roster_id", "pk"))
+        known = dict(self.school.students.values_list("roster_id", "pk"))
         if unknown := [each for each in listed if each not in known]:
             shown = ", ".join(f"“{each[:40]}”" for each in unknown[:_UNKNOWN_IDS_SHOWN])
             rest = len(unknown) - _UNKNOWN_IDS_SHOWN

@@ -6,7 +6,7 @@ from screening.schools.models import Student
 
 
 class ConsentRecord(models.Model):
-    """What a parent said on a date. Records are added and never changed; the latest one holds."""
+    """What a parent said on a date. Records are added and never changed; `standing` says which holds."""
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="consent_records")
     dated = models.DateField()

@@ -1,5 +1,3 @@
-from collections.abc import Collection
-
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
@@ -13,13 +11,16 @@ from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import kinds, log
 from screening.consent.forms import ClassConsentForm, ConsentForm, ListedConsentForm
 from screening.consent.permission import may_screen_q, may_train_q, with_consent
-from screening.consent.recording import record_consent
+from screening.consent.recording import record_consent, refusing
 from screening.pages.form_page import form_page, posted
 from screening.privacy import retention
-from screening.schools.listing import current_enrolments
+from screening.schools.listing import current_enrolments, marking_namesakes
 from screening.schools.models import BY_FAMILY_NAME, School
+from screening.schools.returning import with_date_of_no
 from screening.schools.views.classes import current_class
 from screening.schools.views.students import any_student, student_form_page
+
+_MOST_REFUSALS_SHOWN = 200
 
 
 def _answer_counts(prefix: str = "") -> dict[str, Count]:
@@ -27,20 +28,33 @@ def _answer_counts(prefix: str = "") -> dict[str, Count]:
     return {name: Count("pk", Q(**{f"{prefix}screening_consent": value})) for name, value in answers.items()}
 
 
-def _record(request: StaffRequest, form: ConsentForm, student_ids: Collection[int]) -> None:
-    if superseded := record_consent(request.user, student_ids, **form.decision()):
+def _record_many(request: StaffRequest, form: ConsentForm) -> str:
+    students, decision = form.cleaned_data["students"], form.decision()
+    ticked = set(request.POST.getlist("changed_minds"))
+    changed_minds = [each for each in students if str(each) in ticked]
+    unchanged = record_consent(request.user, students, **decision, changed_minds=changed_minds)
+    if changed := len(students) - unchanged:
+        messages.success(request, f"The answer is recorded for {changed:,} student{pluralize(changed)}.")
+    if unchanged:
         messages.warning(
             request,
-            f"{superseded:,} student{pluralize(superseded, ' has,s have')} an answer with a later date. "
-            "That later answer still holds.",
+            f"Nothing changed for {unchanged:,} student{pluralize(unchanged)}: "
+            "their parent's “no”, or an answer with a later date, still holds.",
         )
-
-
-def _record_many(request: StaffRequest, form: ConsentForm) -> str:
-    students = form.cleaned_data["students"]
-    _record(request, form, students)
-    messages.success(request, f"The answer is recorded for {len(students):,} student{pluralize(students)}.")
     return request.path
+
+
+def _ask_about_refusals(request: StaffRequest, form: ConsentForm) -> HttpResponse | None:
+    """The page that comes first when a yes for many students meets a "no"."""
+    if not form.is_valid() or "refusals_seen" in request.POST:
+        return None
+    decision = form.decision()
+    found = refusing(form.cleaned_data["students"], decision["screening"], decision["training"])
+    if not (count := found.count()):
+        return None
+    students = marking_namesakes(with_date_of_no(found).order_by(*BY_FAMILY_NAME)[:_MOST_REFUSALS_SHOWN])
+    log.record(request.user, log.Action.VIEWED, kinds.CONSENT, [each.pk for each in students])
+    return render(request, "consent/refusals.html", {"form": form, "students": students, "count": count})
 
 
 @role_required(Role.ADMIN)
@@ -63,13 +77,13 @@ def school_consent(request: StaffRequest, school_id: int) -> HttpResponse:
 def class_consent(request: StaffRequest, class_id: int) -> HttpResponse:
     school_class = current_class(class_id)
     in_class = scope.students_in(school_class)
-    students = list(with_consent(in_class).order_by(*BY_FAMILY_NAME))
-    form = ClassConsentForm(posted(request), students=in_class)
+    students = marking_namesakes(with_consent(in_class).order_by(*BY_FAMILY_NAME))
+    form = ClassConsentForm(posted(request), school=school_class.school, students=in_class)
     if not form.is_bound:
         log.record(request.user, log.Action.VIEWED, kinds.CONSENT, [each.pk for each in students])
     ticked = set(request.POST.getlist("students"))
     rows = [(each, str(each.pk) in ticked) for each in students]
-    return form_page(
+    return _ask_about_refusals(request, form) or form_page(
         request,
         form,
         lambda: _record_many(request, form),
@@ -83,7 +97,7 @@ def class_consent(request: StaffRequest, class_id: int) -> HttpResponse:
 def listed_consent(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     form = ListedConsentForm(posted(request), school=school)
-    return form_page(
+    return _ask_about_refusals(request, form) or form_page(
         request,
         form,
         lambda: _record_many(request, form),
@@ -97,13 +111,22 @@ def listed_consent(request: StaffRequest, school_id: int) -> HttpResponse:
 
 @role_required(Role.ADMIN)
 def student_consent(request: StaffRequest, student_id: int) -> HttpResponse:
-    form = ConsentForm(posted(request))
+    student = any_student(student_id)
+    form = ConsentForm(posted(request), school=student.school)
+
+    def record() -> None:
+        if record_consent(request.user, [student_id], **form.decision()):
+            messages.warning(request, "There is an answer with a later date. That later answer still holds.")
+
+    refused = "use in training" if student.screening_consent else "screening"
     return student_form_page(
         request,
-        any_student(student_id),
+        student,
         form,
-        lambda: _record(request, form, [student_id]),
+        record,
         title="Record consent",
+        intro=student.training_consent is False
+        and f"This parent has said no to {refused}. Record a yes only if they have changed their mind.",
         submit="Record",
         done="The answer is recorded.",
     )

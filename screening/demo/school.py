@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -42,12 +43,15 @@ class FilledClass:
 
 @transaction.atomic
 def build_school() -> None:
-    random, today = Random(2014), timezone.localdate()
+    random = Random(2014)
     staff = {
         role: User.objects.create_user(email, name, is_admin=role == "admin")
         for role, (email, name) in ACCOUNTS.items()
     }
-    school = School.objects.create(name="Willow Brook School", consent_mode=School.ConsentMode.OPT_OUT)
+    school = School.objects.create(
+        name="Willow Brook School", consent_mode=School.ConsentMode.OPT_OUT, time_zone=settings.TIME_ZONE
+    )
+    today = school.today()
     staff["counsellor"].counselled_schools.add(school)
     classes = [
         _add_class(school, year, tree, staff["teacher"], random) for year in _YEAR_GROUPS for tree in _TREES
@@ -101,7 +105,7 @@ def _add_class(school: School, year: int, tree: str, demo_teacher: User, random:
 
 
 def _birth_date(school: School, year: int, child: Child, random: Random) -> date:
-    today = timezone.localdate()
+    today = school.today()
     year_began = today.year - (today.month < school.year_starts_month)
     years_on, month = divmod(school.year_starts_month - 1 + child.months_younger, 12)
     return date(year_began - year - 5 + years_on, month + 1, random.randint(1, 28))
@@ -112,7 +116,7 @@ def _rate(
 ) -> list[Checklist]:
     revisions, version = [], store.active_version()
     for each in classes:
-        days_ago = (timezone.localdate() - window.opens_on).days - random.randrange(13)
+        days_ago = (window.school.today() - window.opens_on).days - random.randrange(13)
         when = timezone.now() - timedelta(days_ago)
         for student, child in list(each.children.items())[: filled.get(each.school_class.name)]:
             checklist = Checklist(
@@ -120,7 +124,7 @@ def _rate(
                 window=window,
                 school_class=each.school_class,
                 rater=each.teacher,
-                rated_on=timezone.localdate(when),
+                rated_on=timezone.localdate(when, window.school.zone),
             )
             answers = Answers.ticked(child.ticks(random, each.strictness), State.FINISHED)
             revision = fill_in(checklist, answers, version, each.teacher)

@@ -1,1 +1,1 @@
-"""Answering for a child's record: handing it over, holding it and erasing it."""
+"""Answering for a child's record: handing it over, holding it, merging it with its double and erasing it."""

@@ -1,5 +1,7 @@
 """Erasing a child, and the hold that prevents it. The caller has checked that the user is an admin."""
 
+from collections.abc import Collection
+
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
@@ -16,34 +18,37 @@ def set_hold(by: User, student: Student, held: bool) -> None:
         log.record(by, log.Action.CHANGED, kinds.HOLD if held else kinds.HOLD_LIFTED, [student.pk])
 
 
-def erase(by: User, student: Student) -> None:
-    if not erase_unless_held(by, Student.objects.filter(pk=student.pk), "on request"):
-        raise Refused("This record is on hold, so it cannot be erased.")
-
-
 @transaction.atomic
-def erase_unless_held(by: User | None, students: QuerySet[Student], reason: str) -> int:
+def erase(by: User, student: Student) -> None:
+    found = lock_unless_held(Student.objects.filter(pk=student.pk))
+    if not found:
+        raise Refused("This record is on hold, so it cannot be erased.")
+    delete_records(found)
+    log.record(by, log.Action.ERASED, "one student's record, on request")
+
+
+def lock_unless_held(students: QuerySet[Student]) -> list[int]:
+    """Stronger than `locked`: no new row may come to refer to them while their rows are being gathered."""
+    erasable = students.filter(on_hold=False).select_for_update(of=["self"])
+    return list(erasable.order_by("pk").values_list("pk", flat=True))
+
+
+def delete_records(student_ids: Collection[int]) -> None:
     """Log entries stay, and no longer say whom they were about. Nothing says what the records held."""
-    # Stronger than `locked`: no new row may come to refer to them while their rows are being gathered.
-    erasing = list(
-        students.filter(on_hold=False).select_for_update().order_by("pk").values_list("pk", flat=True)
-    )
-    if erasing:
-        remember_refusals(Student.objects.filter(pk__in=erasing))
-        Student.objects.filter(pk__in=erasing).delete()
-        whose = "one student's record" if len(erasing) == 1 else f"{len(erasing)} students' records"
-        log.record(by, log.Action.ERASED, f"{whose}, {reason}")
-        transaction.on_commit(_empty_write_ahead_log)
-    return len(erasing)
+    students = Student.objects.filter(pk__in=student_ids)
+    remember_refusals(students)
+    students.delete()
+    transaction.on_commit(empty_write_ahead_log)
 
 
-def _empty_write_ahead_log() -> None:
+def empty_write_ahead_log() -> None:
     """SQLite zeroes deleted rows in its main file, but earlier copies of them linger in this one."""
     if connection.vendor != "sqlite":
         return
     with connection.cursor() as cursor:
         (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         # Writers queue behind a checkpoint, so it must not wait out a long reader such as a backup.
+        # The periodic task tries again.
         cursor.execute("PRAGMA busy_timeout = 500")
         try:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,36 +1,28 @@
 """A parent's "no" outlasts the erasure of their child. Whatever adds students calls `restore_refusals`."""
 
-from django.db.models import Max, Q, QuerySet
+from itertools import product
+
+from django.db.models import QuerySet
 
 from screening.privacy.models import RememberedRefusal
-from screening.schools.likeness import Identity
 from screening.schools.models import Student
 from screening.schools.refusal_keys import hashers, new_hasher
-from screening.schools.returning import restore_refusals
+from screening.schools.returning import identities_of, refusal_of, restore_refusals, with_date_of_no
 
 __all__ = ["remember_refusals", "restore_refusals"]
 
 
 def remember_refusals(erasing: QuerySet[Student]) -> None:
     """The answer that holds replaces one from an earlier erasure, and a yes to everything leaves nothing."""
-    last_no = Max("consent_records__dated", filter=Q(consent_records__training=False))
-    answered = list(erasing.exclude(screening_consent=None).select_related("school").annotate(dated=last_no))
-    refusing = [each for each in answered if not each.training_consent]
+    answered = with_date_of_no(erasing.exclude(screening_consent=None)).prefetch_related("merged_records")
     known = hashers()
-    for hasher in known:
-        for student in answered:
-            RememberedRefusal.objects.filter(**_columns(Identity.of(student, hasher))).delete()
-    if refusing:
+    for student, hasher in product(answered, known):
+        for each in identities_of(student, hasher):
+            RememberedRefusal.objects.filter(
+                school=each.school_id, id_hash=each.roster_id, name_hash=each.name, birth_hash=each.born
+            ).delete()
+    if refusing := [each for each in answered if not each.training_consent]:
         hasher = known[0] if known else new_hasher()
         RememberedRefusal.objects.bulk_create(
-            RememberedRefusal(
-                **_columns(Identity.of(each, hasher)),
-                screening=bool(each.screening_consent),
-                dated=each.dated or each.school.today(),
-            )
-            for each in refusing
+            refusal_of(student, each) for student in refusing for each in identities_of(student, hasher)
         )
-
-
-def _columns(hashed: Identity) -> dict[str, object]:
-    return dict(zip(("school_id", "id_hash", "name_hash", "birth_hash"), hashed, strict=True))

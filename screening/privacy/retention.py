@@ -1,6 +1,7 @@
 """Erasing leavers once the retention period has passed.
 
-Who is due depends on the leaving date alone. Sparing those with a case would show an admin who has one.
+A leaver with an open case is spared until it closes. So that no admin learns who has one, the preview goes
+by the leaving date alone, and those spared leave the admin's pages at the same moment as those erased.
 """
 
 import time
@@ -8,14 +9,16 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
-from screening.privacy.erasure import erase_unless_held
-from screening.privacy.models import Retention
-from screening.schools.models import Student
+from screening.privacy.erasure import delete_records, lock_unless_held
+from screening.privacy.models import Retention, SparedLeaver
+from screening.privacy.refusals import remember_refusals
+from screening.review.models import OPEN, Case
+from screening.schools.listing import is_spared, known_to_admins, marking_namesakes
+from screening.schools.models import School, Student
 
 SOON = timedelta(days=90)
 _LISTED = 100
@@ -51,15 +54,14 @@ def set_years(by: User, period: int | None) -> None:
 
 
 def preview(by: User, period: int) -> Preview:
-    today = timezone.localdate()
-    leavers = _expired_by(today + SOON, period)
-    now = Q(left_on__lt=_years_on(today, -period))
+    leavers = known_to_admins().filter(_expired_q(period, SOON), is_active=False)
+    now = _expired_q(period)
     counts = leavers.aggregate(
         due=Count("pk", now & Q(on_hold=False)),
         soon=Count("pk", ~now & Q(on_hold=False)),
         held=Count("pk", Q(on_hold=True)),
     )
-    listed = list(leavers.select_related("school").order_by("left_on", "pk")[:_LISTED])
+    listed = marking_namesakes(leavers.select_related("school").order_by("left_on", "pk")[:_LISTED])
     log.record(by, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in listed])
     return Preview(
         **counts, rows=[(each, _years_on(each.left_on, period)) for each in listed if each.left_on]
@@ -69,18 +71,50 @@ def preview(by: User, period: int) -> Preview:
 def erase_expired() -> None:
     """In small transactions, so that teachers' saves are not kept waiting."""
     stop_at = time.monotonic() + _SECONDS_A_TURN
-    while (period := years()) and time.monotonic() < stop_at:
-        expired = _expired_by(timezone.localdate(), period).filter(on_hold=False)
-        batch = list(expired.values_list("pk", flat=True)[:_BATCH])
+    while time.monotonic() < stop_at:
+        due = _due().filter(on_hold=False)
+        batch = list(due.values_list("pk", flat=True)[:_BATCH])
         if not batch:
             return
-        erase_unless_held(None, expired.filter(pk__in=batch), "after the retention period")
+        _erase_or_spare(due.filter(pk__in=batch))
         # SQLite's waiting writers poll for the lock, and would never find it free.
         time.sleep(0.1)
 
 
-def _expired_by(day: date, period: int) -> QuerySet[Student]:
-    return Student.objects.filter(is_active=False, left_on__lt=_years_on(day, -period))
+def _due() -> QuerySet[Student]:
+    """One who was spared goes when their case closes, whatever the period is by then: no admin sees them."""
+    has_open_case = Exists(Case.objects.filter(OPEN, student=OuterRef("pk")))
+    due = Q(is_spared(), ~has_open_case)
+    if period := years():
+        due |= _expired_q(period) & ~is_spared()
+    return Student.objects.filter(due, is_active=False)
+
+
+@transaction.atomic
+def _erase_or_spare(due: QuerySet[Student]) -> None:
+    reached = lock_unless_held(due)
+    # Read after the lock, which a counsellor who opens a case takes too.
+    spared = Student.objects.filter(pk__in=Case.objects.filter(OPEN, student__in=reached).values("student"))
+    leaving_days = dict(spared.values_list("pk", "left_on"))
+    SparedLeaver.objects.bulk_create(
+        SparedLeaver(student_id=pk, left_on=day) for pk, day in leaving_days.items() if day
+    )
+    # An admin who cannot find them may add them again.
+    remember_refusals(spared)
+    delete_records([pk for pk in reached if pk not in leaving_days])
+    if reached:
+        # The count includes those spared, or it would show how many of the preview's leavers have a case.
+        whose = "one student's record" if len(reached) == 1 else f"{len(reached)} students' records"
+        log.record(None, log.Action.ERASED, f"{whose}, after the retention period, unless a case is open")
+
+
+def _expired_q(period: int, within: timedelta = timedelta()) -> Q:
+    """By the date at each student's school."""
+    expired = Q(pk__in=[])
+    for zone in School.objects.order_by().values_list("time_zone", flat=True).distinct():
+        last_day = _years_on(School(time_zone=zone).today() + within, -period)
+        expired |= Q(school__time_zone=zone, left_on__lt=last_day)
+    return expired
 
 
 def _years_on(day: date, count: int) -> date:

@@ -21,3 +21,13 @@ def paths_to_student() -> dict[type[models.Model], str]:
                 paths[child] = f"{relation.field.name}__{paths[model]}"
                 reached.append(child)
     return paths | {LogEntry: "student__pk"}
+
+
+def links_to(model: type[models.Model]) -> list[models.ForeignKey]:
+    """Every field of any table that refers to a row of this one."""
+    relations = model._meta.get_fields(include_hidden=True)
+    return [each.field for each in relations if isinstance(each, models.ManyToOneRel)]
+
+
+def move_rows(link: models.ForeignKey, source: models.Model, target: models.Model) -> None:
+    link.model._base_manager.filter(**{link.name: source}).update(**{link.name: target})

@@ -15,6 +15,7 @@ from screening.privacy import erasure, retention
 from screening.privacy.forms import EraseForm, RetentionForm
 from screening.privacy.record import Fact, Section, as_json, whole_record
 from screening.schools.forms import SearchForm
+from screening.schools.listing import marking_namesakes
 from screening.schools.models import BY_FAMILY_NAME, Student
 from screening.schools.views.students import PAGE_SIZE, any_student, student_form_page
 
@@ -39,7 +40,8 @@ def home(request: StaffRequest) -> HttpResponse:
     held = Student.objects.filter(on_hold=True).select_related("school").order_by(*BY_FAMILY_NAME)
     page = Paginator(held, PAGE_SIZE).get_page(request.GET.get("page"))
     log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in page])
-    return render(request, "privacy/home.html", {"page": page, "search": SearchForm()})
+    context = {"page": page, "students": marking_namesakes(page), "search": SearchForm()}
+    return render(request, "privacy/home.html", context)
 
 
 @role_required(Role.ADMIN)

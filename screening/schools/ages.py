@@ -5,6 +5,7 @@ from datetime import date
 # Those born in the last three months of a year group are among its youngest.
 YOUNGEST_FROM = 9
 _OLDEST_AGE = 100
+SCHOOL_AGES = range(2, 26)
 
 
 def is_within_a_lifetime(day: date, today: date) -> bool:

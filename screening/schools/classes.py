@@ -2,7 +2,6 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from screening.accounts.models import User
 from screening.audit import log
@@ -10,19 +9,37 @@ from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from screening.schools.models import Enrolment, School, SchoolClass
 from screening.schools.names import place_key
+from screening.schools.time_zones import check_zone
+
+
+class OpensToRating(Refused):
+    def __init__(self, unanswered: int) -> None:
+        super().__init__(
+            f"Opt-out would let teachers rate students whose parents have not answered: {unanswered:,} now."
+        )
+        self.unanswered = unanswered
 
 
 @transaction.atomic
-def save_school(by: User, school: School) -> School:
+def save_school(by: User, school: School, opening: int = 0) -> School:
+    """`opening` is how many students the admin has agreed to open to rating by a change to opt-out."""
+    if school.time_zone:
+        check_zone(school.time_zone)
     lock_roster()
     before = School.objects.filter(pk=school.pk).first()
     if _name_is_taken(school, School.objects.all()):
         raise Refused("There is already a school with this name.")
+    if before and before.consent_mode == School.ConsentMode.OPT_IN and school.is_opt_out:
+        unanswered = school.students.filter(is_active=True, screening_consent=None).count()
+        if unanswered > opening:
+            raise OpensToRating(unanswered)
     school.save()
     log.record(by, log.Action.CHANGED, f"school: {school.name}")
     if before and before.consent_mode != school.consent_mode:
         mode = "opt-out" if school.is_opt_out else "opt-in"
         log.record(by, log.Action.CHANGED, f"consent set to {mode}: {school.name}")
+    if before and before.time_zone != school.time_zone:
+        log.record(by, log.Action.CHANGED, f"time zone set to {school.zone}: {school.name}")
     return school
 
 
@@ -53,10 +70,11 @@ def save_class(by: User, school_class: SchoolClass) -> SchoolClass:
 def close_classes(by: User, classes: QuerySet[SchoolClass]) -> None:
     """The students stay at the school with their history, and the teachers lose access to the class."""
     lock_roster()
-    today = timezone.localdate()
     closing = list(classes.filter(is_active=True))
-    Enrolment.objects.filter(school_class__in=closing, ended_on=None).update(ended_on=today)
-    classes.filter(is_active=True).update(is_active=False, closed_on=today)
+    for school in School.objects.filter(pk__in={each.school_id for each in closing}):
+        here = school.classes.filter(pk__in=[each.pk for each in closing])
+        Enrolment.objects.filter(school_class__in=here, ended_on=None).update(ended_on=school.today())
+        here.update(is_active=False, closed_on=school.today())
     if closing:
         log.record(by, log.Action.CHANGED, f"closed classes: {', '.join(map(str, closing))}")
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import QueryDict
 
@@ -10,6 +11,11 @@ from screening.pages.forms import DateField
 from screening.pages.search import student_search_field
 from screening.schools.models import School, SchoolClass, Student, Teaching
 from screening.schools.students import DETAILS
+from screening.schools.time_zones import zone_names
+
+
+def _zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in zone_names()]
 
 
 class SchoolForm(forms.ModelForm):
@@ -20,10 +26,20 @@ class SchoolForm(forms.ModelForm):
         help_text="Follow your local law and policy. If you are unsure, choose opt-in.",
         error_messages={"required": "Choose opt-in or opt-out."},
     )
+    time_zone = forms.ChoiceField(
+        required=False, help_text="It decides when a day ends, and so when a window closes."
+    )
 
     class Meta:
         model = School
-        fields = ["name", "consent_mode", "teachers_see_results", "year_starts_month", "parent_contact"]
+        fields = [
+            "name",
+            "time_zone",
+            "consent_mode",
+            "teachers_see_results",
+            "year_starts_month",
+            "parent_contact",
+        ]
         labels = {
             "name": "School name",
             "teachers_see_results": "Show teachers the result of each checklist",
@@ -35,6 +51,32 @@ class SchoolForm(forms.ModelForm):
             "year_starts_month": "Counsellors are told when a child is among the youngest in their year.",
             "parent_contact": "A name with a phone number or email address, for the parent notice.",
         }
+
+    def __init__(self, data: QueryDict | None, instance: School | None = None) -> None:
+        super().__init__(data, instance=instance)
+        zone: Any = self.fields["time_zone"]
+        unchosen = [] if self.instance.time_zone else [("", f"Not chosen: {settings.TIME_ZONE} is used")]
+        zone.choices = unchosen + _zone_choices()
+        is_being_set_up = not (self.instance.consent_mode or self.instance.time_zone)
+        zone.widget.attrs["data-offer-zone"] = is_being_set_up and not self.is_bound
+
+    def clean_time_zone(self) -> str:
+        """A page that was opened before a zone was chosen does not take it away."""
+        return str(self.cleaned_data["time_zone"] or self.instance.time_zone)
+
+
+class ZoneQuestionForm(forms.Form):
+    time_zone = forms.ChoiceField(choices=_zone_choices, widget=forms.Select({"data-offer-zone": True}))
+
+    def __init__(self, schools: list[School]) -> None:
+        super().__init__(initial={"time_zone": settings.TIME_ZONE})
+        self.schools = schools
+
+
+def zone_question() -> ZoneQuestionForm | None:
+    """For schools/zone_question.html, while any school has no time zone."""
+    schools = list(School.objects.filter(time_zone=""))
+    return ZoneQuestionForm(schools) if schools else None
 
 
 class ClassForm(forms.ModelForm):
@@ -90,6 +132,8 @@ class StudentForm(forms.ModelForm):
 
 
 class NewStudentForm(StudentForm):
+    different_child = forms.BooleanField(label="No, this is a different child", required=False)
+
     def __init__(self, data: QueryDict | None, school: School, class_id: str | None) -> None:
         super().__init__(data, instance=Student(school=school), initial={"school_class": class_id})
         self.fields["school_class"] = _class_field(school)

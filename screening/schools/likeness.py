@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
+
+from screening.privacy.models import MergedRecord
 from screening.schools.models import Student
 from screening.schools.names import person_key
 
@@ -16,7 +19,7 @@ class Identity(NamedTuple):
     born: str
 
     @classmethod
-    def of(cls, student: Student, disguise: Callable[[str], str] = str) -> "Identity":
+    def of(cls, student: Student | MergedRecord, disguise: Callable[[str], str] = str) -> "Identity":
         details = student.roster_id.casefold(), person_key(student.name), str(student.birth_date or "")
         return cls(student.school_id, *(each and disguise(each) for each in details))
 
@@ -33,6 +36,23 @@ class Identity(NamedTuple):
             and bool(same_id or same_name)
             and False not in (same_id, same_birth)
         )
+
+
+def lookalikes(student: Student, among: QuerySet[Student]) -> list[Student]:
+    """Records that may be of this child, for a person to judge. Namesakes at their school are included."""
+    identity = Identity.of(student)
+    near = Q(school=student.school_id)
+    if student.birth_date:
+        near |= Q(birth_date=student.birth_date)
+    if student.roster_id:
+        near |= Q(roster_id=student.roster_id)
+    found = []
+    for other in among.filter(near).exclude(pk=student.pk).order_by("pk"):
+        theirs = Identity.of(other)
+        is_namesake = (theirs.school_id, theirs.name) == (identity.school_id, identity.name)
+        if is_namesake or identity.is_same_child(theirs):
+            found.append(other)
+    return found
 
 
 def _agree(one: str, other: str) -> bool | None:

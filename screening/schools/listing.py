@@ -1,13 +1,24 @@
 """Lists of classes and students as admins see them, in a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.privacy.models import SparedLeaver
 from screening.schools.models import Enrolment, SchoolClass, Student, Teaching
+from screening.schools.names import person_key
+
+
+def is_spared() -> Exists:
+    return Exists(SparedLeaver.objects.filter(student=OuterRef("pk"), left_on=OuterRef("left_on")))
+
+
+def known_to_admins() -> QuerySet[Student]:
+    """That a leaver had outlasted the retention period would tell an admin that they have a case."""
+    return Student.objects.exclude(is_spared(), is_active=False)
 
 
 def current_enrolments() -> QuerySet[Enrolment]:
@@ -22,9 +33,18 @@ def teachers_by_class(classes: Iterable[SchoolClass]) -> dict[int, list[User]]:
     return teachers
 
 
+def marking_namesakes(students: Iterable[Student]) -> list[Student]:
+    """Gives each `has_namesake`, so that the list can tell them apart by date of birth."""
+    students = list(students)
+    names = Counter(person_key(each.name) for each in students)
+    for each in students:
+        each.has_namesake = names[person_key(each.name)] > 1  # type: ignore[attr-defined]
+    return students
+
+
 def roster_rows(viewer: User, students: Iterable[Student]) -> list[tuple[Student, list[str]]]:
     """Each student with the names of their classes. Logs the view."""
-    students = list(students)
+    students = marking_namesakes(students)
     enrolments = Enrolment.objects.filter(student__in=students, ended_on=None).order_by("school_class__name")
     classes = defaultdict(list)
     for student_id, name in enrolments.values_list("student", "school_class__name"):

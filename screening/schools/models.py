@@ -117,7 +117,7 @@ class Student(models.Model):
     year_group = models.CharField(max_length=30, blank=True)
     is_active = models.BooleanField(default=True)
     left_on = models.DateField(null=True, blank=True)
-    # What the latest consent record says; None without one. Only screening.consent writes these.
+    # What the consent record that holds says; None without one. Written only along with a record.
     screening_consent = models.BooleanField(null=True, editable=False)
     training_consent = models.BooleanField(null=True, editable=False)
     on_hold = models.BooleanField(default=False)

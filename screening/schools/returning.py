@@ -1,16 +1,26 @@
-"""Knowing an erased child who comes back, so that their parent's "no" comes back with them."""
+"""Knowing a child who is added again after an erasure or a merge, so that their parent's "no" holds."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import product
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Max, Q, QuerySet
 
 from screening.audit import kinds, log
 from screening.consent.models import ConsentRecord
-from screening.privacy.models import RememberedRefusal
+from screening.privacy.models import MergedRecord, RememberedRefusal
 from screening.schools.likeness import Identity
 from screening.schools.models import Student
-from screening.schools.refusal_keys import hashers
+from screening.schools.refusal_keys import Hasher, hashers
+
+
+def with_date_of_no(students: QuerySet[Student]) -> QuerySet[Any]:
+    """Gives each `said_no_on`."""
+    return students.annotate(
+        said_no_on=Max("consent_records__dated", filter=Q(consent_records__training=False))
+    )
 
 
 @transaction.atomic
@@ -33,17 +43,43 @@ def restore_refusals(students: Iterable[Student]) -> int:
     return len(found)
 
 
+def refusal_of(student: Any, identity: Identity) -> RememberedRefusal:
+    """Unsaved. The student comes from `with_date_of_no`."""
+    return RememberedRefusal(
+        school_id=identity.school_id,
+        id_hash=identity.roster_id,
+        name_hash=identity.name,
+        birth_hash=identity.born,
+        screening=student.screening_consent,
+        dated=student.said_no_on or student.school.today(),
+    )
+
+
+def identities_of(student: Student, disguise: Hasher) -> list[Identity]:
+    """A roster may still list them with the details of a record that was merged into theirs."""
+    return [Identity.of(each, disguise) for each in (student, *student.merged_records.all())]
+
+
 def _remembered_for(students: Collection[Student]) -> dict[Student, RememberedRefusal]:
     """Where several fit, a "no" to screening comes before one to training, and then the latest."""
-    by_hash = defaultdict(list)
-    for no in RememberedRefusal.objects.all():
-        for each in filter(None, (no.id_hash, no.name_hash)):
-            by_hash[each].append(no)
+    merged = Student.objects.filter(pk__in=MergedRecord.objects.values("student"), training_consent=False)
+    refusals = [
+        refusal_of(student, identity)
+        for student in with_date_of_no(merged).prefetch_related("merged_records")
+        for identity in identities_of(student, str)
+    ]
+    disguises: list[Hasher] = [str] if refusals else []
+    if of_erased := list(RememberedRefusal.objects.all()):
+        refusals += of_erased
+        disguises += hashers()
+    by_detail = defaultdict(list)
+    for no in refusals:
+        for detail in filter(None, (no.id_hash, no.name_hash)):
+            by_detail[detail].append(no)
     fitting = defaultdict(list)
-    for hasher in hashers() if by_hash else ():
-        for student in students:
-            new = Identity.of(student, hasher)
-            for no in by_hash.get(new.roster_id, []) + by_hash.get(new.name, []):
-                if new.is_same_child(Identity(no.school_id, no.id_hash, no.name_hash, no.birth_hash)):
-                    fitting[student].append(no)
+    for student, disguise in product(students, disguises):
+        new = Identity.of(student, disguise)
+        for no in by_detail.get(new.roster_id, []) + by_detail.get(new.name, []):
+            if new.is_same_child(Identity(no.school_id, no.id_hash, no.name_hash, no.birth_hash)):
+                fitting[student].append(no)
     return {each: max(nos, key=lambda no: (not no.screening, no.dated)) for each, nos in fitting.items()}

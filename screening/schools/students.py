@@ -3,12 +3,11 @@
 from datetime import date
 
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
 from screening.refusal import Refused
-from screening.schools.ages import is_within_a_lifetime
+from screening.schools.ages import SCHOOL_AGES, age_on
 from screening.schools.locks import lock_roster, locked
 from screening.schools.models import Enrolment, School, SchoolClass, Student
 from screening.schools.returning import restore_refusals
@@ -22,8 +21,10 @@ def add_student(
     by: User, student: Student, school_class: SchoolClass | None = None, started_on: date | None = None
 ) -> Student:
     _check_birth_date(student)
-    if started_on and started_on > timezone.localdate():
+    if started_on and started_on > student.school.today():
         raise Refused("The day that they joined the class cannot be in the future.")
+    if started_on and student.birth_date and started_on <= student.birth_date:
+        raise Refused("The day that they joined the class must come after their date of birth.")
     lock_roster()
     _save(by, student)
     restore_refusals([student])
@@ -35,8 +36,9 @@ def add_student(
 @transaction.atomic
 def save_details(by: User, student: Student) -> Student:
     """Writes only DETAILS, so that a stale copy cannot undo a change of consent."""
-    _check_birth_date(student)
     _lock(student)
+    if not Student.objects.filter(pk=student.pk, birth_date=student.birth_date).exists():
+        _check_birth_date(student)
     _save(by, student, DETAILS)
     restore_refusals([student])
     return student
@@ -48,7 +50,7 @@ def join_class(by: User, student: Student, school_class: SchoolClass, keep_other
     _lock(student)
     if not student.is_active:
         raise Refused("This student has left. Bring them back first.")
-    today = timezone.localdate()
+    today = student.school.today()
     _enrol(student, school_class, today)
     if not keep_others:
         student.enrolments.filter(ended_on=None).exclude(school_class=school_class).update(ended_on=today)
@@ -58,7 +60,9 @@ def join_class(by: User, student: Student, school_class: SchoolClass, keep_other
 @transaction.atomic
 def leave_class(by: User, student: Student, school_class: SchoolClass) -> None:
     _lock(student)
-    student.enrolments.filter(ended_on=None, school_class=school_class).update(ended_on=timezone.localdate())
+    student.enrolments.filter(ended_on=None, school_class=school_class).update(
+        ended_on=student.school.today()
+    )
     _log_change(by, student)
 
 
@@ -70,7 +74,7 @@ def transfer(by: User, student: Student, school: School) -> None:
         student.school = school
         _save(by, student, ["school"])
         restore_refusals([student])
-        student.enrolments.filter(ended_on=None).update(ended_on=timezone.localdate())
+        student.enrolments.filter(ended_on=None).update(ended_on=student.school.today())
 
 
 @transaction.atomic
@@ -78,7 +82,7 @@ def leave(by: User, student: Student) -> None:
     """Always dated today: the retention period counts from it, and must not be cut short by a slip."""
     _lock(student)
     if student.is_active:
-        student.is_active, student.left_on = False, timezone.localdate()
+        student.is_active, student.left_on = False, student.school.today()
         _save(by, student, ["is_active", "left_on"])
         student.enrolments.filter(ended_on=None).update(ended_on=student.left_on)
 
@@ -89,7 +93,7 @@ def come_back(by: User, student: Student, school_class: SchoolClass | None = Non
     student.is_active, student.left_on = True, None
     _save(by, student, ["is_active", "left_on"])
     if school_class:
-        _enrol(student, school_class, timezone.localdate())
+        _enrol(student, school_class, student.school.today())
 
 
 def _lock(student: Student) -> None:
@@ -98,12 +102,15 @@ def _lock(student: Student) -> None:
     try:
         student.refresh_from_db(fields=_STANDING, from_queryset=locked(Student.objects.all()))
     except Student.DoesNotExist:
-        raise Refused("This student's record has just been erased.") from None
+        raise Refused("This student's record has just been erased or merged.") from None
 
 
 def _check_birth_date(student: Student) -> None:
-    if student.birth_date and not is_within_a_lifetime(student.birth_date, timezone.localdate()):
-        raise Refused("Check the date of birth: it is in the future or too long ago.")
+    last_at_school = student.left_on or student.school.today()
+    if student.birth_date and age_on(student.birth_date, last_at_school) not in SCHOOL_AGES:
+        raise Refused(
+            f"Check the date of birth: students are from {SCHOOL_AGES[0]} to {SCHOOL_AGES[-1]} years old."
+        )
 
 
 def _save(by: User, student: Student, fields: list[str] | None = None) -> None:

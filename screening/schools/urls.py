@@ -6,6 +6,7 @@ app_name = "schools"
 urlpatterns = [
     path("", schools.school_list, name="list"),
     path("add/", schools.add_school, name="add"),
+    path("time-zone/", schools.answer_zone_question, name="time_zone"),
     path("<int:school_id>/", schools.school_page, name="school"),
     path("<int:school_id>/settings/", schools.school_settings, name="settings"),
     path("<int:school_id>/delete/", schools.delete_school, name="delete"),

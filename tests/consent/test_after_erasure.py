@@ -95,7 +95,7 @@ def test_a_whole_roster_takes_a_few_queries(world, django_assert_max_num_queries
         Student(school=world.school, given_name=f"Child{number}", roster_id=f"n{number}")
         for number in range(500)
     )
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert restore_refusals(new) == 5
     assert Student.objects.filter(screening_consent=False).count() == 5
 

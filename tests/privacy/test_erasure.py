@@ -1,3 +1,6 @@
+import sqlite3
+import subprocess
+from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -7,9 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.audit.models import LogEntry
+from screening.consent.recording import record_consent
 from screening.privacy import erasure, retention, tasks
 from screening.refusal import Refused
+from screening.review import cases
+from screening.schools import students
 from screening.schools.models import Student
+from tests.support.api import Api
 
 LOG = LogEntry._meta.db_table
 
@@ -116,9 +123,73 @@ def test_a_record_is_kept_to_the_end_of_the_day_that_the_preview_gives(world, mo
     world.add_student("Leaver", is_active=False, left_on=left_on)
     retention.set_years(world.admin, 1)
     ((_, kept_until),) = retention.preview(world.admin, 1).rows
-    monkeypatch.setattr(timezone, "localdate", lambda: kept_until)
+    monkeypatch.setattr(timezone, "localdate", lambda **_: kept_until)
     tasks.erase_expired()
     assert leavers() == {"Leaver"}
-    monkeypatch.setattr(timezone, "localdate", lambda: kept_until + timedelta(2))
+    monkeypatch.setattr(timezone, "localdate", lambda **_: kept_until + timedelta(2))
     tasks.erase_expired()
     assert leavers() == set()
+
+
+def test_a_leaver_with_an_open_case_is_kept_until_it_closes_and_no_admin_can_tell(world, signed_in):
+    spared, plain, _ = world.students
+    case = world.flag(spared)
+    record_consent(world.admin, [spared.pk, plain.pk], True, True)
+    long_ago = timezone.localdate() - timedelta(800)
+    Student.objects.filter(pk__in=[spared.pk, plain.pk]).update(is_active=False, left_on=long_ago)
+    retention.set_years(world.admin, 2)
+    assert retention.preview(world.admin, 2).due == 2
+
+    tasks.erase_expired(), tasks.erase_expired()
+
+    assert leavers() == {"Zuri"}
+    assert signed_in(world.counsellor).get(reverse("review:case", args=[case.pk])).status_code == 200
+    assert LogEntry.objects.get(action="erased").what.startswith("2 students' records")
+    client, api = signed_in(world.admin), Api(world.admin)
+    assert retention.preview(world.admin, 2).due == 0
+    assert client.get(reverse("schools:student", args=[spared.pk])).status_code == 404
+    assert not client.get(reverse("schools:students", args=[world.school.pk]), {"show": "left"}).context[
+        "rows"
+    ]
+    assert not client.post(reverse("schools:find"), {"text": "Zuri"}, follow=True).context["rows"]
+    assert api.ids("students/?is_active=false") == api.ids("consent/") == []
+    assert Api(world.counsellor).ids("students/?is_active=false") == [spared.pk]
+
+    cases.decide(world.counsellor, case, "closed")
+    tasks.erase_expired()
+    assert leavers() == set()
+
+
+def test_a_spared_leaver_who_comes_back_starts_a_new_period(world):
+    case = world.flag()
+    Student.objects.filter(pk=world.student.pk).update(is_active=False, left_on=date(2020, 1, 1))
+    retention.set_years(world.admin, 2)
+    tasks.erase_expired()
+    students.come_back(world.admin, world.student)
+    students.leave(world.admin, world.student)
+    cases.decide(world.counsellor, case, "closed")
+    tasks.erase_expired()
+    assert Api(world.admin).ids("students/?is_active=false") == [world.student.pk]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_erasure_during_a_backup_is_finished_by_the_periodic_task(world, recorded_child):
+    child = recorded_child("Quillon")
+    if connection.vendor != "sqlite":
+        erasure.erase(world.admin, child), tasks.erase_expired()
+        assert "Quillon" not in str(every_table())
+        return
+    database = Path(connection.settings_dict["NAME"])
+
+    def stored():
+        # In another process, because closing the file here would drop this one's locks on it.
+        return subprocess.run(["cat", database, f"{database}-wal"], capture_output=True, check=True).stdout
+
+    with closing(sqlite3.connect(database)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT count(*) FROM screening_student").fetchall()
+        erasure.erase(world.admin, child)
+        tasks.erase_expired()
+    assert b"Quillon" in stored()
+    tasks.erase_expired()
+    assert b"Abara" in stored() and b"Quillon" not in stored()

@@ -82,7 +82,8 @@ def test_teachers_are_added_by_address_and_removed(world, post):
 
 def test_student_ids_are_text_and_unique_in_a_school(world, post):
     def add(roster_id, **more):
-        return post("schools:add_student", world.school, given_name="Ada", roster_id=roster_id, **more)
+        entered = {"given_name": "Ada", "roster_id": roster_id, "different_child": "on"}
+        return post("schools:add_student", world.school, **entered, **more)
 
     assert add("000123", school_class=world.school_class.pk).status_code == add("123").status_code == 302
     assert "has this ID" in add("123").text
@@ -128,9 +129,12 @@ def test_a_transfer_hands_the_record_to_the_new_schools_counsellors(world, post)
         students.join_class(world.admin, world.student, world.school_class)
 
 
-def test_search_finds_by_name_or_id_and_keeps_leavers_apart(world, post):
+def test_search_finds_by_name_or_id_and_keeps_leavers_apart(world, signed_in):
     def found(route, *about, **asked):
-        return [student.given_name for student, _ in post(route, *about, **asked).context["rows"]]
+        page = signed_in(world.admin).post(
+            reverse(route, args=[each.pk for each in about]), asked, follow=True
+        )
+        return [student.given_name for student, _ in page.context["rows"]]
 
     world.add_student("Émile", "Roy", roster_id="A17")
     students.leave(world.admin, world.student)
@@ -171,3 +175,17 @@ def test_pages_take_the_same_number_of_queries_however_much_they_list(world, sig
         world.add_student(school_class=school_class)
         world.rate(world.add_student())
     assert queries() == few
+
+
+def test_back_from_a_student_returns_to_the_search(world, browse):
+    page = browse(world.admin)
+    for address in (reverse("schools:students", args=[world.school.pk]), reverse("schools:find")):
+        page.goto(address)
+        page.get_by_label("Name or student ID").fill("zuri")
+        page.get_by_role("button", name="Search").click()
+        page.wait_for_url("**/?q=*")
+        page.get_by_role("link", name="Zuri Abara").click()
+        page.get_by_role("heading", name="Details").wait_for()
+        page.go_back()
+        assert page.locator("tbody th").all_inner_texts() == ["Zuri Abara"]
+        assert "zuri" not in page.url

@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from rest_framework import serializers
 
@@ -11,6 +11,7 @@ from screening.api.paging import Filters
 from screening.audit import kinds
 from screening.consent.models import ConsentRecord
 from screening.consent.recording import MOST_STUDENTS, record_consent
+from screening.schools.listing import known_to_admins
 from screening.schools.models import Student
 
 
@@ -25,11 +26,15 @@ class NewConsent(Input):
     screening = serializers.BooleanField(help_text="May the students be rated?")
     training = serializers.BooleanField(help_text="May their answers be used to train the rules?")
     dated = Day(required=False, help_text="When the parents said so. Today if not given.")
+    replace_refusals = serializers.BooleanField(
+        required=False,
+        help_text="Whether a yes replaces a recorded no. If not given: true for one student, false for more.",
+    )
 
 
 class ConsentRecordedSerializer(serializers.Serializer):
     overruled = serializers.IntegerField(
-        help_text="How many of the students have a record of a later date, which still holds."
+        help_text="How many of the students keep another answer: one of a later date, or a no that stands."
     )
 
 
@@ -48,19 +53,28 @@ class Consent(Endpoint):
     def get(self) -> QuerySet[ConsentRecord]:
         """List consent records
 
-        They are never changed. For each student the one with the latest date holds.
+        They are never changed. For each student the one with the latest date holds, except that a no
+        always replaces a yes that was dated the day it was recorded.
         """
-        return ConsentRecord.objects.all()
+        return ConsentRecord.objects.filter(Exists(known_to_admins().filter(pk=OuterRef("student"))))
 
     @changing(ADMIN, NewConsent, status=201)
-    def post(self, students: list[int], screening: bool, training: bool, dated: date | None = None) -> int:
+    def post(
+        self,
+        students: list[int],
+        screening: bool,
+        training: bool,
+        dated: date | None = None,
+        replace_refusals: bool | None = None,
+    ) -> int:
         """Record or withdraw consent
 
         For one student or many. If any of them is not known, nothing is recorded.
         """
         if Student.objects.filter(pk__in=students).count() < len(set(students)):
             raise Http404
-        return record_consent(self.user, students, screening, training, dated)
+        changed_minds = {None: None, True: students, False: []}[replace_refusals]
+        return record_consent(self.user, students, screening, training, dated, changed_minds)
 
     def result_of(self, number: int) -> Any:
         return {"overruled": number}

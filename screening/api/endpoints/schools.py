@@ -10,6 +10,7 @@ from screening.api import reach
 from screening.api.endpoint import ADMIN, EVERY_ROLE, Endpoint, changing, listing, reading
 from screening.api.fields import Id, Input, ModelInput
 from screening.api.paging import Filters
+from screening.refusal import Refused
 from screening.schools import classes
 from screening.schools.forms import SchoolForm
 from screening.schools.models import School, SchoolClass, Teaching
@@ -32,6 +33,18 @@ class SchoolDetails(ModelInput):
     class Meta:
         model = School
         fields = SchoolForm.Meta.fields
+        extra_kwargs = {"time_zone": {"help_text": "Such as Europe/London. Empty: the installation's."}}
+
+
+class SchoolChanges(SchoolDetails):
+    opening = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        help_text="Confirms a change from opt-in to opt-out: the most students that it may open to rating.",
+    )
+
+    class Meta(SchoolDetails.Meta):
+        fields = [*SchoolDetails.Meta.fields, "opening"]
 
 
 class Schools(Endpoint):
@@ -60,11 +73,14 @@ class OneSchool(Schools):
         """Read a school"""
         return self.record
 
-    @changing(ADMIN, SchoolDetails)
+    @changing(ADMIN, SchoolChanges)
     @transaction.atomic
-    def patch(self, **details: Any) -> None:
+    def patch(self, opening: int = 0, **details: Any) -> None:
         """Change a school"""
-        classes.save_school(self.user, self.edited(details))
+        try:
+            classes.save_school(self.user, self.edited(details), opening)
+        except classes.OpensToRating as refusal:
+            raise Refused(f'{refusal} To go ahead, also send "opening": {refusal.unanswered}.') from None
 
     @changing(ADMIN, status=204)
     def delete(self) -> None:

@@ -16,7 +16,11 @@ from screening.api.paging import Filters
 from screening.audit import kinds
 from screening.consent.permission import may_screen_q, with_consent
 from screening.pages.search import named_q
+from screening.refusal import Refused
 from screening.schools import students
+from screening.schools.likeness import Identity, lookalikes
+from screening.schools.listing import is_spared, known_to_admins
+from screening.schools.locks import lock_roster
 from screening.schools.models import Enrolment, School, SchoolClass, Student
 
 _ON_A_CLASS_LIST = ["id", "school", "given_name", "family_name", "classes", "may_screen", "is_active"]
@@ -67,9 +71,12 @@ class NewStudent(StudentDetails):
     school = Id()
     school_class = Id(required=False)
     started_on = Day(required=False, help_text="When they joined the class, if that is known.")
+    different_child = serializers.BooleanField(
+        default=False, help_text="Add them even though they seem to be on the roster already."
+    )
 
     class Meta(StudentDetails.Meta):
-        fields = ["school", *students.DETAILS, "school_class", "started_on"]
+        fields = ["school", *students.DETAILS, "school_class", "started_on", "different_child"]
 
 
 class StudentFilters(Filters):
@@ -110,6 +117,19 @@ def _class(class_id: int) -> SchoolClass:
     return get_object_or_404(SchoolClass, pk=class_id)
 
 
+def _refuse_second_record(student: Student) -> None:
+    """No person is there to judge, so a namesake with another ID or date of birth is let through."""
+    for other in lookalikes(student, known_to_admins()):
+        has_this_id = student.roster_id and (other.school, other.roster_id) == (
+            student.school,
+            student.roster_id,
+        )
+        if not has_this_id and Identity.of(student).is_same_child(Identity.of(other)):
+            raise Refused(
+                f'This seems to be student {other.pk}. If it is not, also send "different_child": true.'
+            )
+
+
 class Students(Endpoint):
     topic = "Students"
     shows = StudentSerializer
@@ -126,7 +146,8 @@ class Students(Endpoint):
         return set(scope.schools_counselled(self.user).values_list("pk", flat=True))
 
     def records(self) -> QuerySet[Student]:
-        return with_consent(reach.students(self.user))
+        spared = Q(is_spared(), is_active=False) & ~Q(school__in=self.counselled)
+        return with_consent(reach.students(self.user).exclude(spared))
 
     def shown(self, records: list[Any]) -> Any:
         by_id = {student.pk: student for student in records}
@@ -148,11 +169,20 @@ class StudentList(Students):
         return self.records()
 
     @changing(ADMIN, NewStudent, status=201)
+    @transaction.atomic
     def post(
-        self, school: int, school_class: int | None = None, started_on: date | None = None, **details: Any
+        self,
+        school: int,
+        different_child: bool,
+        school_class: int | None = None,
+        started_on: date | None = None,
+        **details: Any,
     ) -> int:
         """Add a student"""
         student = Student(school=get_object_or_404(School, pk=school), **details)
+        lock_roster()
+        if not different_child:
+            _refuse_second_record(student)
         joining = _class(school_class) if school_class else None
         return students.add_student(self.user, student, joining, started_on).pk
 

@@ -1,12 +1,14 @@
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from screening.access.roles import Role, StaffRequest, role_required
-from screening.pages.form_page import confirm_page, form_page, posted
-from screening.schools import classes
+from screening.pages.form_page import announcing_refusal, confirm_page, form_page, posted
+from screening.refusal import Refused
+from screening.schools import classes, time_zones
 from screening.schools.forms import SchoolForm, SearchForm
 from screening.schools.listing import current_enrolments, teachers_by_class
 from screening.schools.models import School, SchoolClass, Student
@@ -32,7 +34,13 @@ def add_school(request: StaffRequest) -> HttpResponse:
         return reverse("setup:home")
 
     return form_page(
-        request, form, save, title="Add a school", submit="Add school", back=reverse("schools:list")
+        request,
+        form,
+        save,
+        "schools/add.html",
+        title="Add a school",
+        submit="Add school",
+        back=reverse("schools:list"),
     )
 
 
@@ -52,13 +60,42 @@ def school_settings(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     # The form has its own copy, so that the heading keeps the saved name when a new one is refused.
     form = SchoolForm(posted(request), instance=School.objects.get(pk=school_id))
+    if form.is_valid():
+        try:
+            classes.save_school(request.user, form.instance, _agreed_to_open(request))
+        except classes.OpensToRating as opening:
+            context = {
+                "form": form,
+                "unanswered": opening.unanswered,
+                "caption": school.name,
+                "title": "Change to opt-out?",
+                "submit": "Change to opt-out",
+                "danger": True,
+                "back": request.path,
+            }
+            return render(request, "schools/confirm_opt_out.html", context)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The settings are saved.")
+            return redirect(request.path if school.consent_mode else "setup:home")
+    return render(request, "schools/settings.html", {"form": form, "school": school})
 
-    def save() -> str:
-        classes.save_school(request.user, form.instance)
-        messages.success(request, "The settings are saved.")
-        return request.path if school.consent_mode else reverse("setup:home")
 
-    return form_page(request, form, save, "schools/settings.html", school=school)
+def _agreed_to_open(request: StaffRequest) -> int:
+    try:
+        return int(request.POST.get("opening", ""))
+    except ValueError:
+        return 0
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def answer_zone_question(request: StaffRequest) -> HttpResponse:
+    with announcing_refusal(request):
+        time_zones.set_missing_zones(request.user, request.POST.get("time_zone", ""))
+        messages.success(request, "The time zone is saved.")
+    return redirect("setup:home")
 
 
 @role_required(Role.ADMIN)

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,9 +13,11 @@ from django.views.decorators.http import require_POST
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import kinds, log
 from screening.consent.permission import with_consent
-from screening.consent.recording import LATEST_FIRST
-from screening.pages.form_page import form_page, page_about_student, posted
+from screening.consent.standing import record_that_holds
+from screening.pages.form_page import page_about_student, posted, showing_refusal
+from screening.pages.places import search_terms, searches_by
 from screening.pages.search import named_q
+from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.forms import (
     MoveForm,
@@ -25,15 +28,18 @@ from screening.schools.forms import (
     StudentForm,
     TransferForm,
 )
-from screening.schools.listing import roster_rows
+from screening.schools.likeness import lookalikes
+from screening.schools.listing import known_to_admins, roster_rows
+from screening.schools.locks import lock_roster
 from screening.schools.models import BY_FAMILY_NAME, Enrolment, School, SchoolClass, Student
 
 PAGE_SIZE = 50
+MOST_LOOKALIKES = 10
 
 
 def any_student(student_id: int) -> Student:
     """Admins keep the roster of every school."""
-    return get_object_or_404(with_consent(Student.objects.select_related("school")), pk=student_id)
+    return get_object_or_404(with_consent(known_to_admins().select_related("school")), pk=student_id)
 
 
 def student_form_page(
@@ -44,13 +50,14 @@ def student_form_page(
 
 
 @role_required(Role.ADMIN)
+@searches_by("text")
 def find_student(request: StaffRequest) -> HttpResponse:
     """Across all schools, leavers too."""
-    search = SearchForm(posted(request))
+    search = SearchForm(search_terms(request))
     found = []
     searched = search.is_valid() and search.cleaned_data["text"]
     if searched:
-        matches = Student.objects.filter(named_q(searched)).order_by(*BY_FAMILY_NAME)
+        matches = known_to_admins().filter(named_q(searched)).order_by(*BY_FAMILY_NAME)
         found = list(with_consent(matches).select_related("school")[: PAGE_SIZE + 1])
     context = {
         "search": search,
@@ -62,17 +69,20 @@ def find_student(request: StaffRequest) -> HttpResponse:
 
 
 @role_required(Role.ADMIN)
+@searches_by("text")
 def school_students(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
-    search = SchoolSearchForm(request.POST)
+    search = SchoolSearchForm(search_terms(request))
     search.is_valid()
     show = search.cleaned_data.get("show")
-    found = school.students.filter(named_q(search.cleaned_data.get("text", "")), is_active=show != "left")
+    found = known_to_admins().filter(
+        named_q(search.cleaned_data.get("text", "")), school=school, is_active=show != "left"
+    )
     if show == "unplaced":
         placed = Enrolment.objects.filter(ended_on=None, school_class__school=school)
         found = found.exclude(pk__in=placed.values("student"))
     page = Paginator(with_consent(found).order_by(*BY_FAMILY_NAME), PAGE_SIZE).get_page(
-        request.POST.get("page")
+        request.GET.get("page")
     )
     context = {"school": school, "search": search, "page": page, "rows": roster_rows(request.user, page)}
     return render(request, "schools/students.html", context)
@@ -83,22 +93,28 @@ def add_student(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     form = NewStudentForm(posted(request), school, request.GET.get("class"))
     school_list = reverse("schools:students", args=[school_id])
-
-    def save() -> str:
-        school_class = form.cleaned_data["school_class"]
-        students.add_student(request.user, form.instance, school_class)
-        messages.success(request, "The student is added.")
-        return school_class.get_absolute_url() if school_class else school_list
-
-    return form_page(
-        request,
-        form,
-        save,
-        caption=school.name,
-        title="Add a student",
-        submit="Add student",
-        back=school_list,
-    )
+    alike = []
+    if form.is_valid():
+        with showing_refusal(form), transaction.atomic():
+            lock_roster()
+            alike = lookalikes(form.instance, known_to_admins().select_related("school"))
+            if alike and not form.cleaned_data["different_child"]:
+                raise Refused("This student may be on the roster already. Nobody has been added yet.")
+            school_class = form.cleaned_data["school_class"]
+            students.add_student(request.user, form.instance, school_class)
+            messages.success(request, "The student is added.")
+            if form.instance.training_consent is False:
+                messages.warning(request, "Their parent's “no”, from an earlier record, still holds.")
+            return redirect(school_class or school_list)
+    context = {
+        "form": form,
+        "rows": roster_rows(request.user, alike[:MOST_LOOKALIKES]),
+        "caption": school.name,
+        "title": "Add a student",
+        "submit": "Add student",
+        "back": school_list,
+    }
+    return render(request, "schools/add_student.html", context)
 
 
 @role_required(Role.ADMIN)
@@ -106,11 +122,13 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [student_id])
     enrolments = list(student.enrolments.select_related("school_class").order_by("-pk"))
+    consent_records = list(student.consent_records.select_related("recorded_by").order_by("-dated", "-pk"))
     context = {
         "student": student,
         "current": [each for each in enrolments if not each.ended_on],
         "earlier": [each for each in enrolments if each.ended_on],
-        "consent_records": student.consent_records.select_related("recorded_by").order_by(*LATEST_FIRST),
+        "consent_records": consent_records,
+        "holding": record_that_holds(consent_records, student.school),
         "other_schools": School.objects.exclude(pk=student.school_id).exists(),
     }
     return render(request, "schools/student.html", context)
@@ -165,7 +183,8 @@ def transfer_student(request: StaffRequest, student_id: int) -> HttpResponse:
         lambda: students.transfer(request.user, student, form.cleaned_data["school"]),
         title="Move to another school",
         intro="Their whole record goes with them: the new school's counsellors will see it, "
-        "and this school's will not.",
+        "and this school's will not. If their parent has not answered, the new school's opt-in or opt-out "
+        "decides whether they can be rated.",
         submit="Move",
         done="The student has moved school. Now put them in a class.",
     )

@@ -12,6 +12,8 @@ ROUTES = {
     "privacy:hold": Route(ADMIN, student),
     "privacy:lift_hold": Route(ADMIN, student),
     "privacy:erase": Route(ADMIN, student),
+    "privacy:choose_other": Route(ADMIN, student),
+    "privacy:merge": Route(ADMIN, lambda world: student(world) | {"other_id": world.students[1].pk}),
     "privacy:record": Route({"counsellor"}, student),
     "privacy:record_json": Route({"counsellor"}, student),
 }

@@ -6,7 +6,9 @@ STUDENT = Route(ADMIN, lambda world: {"student_id": world.student.pk})
 WINDOW = Route(ADMIN, lambda world: {"window_id": world.window.pk})
 
 ROUTES = {
-    **dict.fromkeys(["setup:home", "schools:list", "schools:add", "schools:find"], Route(ADMIN)),
+    **dict.fromkeys(
+        ["setup:home", "schools:list", "schools:add", "schools:find", "schools:time_zone"], Route(ADMIN)
+    ),
     **{
         f"schools:{name}": SCHOOL
         for name in ("school", "settings", "delete", "add_class", "students", "add_student")

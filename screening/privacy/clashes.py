@@ -1,0 +1,78 @@
+"""Settling, before a merge, the things of which a student may have only one."""
+
+from contextlib import suppress
+
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from rules.ruleset import Level
+from screening.accounts.models import User
+from screening.checklists.models import Checklist
+from screening.privacy.tables import links_to, move_rows
+from screening.review.models import OPEN, Case, CaseEvent
+from screening.schools.models import Student
+
+
+def settle(by: User, kept: Student, other: Student) -> None:
+    """The caller has locked both students."""
+    _join_enrolments(kept, other)
+    rows = {(each.window_id, each.school_class_id): each for each in kept.checklists.all()}
+    for checklist in other.checklists.exclude(window=None).exclude(school_class=None):
+        if twin := rows.get((checklist.window_id, checklist.school_class_id)):
+            _join_checklists(*sorted([checklist, twin], key=_weight, reverse=True))
+    open_cases = list(Case.objects.filter(OPEN, student__in=[kept, other]).order_by("-touched", "pk"))
+    if len(open_cases) == 2:
+        _join_cases(by, *open_cases)
+
+
+def _join_enrolments(kept: Student, other: Student) -> None:
+    for enrolment in kept.enrolments.filter(ended_on=None):
+        if twin := other.enrolments.filter(ended_on=None, school_class=enrolment.school_class_id).first():
+            # An unknown start is one from before the roster was imported, so it is the earlier.
+            known = enrolment.started_on and twin.started_on
+            enrolment.started_on = known and min(filter(None, [enrolment.started_on, twin.started_on]))
+            enrolment.save(update_fields=["started_on"])
+            twin.delete()
+
+
+def _weight(checklist: Checklist) -> tuple[object, ...]:
+    """A flag is never given up, nor finished answers for unfinished ones. Otherwise the later stands."""
+    return checklist.level == Level.REVIEW, bool(checklist.level), checklist.saved_at
+
+
+def _join_checklists(current: Checklist, earlier: Checklist) -> None:
+    """Every version of `earlier` becomes an earlier version of `current`."""
+    versions = current.version + earlier.version
+    # In two steps, because no two revisions may share a number even in passing.
+    current.revisions.update(version=F("version") + versions)
+    current.revisions.update(version=F("version") - current.version)
+    for link in links_to(Checklist):
+        move_rows(link, earlier, current)
+    earlier.delete()
+    Checklist.objects.filter(pk=current.pk).update(version=versions)
+
+
+def _join_cases(by: User, lead: Case, second: Case) -> None:
+    """The lead takes the other's history. A plan or letter that both have stays on the one that closes."""
+    for link in links_to(Case):
+        with suppress(IntegrityError), transaction.atomic():
+            move_rows(link, second, lead)
+    summary = f"Two records of this student were merged. This case continues case {second.pk} too"
+    lead.events.create(kind=CaseEvent.Kind.UPDATE, summary=summary, checklist=second.checklist, by=by)
+    if not lead.checklist or (second.is_flagged and not lead.is_flagged):
+        lead.checklist, lead.flag_removed = second.checklist, second.flag_removed
+    lead.owner_id = lead.owner_id or second.owner_id
+    lead.priority, lead.due_on = min(lead.priority, second.priority), min(lead.due_on, second.due_on)
+    lead.explanations = second.explanations | lead.explanations
+    lead.touched = lead.has_news = True
+    lead.version += 1
+    lead.save()
+
+    summary = f"Closed: two records of this student were merged. It continues as case {lead.pk}"
+    second.events.create(kind=CaseEvent.Kind.UPDATE, summary=summary, by=by)
+    second.state, second.closed_at, second.has_news = Case.State.CLOSED, timezone.now(), False
+    # A later correction to that checklist must find the case that is open.
+    second.checklist = None
+    second.version += 1
+    second.save()

@@ -1,0 +1,79 @@
+"""Making one record out of two of the same child. The caller has checked that the user is an admin.
+
+Nothing that an admin is shown or told here depends on whether either record has a checklist or a case.
+"""
+
+from copy import copy
+
+from django.db import IntegrityError, transaction
+
+from screening.accounts.models import User
+from screening.audit import kinds, log
+from screening.consent.models import ConsentRecord
+from screening.consent.standing import record_that_holds
+from screening.privacy import clashes
+from screening.privacy.models import MergedRecord
+from screening.privacy.tables import links_to, move_rows
+from screening.refusal import Refused
+from screening.schools.locks import lock_roster
+from screening.schools.models import Student
+from screening.schools.students import DETAILS
+
+_NOTED = ["school_id", "name", "roster_id", "birth_date", "sex", "year_group", "left_on"]
+
+
+def merged_entry(kept: Student, other: Student) -> Student:
+    """The roster entry that a merge would leave. Nothing is saved."""
+    merged = copy(kept)
+    for field in DETAILS:
+        setattr(merged, field, getattr(kept, field) or getattr(other, field))
+    # Where the child is now: a current record before a leaver's, and a later leaving before an earlier.
+    latest = max(kept, other, key=lambda each: (each.is_active, str(each.left_on or "")))
+    merged.school, merged.is_active, merged.left_on = latest.school, latest.is_active, latest.left_on
+    merged.year_group = latest.year_group or merged.year_group
+    merged.on_hold = kept.on_hold or other.on_hold
+    merged.screening_consent = _stricter(kept.screening_consent, other.screening_consent)
+    merged.training_consent = _stricter(kept.training_consent, other.training_consent)
+    return merged
+
+
+@transaction.atomic
+def merge_students(by: User, kept_id: int, other_id: int) -> None:
+    lock_roster()
+    # As for an erasure, no new row may come to refer to them meanwhile.
+    both = Student.objects.select_for_update().order_by("pk").in_bulk([kept_id, other_id])
+    if len(both) < 2:
+        raise Refused("Choose two different records. One may have just been merged or erased.")
+    kept, other = both[kept_id], both[other_id]
+    merged = merged_entry(kept, other)
+    noted = {field: getattr(other, field) for field in _NOTED}
+    MergedRecord.objects.create(student=kept, former_number=other.pk, merged_by=by, **noted)
+    clashes.settle(by, kept, other)
+    try:
+        for link in links_to(Student):
+            move_rows(link, other, kept)
+        other.delete()
+        merged.save()
+    except IntegrityError:
+        raise Refused("These records cannot be merged. Check that no third student has this ID.") from None
+    elsewhere = merged.enrolments.filter(ended_on=None).exclude(school_class__school=merged.school)
+    elsewhere.update(ended_on=merged.school.today())
+    _restate_consent(by, merged)
+    log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, [kept_id])
+    log.record(by, log.Action.CHANGED, f"student record {other_id} merged into record {kept_id}")
+
+
+def _stricter(one: bool | None, other: bool | None) -> bool | None:
+    return min((each for each in (one, other) if each is not None), default=None)
+
+
+def _restate_consent(by: User, merged: Student) -> None:
+    """Where one record's later yes would outrank the other's "no", the "no" is recorded again."""
+    records = list(merged.consent_records.all())
+    held = record_that_holds(records, merged.school)
+    screening, training = bool(merged.screening_consent), bool(merged.training_consent)
+    if held and (held.screening, held.training) != (screening, training):
+        ConsentRecord.objects.create(
+            student=merged, dated=held.dated, screening=screening, training=training, recorded_by=by
+        )
+        log.record(by, log.Action.CHANGED, kinds.CONSENT, [merged.pk])

@@ -1,0 +1,212 @@
+from datetime import date, timedelta
+from importlib import import_module
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from screening.audit.models import LogEntry
+from screening.checklists.models import Checklist
+from screening.consent.recording import record_consent
+from screening.privacy.erasure import erase, set_hold
+from screening.privacy.merging import merge_students
+from screening.privacy.tables import paths_to_student
+from screening.refusal import Refused
+from screening.review import cases
+from screening.review.models import OPEN
+from screening.schools import students
+from screening.schools.models import SchoolClass, Student
+from screening.support.models import Letter, SupportPlan
+from tests.privacy.conftest import child_tables, recorded_child  # noqa: F401
+from tests.support.api import Api
+from tests.support.browser import PHONE, assert_accessible
+from tests.support.world import FLAGGED
+
+
+@pytest.fixture(autouse=True)
+def log_follows_merges(world):
+    """The flush between tests puts back the log's first guard."""
+    migration = import_module("screening.migrations.0009_log_follows_a_merge")
+    with connection.cursor() as cursor:
+        for statement in migration.ALLOW_MERGES[connection.vendor]:
+            cursor.execute(statement)
+
+
+@pytest.fixture
+def double(world):
+    return world.add_student("Zuri", "Abara", roster_id="", birth_date=None)
+
+
+def merged(world, kept, other):
+    merge_students(world.admin, kept.pk, other.pk)
+    return Student.objects.get(pk=kept.pk)
+
+
+def test_adding_a_child_again_warns_and_a_merge_puts_it_right(world, browse):
+    page = browse(world.admin, viewport=PHONE)
+    page.goto(reverse("schools:add_student", args=[world.school.pk]) + f"?class={world.school_class.pk}")
+    page.get_by_label("First name").fill("ZURI")
+    page.get_by_label("Last name").fill("Abará")
+    page.get_by_role("button", name="Add student").click()
+    born = f"Born {date_format(world.student.birth_date)}"
+    page.get_by_text(born).wait_for()
+    assert_accessible(page)
+    assert Student.objects.count() == 3
+    page.get_by_label("different child").check()
+    page.get_by_role("button", name="Add student").click()
+    page.get_by_text("The student is added").wait_for()
+    assert page.get_by_text(born).is_visible() and page.get_by_text("No date of birth").is_visible()
+
+    page.get_by_role("link", name="Zuri Abara", exact=True).click()
+    page.get_by_role("link", name="Merge with another record").click()
+    page.get_by_role("link", name="Compare").click()
+    assert_accessible(page)
+    page.get_by_label("the same child").check()
+    page.get_by_role("button", name="Merge the records").click()
+    page.get_by_text("with a record of ZURI Abará").wait_for()
+    assert Student.objects.count() == 3 and world.student.enrolments.count() == 1
+
+
+def test_the_api_refuses_the_same_child_and_takes_a_namesake(world):
+    api, born = Api(world.admin), str(world.student.birth_date)
+    zuri = {"school": world.school.pk, "given_name": "zuri", "family_name": "Abara"}
+    assert f"student {world.student.pk}." in api.post("students/", zuri, 422)["error"]
+    api.post("students/", zuri | {"school": world.other_school.pk, "birth_date": born}, 422)
+    api.post("students/", zuri | {"roster_id": "another"}, 201)
+    api.post("students/", zuri | {"different_child": True}, 201)
+
+
+@pytest.mark.parametrize("age", [-1, 0, 1, 27, 45])
+def test_a_date_of_birth_must_be_a_schoolchilds(world, age):
+    born = date(world.school.today().year - age, 1, 1)
+    with pytest.raises(Refused, match="date of birth"):
+        students.add_student(world.admin, Student(school=world.school, given_name="Ada", birth_date=born))
+    world.student.birth_date = born
+    with pytest.raises(Refused, match="date of birth"):
+        students.save_details(world.admin, world.student)
+    # One that is already on record does not stop another correction.
+    students.save_details(world.admin, world.add_student(birth_date=born))
+
+
+def test_no_row_of_any_table_is_lost(world, recorded_child):  # noqa: F811
+    kept, other = recorded_child("Vesper"), recorded_child("Quillon")
+
+    def rows(*whose):
+        return {
+            model.__name__: set(model.objects.filter(**{f"{path}__in": whose}).values_list("pk", flat=True))
+            for model, path in paths_to_student().items()
+        }
+
+    before = rows(kept.pk, other.pk)
+    merge_students(world.admin, kept.pk, other.pk)
+    after = rows(kept.pk)
+    # One of each of these is folded into its twin.
+    lost = {name: len(before[name] - after[name]) for name in before if before[name] - after[name]}
+    assert lost == {"Student": 1, "Enrolment": 1, "Checklist": 1}
+    assert kept.merged_records.filter(name="Quillon Quillonson", roster_id="Quillon-id").exists()
+
+
+@pytest.mark.parametrize("keep_double", [False, True])
+def test_a_no_a_hold_and_every_known_detail_stand(world, double, keep_double):
+    today = world.school.today()
+    record_consent(world.admin, [world.student.pk], False, False, today - timedelta(30))
+    record_consent(world.admin, [double.pk], True, True, today - timedelta(3))
+    set_hold(world.admin, world.student, True)
+    one = merged(world, *([double, world.student] if keep_double else [world.student, double]))
+    assert (one.screening_consent, one.training_consent, one.on_hold) == (False, False, True)
+    assert (one.roster_id, one.birth_date) == ("00001", world.student.birth_date)
+    assert record_consent(world.admin, [one.pk], True, True, today - timedelta(10)) == 1
+
+
+@pytest.mark.parametrize("flag_the_double", [False, True])
+def test_of_two_checklists_the_flag_stands_and_the_teacher_can_go_on(world, double, flag_the_double):
+    flagged, plain = (double, world.student) if flag_the_double else (world.student, double)
+    world.rate(flagged, ["listen"]), world.flag(flagged), world.rate(plain, ["fidgets"])
+    one = merged(world, world.student, double)
+    checklist = Checklist.objects.get()
+    assert checklist.level == "review" and one.cases.get(OPEN).checklist == checklist
+    history = list(checklist.revisions.order_by("version").values_list("version", "yes"))
+    assert [version for version, _ in history] == [1, 2, 3] and history[-1][1] == checklist.yes
+    assert world.rate(one, [*FLAGGED, "fidgets"]).version == 4
+
+
+def test_two_open_cases_become_one_with_the_notes_of_both(world, double, signed_in):
+    first, second = world.flag(), world.flag(double)
+    for case in (first, second):
+        cases.add_note(world.counsellor, case, f"Note on {case.pk}")
+        Letter.objects.create(case=case, text=f"Letter {case.pk}", saved_by=world.counsellor)
+    SupportPlan.objects.create(case=second, text="Sit near the front", saved_by=world.counsellor)
+    case = merged(world, world.student, double).cases.get(OPEN)
+    assert case.is_flagged and case.has_news and case.plan.text == "Sit near the front"
+    client = signed_in(world.counsellor)
+    page = client.get(reverse("review:case", args=[case.pk])).text
+    assert f"Note on {first.pk}" in page and f"Note on {second.pk}" in page
+    assert f"continues as case {case.pk}" in client.get(reverse("review:case", args=[second.pk])).text
+    assert Letter.objects.get(case=second).text == f"Letter {second.pk}"
+
+
+def test_an_admin_sees_the_same_whether_or_not_there_are_cases(world, double, signed_in):
+    client, address = signed_in(world.admin), reverse("privacy:merge", args=[world.student.pk, double.pk])
+
+    def seen():
+        with transaction.atomic():
+            preview = client.get(address)
+            logged = LogEntry.objects.latest("pk").pk
+            after = client.post(address, {"same_child": "on"}, follow=True)
+            entries = list(
+                LogEntry.objects.filter(pk__gt=logged).order_by("pk").values_list("action", "what")
+            )
+            transaction.set_rollback(True)
+        return [
+            [line for line in page.text.splitlines() if "csrf" not in line and "session" not in line]
+            for page in (preview, after)
+        ], entries
+
+    without = seen()
+    world.flag(), world.flag(double)
+    assert seen() == without
+    assert ("changed", f"student record {double.pk} merged into record {world.student.pk}") in without[1]
+
+
+def test_a_leaver_merged_with_their_record_at_a_new_school_is_there_now(world):
+    students.leave(world.admin, world.student)
+    elm_class = SchoolClass.objects.create(school=world.other_school, name="5E")
+    one = merged(world, world.student, world.add_student("Zuri", "Abara", elm_class, year_group="5"))
+    assert (one.school, one.is_active, one.left_on, one.year_group) == (world.other_school, True, None, "5")
+    assert one.enrolments.get(ended_on=None).school_class == elm_class
+
+
+def test_a_merge_that_would_take_a_third_students_id_changes_nothing(world):
+    students.leave(world.admin, world.student)
+    elm_class = SchoolClass.objects.create(school=world.other_school, name="5E")
+    world.add_student(school_class=elm_class, roster_id=world.student.roster_id)
+    other = world.add_student("Zuri", "Abara", elm_class)
+    for pair in ([world.student, other], [other, other]):
+        with pytest.raises(Refused):
+            merged(world, *pair)
+    assert Student.objects.count() == 5 and other.enrolments.count() == 1
+
+
+@pytest.mark.parametrize("then_erased", [False, True])
+def test_the_no_meets_a_roster_that_still_has_the_other_id(world, then_erased):
+    other = world.add_student("Z", "Abara-Cole", roster_id="old-id")
+    record_consent(world.admin, [other.pk], False, False)
+    one = merged(world, world.student, other)
+    if then_erased:
+        erase(world.admin, one)
+    again = Student(school=world.school, given_name="Z", family_name="Abara-Cole", roster_id="old-id")
+    assert students.add_student(world.admin, again).screening_consent is False
+
+
+def test_the_log_follows_a_merge_and_still_refuses_every_other_change(world, double):
+    world.rate(double), world.rate(world.students[1])
+    merged(world, world.student, double)
+    assert LogEntry.objects.filter(what="checklist", student=world.student).count() == 1
+    for whose, change in [
+        (world.students[1], {"student": world.student}),
+        (world.student, {"student": world.students[1]}),
+        (world.student, {"what": "nothing"}),
+    ]:
+        with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+            LogEntry.objects.filter(student=whose).update(**change)
