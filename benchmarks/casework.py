@@ -52,7 +52,9 @@ def main(students: int) -> None:
         client = Client(headers={"host": "localhost"})
         client.force_login(user)
         for title, (address, posted) in pages.items():
-            request = partial(client.post, address, posted) if posted else partial(client.get, address)
+            request = (
+                partial(client.post, address, posted, follow=True) if posted else partial(client.get, address)
+            )
             report(title, who, request)
 
 

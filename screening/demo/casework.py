@@ -5,7 +5,6 @@ from itertools import cycle
 from random import Random
 
 from django.db.models import F
-from django.utils import timezone
 
 from rules.ruleset import Level
 from rules.strategies import STRATEGIES
@@ -19,7 +18,7 @@ from screening.review.sampling import LARGEST_SAMPLE
 from screening.second_look import asking
 from screening.second_look.answering import Impact, answer
 from screening.second_look.explanations import save_explanations
-from screening.second_look.models import Request
+from screening.second_look.models import RaterInvitation
 from screening.support import documents, drafts
 
 _SHARE_ASSESSED = {Level.REVIEW: 0.9, Level.WATCH: 0.4, Level.NO_CONCERN: 0.25}
@@ -91,20 +90,20 @@ def open_cases(
     for case, state in zip(others[: len(others) * 2 // 3], cycle(_REASONS)):
         cases.decide(counsellor, case, state, _REASONS[state])
         if state == Case.State.GATHERING and case.checklist and case.checklist.rater:
-            asking.ask_teacher(counsellor, case, Request.Kind.IMPACT, case.checklist.rater)
-    today = timezone.localdate()
+            asking.ask_teacher(counsellor, case, RaterInvitation.Kind.IMPACT, case.checklist.rater)
+    today = own.student.school.today()
     for days_late, case in enumerate(others[:2], 2):
         cases.update_case(counsellor, case, counsellor, Case.Priority.NORMAL, today - timedelta(days_late))
-    asking.ask_teacher(counsellor, others[0], Request.Kind.SECOND_TEACHER, teacher)
+    asking.ask_teacher(counsellor, others[0], RaterInvitation.Kind.SECOND_TEACHER, teacher)
     _work_through(own, counsellor, teacher, children[own.student_id], random)
     cases.update_case(counsellor, own, counsellor, Case.Priority.HIGH, today - timedelta(1))
 
 
 def _work_through(case: Case, counsellor: User, teacher: User, child: Child, random: Random) -> None:
     seen = Impact("yes", "no", "yes", "yes", "yes", "Kind, and full of ideas. Does far better one to one.")
-    answer(asking.ask_teacher(counsellor, case, Request.Kind.IMPACT, teacher), seen)
+    answer(asking.ask_teacher(counsellor, case, RaterInvitation.Kind.IMPACT, teacher), seen)
     colleague = asking.teachers_at(case.student.school_id).exclude(pk=teacher.pk)[0]
-    second = asking.ask_teacher(counsellor, case, Request.Kind.SECOND_TEACHER, colleague)
+    second = asking.ask_teacher(counsellor, case, RaterInvitation.Kind.SECOND_TEACHER, colleague)
     answer(second, Impact("yes", "unsure", "yes", "unsure", "yes"), child.ticks(random))
     link, _ = asking.make_parent_link(counsellor, case, "Mother")
     at_home = Impact(
@@ -117,5 +116,9 @@ def _work_through(case: Case, counsellor: User, teacher: User, child: Child, ran
     steps = drafts.plan(case) or STRATEGIES["instructions"]
     documents.save_plan(counsellor, case, steps, aims="Finishes the first task of most lessons unprompted.")
     asking.ask_teacher(
-        counsellor, case, Request.Kind.RE_RATING, teacher, timezone.localdate() + timedelta(weeks=6)
+        counsellor,
+        case,
+        RaterInvitation.Kind.RE_RATING,
+        teacher,
+        case.student.school.today() + timedelta(weeks=6),
     )

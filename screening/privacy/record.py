@@ -1,7 +1,7 @@
 """One child's whole record. Every table and field is included unless it is named here as left out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
@@ -16,6 +16,7 @@ from screening.audit import log
 from screening.checklists.models import ScoredAnswers
 from screening.privacy.tables import paths_to_student
 from screening.schools.models import Student
+from screening.second_look.models import ParentLink, Reply
 
 # In the order of the page. A table that is not listed comes last, under its model's name.
 _TITLES = {
@@ -26,6 +27,7 @@ _TITLES = {
     "case": "Cases",
     "caseevent": "Notes and decisions",
     "request": "Questions put to teachers and parents",
+    "setaside": "Answers set aside as mistaken",
     "supportplan": "Support plans",
     "letter": "Letters",
     "referral": "Referrals",
@@ -50,9 +52,11 @@ _LABELS = {
     "daily_life": "Affects class or home",
     "six_months": "For six months or more",
     "confirmed": "ADHD confirmed",
+    "reply": "Reply to the questions numbered",
+    "copy": "Copy of what was given",
 }
 # Whoever held these could answer in a parent's place.
-SECRET = {("request", "token_hash")}
+SECRET = {"token_hash"}
 # Given in words by `_answers` instead.
 _CODED = {"yes", "answered", "rule_id"}
 
@@ -75,7 +79,9 @@ class Section:
 def whole_record(by: User, student: Student, action: log.Action) -> list[Section]:
     """The caller has taken the student from `scope.students_counselled`."""
     log.record(by, action, "whole record", [student.pk])
-    sections = [_section(model, path, student) for model, path in paths_to_student().items()]
+    with timezone.override(student.school.zone):
+        sections = [_section(model, path, student) for model, path in paths_to_student().items()]
+    sections = _with_requests_joined(sections)
     order = list(_TITLES)
     return sorted(sections, key=lambda each: order.index(each.key) if each.key in order else len(order))
 
@@ -90,20 +96,44 @@ def as_json(sections: list[Section]) -> dict[str, Any]:
     }
 
 
-def _section(model: type[models.Model], path: str, student: Student) -> Section:
-    key = str(model._meta.model_name)
-    fields = [
+def _fields_shown(model: type[models.Model]) -> list[models.Field]:
+    left_out = SECRET | _CODED if issubclass(model, ScoredAnswers) else SECRET
+    return [
         field
         for field in model._meta.fields
-        if field.related_model is not Student
-        and (key, field.name) not in SECRET
-        and not (issubclass(model, ScoredAnswers) and field.name in _CODED)
+        if field.related_model is not Student and field.name not in left_out
     ]
+
+
+def _section(model: type[models.Model], path: str, student: Student) -> Section:
+    key, fields = str(model._meta.model_name), _fields_shown(model)
     rows = model._default_manager.filter(**{path: student.pk}).order_by("pk")
     if named := [field.name for field in fields if _has_name(field)]:
         rows = rows.select_related(*named)
     facts = [[*(_fact(row, field) for field in fields), *_answers(row)] for row in rows]
     return Section(key, _TITLES.get(key, capfirst(str(model._meta.verbose_name_plural))), facts)
+
+
+def _with_requests_joined(sections: list[Section]) -> list[Section]:
+    """An invitation, its link and its reply read as one request. A link for anything else stands alone."""
+    by_key = {each.key: each for each in sections}
+    links = {_value(row, "id"): row for row in by_key["parentlink"].rows}
+    replies = {_value(row, "invitation"): row for row in by_key.pop("reply").rows}
+    no_link, no_reply = (
+        [_fact(each, field) for field in _fields_shown(type(each))] for each in (ParentLink(), Reply())
+    )
+    requests = []
+    for row in by_key.pop("raterinvitation").rows:
+        link, reply = links.pop(_value(row, "link"), no_link), replies.get(_value(row, "id"), no_reply)
+        facts = {fact.key: fact for fact in (*row, *link, *reply)} | {fact.key: fact for fact in row}
+        requests.append([fact for key, fact in facts.items() if key not in ("link", "invitation")])
+    other_links = replace(by_key.pop("parentlink"), rows=list(links.values()))
+    joined = [*by_key.values(), Section("request", _TITLES["request"], requests)]
+    return [*joined, other_links] if links else joined
+
+
+def _value(row: list[Fact], key: str) -> Any:
+    return next(fact.value for fact in row if fact.key == key)
 
 
 def _has_name(field: models.Field) -> bool:
@@ -113,9 +143,13 @@ def _has_name(field: models.Field) -> bool:
 
 def _fact(row: models.Model, field: models.Field) -> Fact:
     value = getattr(row, field.attname)
+    if field.related_model is Reply and value is not None:
+        # A reply has no number of its own in the record: it goes by that of its request.
+        value = getattr(row, field.name).invitation_id
     if value is not None and _has_name(field):
         value = str(getattr(row, field.name))
     text = _in_words(dict(field.flatchoices).get(value, value) if field.choices else value)
+    text = getattr(row, f"{field.name}_in_words", text)
     return Fact(field.name, _LABELS.get(field.name, capfirst(str(field.verbose_name))), value, text)
 
 

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from django.utils.formats import date_format
+
 from rules.items import Item, items_in
 from rules.ruleset import Level
 from rules.strategies import leaning
@@ -12,7 +14,7 @@ from screening.review.cases import has_owner
 from screening.review.history_chart import Bar, bars_for
 from screening.review.models import Case, CaseEvent, Outcome
 from screening.schools.models import Enrolment, Student
-from screening.support.sharing import plans_left_behind
+from screening.support.sharing import PlanReaders, plans_left_behind, readers_of
 
 
 class StudentFile:
@@ -32,19 +34,27 @@ class StudentFile:
         current = (each.school_class for each in self.enrolments if each.ended_on is None)
         return [school_class.name for school_class in current if school_class.is_active]
 
+    @property
+    def details(self) -> str:
+        """The line under the student's name."""
+        student = self.student
+        born = student.birth_date and f"born {date_format(student.birth_date)}"
+        number = student.roster_id and f"ID {student.roster_id}"
+        return " · ".join(filter(None, (student.school.name, ", ".join(self.classes), born, number)))
+
     @cached_property
     def checklists(self) -> list[Checklist]:
         """Oldest first."""
-        rows = self.student.checklists.select_related("rater", "window", "school_class")
+        rows = self.student.checklists.select_related("rater", "window", "school_class", "reply", "set_aside")
         return list(rows.order_by("rated_on", "pk"))
 
     @property
-    def ticks(self) -> list[tuple[Checklist, tuple[Item, ...]]]:
+    def ticked_items(self) -> list[tuple[Checklist, tuple[Item, ...]]]:
         return [(each, items_in(each.yes)) for each in reversed(self.checklists)]
 
     @cached_property
     def bars(self) -> list[Bar]:
-        return bars_for(self.checklists)
+        return bars_for([each for each in self.checklists if not hasattr(each, "set_aside")])
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -76,6 +86,10 @@ class CaseFile(StudentFile):
     @cached_property
     def plan_left_behind(self) -> bool:
         return plans_left_behind().filter(case=self.case).exists()
+
+    @cached_property
+    def plan_readers(self) -> PlanReaders:
+        return readers_of(self.case)
 
     @cached_property
     def lead(self) -> Checklist | None:

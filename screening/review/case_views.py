@@ -1,21 +1,24 @@
 """The case page, and the forms that change a case."""
 
-from functools import partial
-
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.utils import timezone
+from django.shortcuts import redirect, render
 
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import log
-from screening.pages.form_page import posted
-from screening.review import cases, outcomes
+from screening.pages.form_page import posted, showing_refusal
+from screening.review import cases
 from screening.review.case_file import CaseFile
-from screening.review.context import context_of
-from screening.review.form_pages import case_form_page, counselled_case
-from screening.review.forms import DecisionForm, HandlingForm, NoteForm, OutcomeForm
-from screening.review.student_views import OUTCOME_INTRO
+from screening.review.case_pages import (
+    case_address,
+    counselled_case,
+    render_case_form,
+    showing_conflict,
+    way_back,
+)
+from screening.review.context import cautions_for
+from screening.review.forms import DecisionForm, HandlingForm, NoteForm
 from screening.second_look.comparison import SecondLook
 
 
@@ -29,54 +32,55 @@ def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
         "case": case,
         "file": file,
         "look": look,
-        "cautions": context_of(file, look.requests),
-        "today": timezone.localdate(),
+        "table": look.table(look.raters),
+        "cautions": cautions_for(file, look.replies),
         "note_form": NoteForm(),
         "decision_form": DecisionForm(None, case),
     }
-    return render(request, "review/case.html", context)
+    return render(request, "review/case.html", context | way_back(request, "review:queue"))
 
 
 @role_required(Role.COUNSELLOR)
 def add_note(request: StaffRequest, case_id: int) -> HttpResponse:
     case, form = counselled_case(request, case_id), NoteForm(posted(request))
-    return case_form_page(
-        request, case, form, cases.add_note, title="Note", submit="Add note", done="Note added."
-    )
+    if form.is_valid():
+        with showing_refusal(form):
+            cases.add_note(request.user, case, **form.cleaned_data)
+            messages.success(request, "Note added.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, title="Note", submit="Add note")
 
 
 @role_required(Role.COUNSELLOR)
 def decide(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    page = {"title": "Decision", "submit": "Save decision", "done": "Decision saved."}
-    return case_form_page(request, case, DecisionForm(posted(request), case), cases.decide, **page)
+    form = DecisionForm(posted(request), case)
+    if form.is_valid():
+        with showing_conflict(form):
+            cases.decide(request.user, case, **form.cleaned_data)
+            messages.success(request, "Decision saved.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, title="Decision", submit="Save decision")
 
 
 @role_required(Role.COUNSELLOR)
-def handling(request: StaffRequest, case_id: int) -> HttpResponse:
+def change_handling(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    page = {"title": "Owner, priority and due date", "submit": "Save", "done": "Case updated."}
-    return case_form_page(request, case, HandlingForm(posted(request), case), cases.update_case, **page)
+    form = HandlingForm(posted(request), case)
+    if form.is_valid():
+        with showing_conflict(form):
+            cases.update_case(request.user, case, **form.cleaned_data)
+            messages.success(request, "Case updated.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, title="Owner, priority and due date", submit="Save")
 
 
 @role_required(Role.COUNSELLOR)
 def reopen(request: StaffRequest, case_id: int) -> HttpResponse:
-    case = counselled_case(request, case_id)
-    page = {"title": "Reopen this case", "submit": "Reopen case", "done": "Case reopened."}
-    return case_form_page(request, case, forms.Form(posted(request)), cases.reopen, **page)
-
-
-@role_required(Role.COUNSELLOR)
-def record_outcome(request: StaffRequest, case_id: int) -> HttpResponse:
-    case = counselled_case(request, case_id)
-    record = partial(outcomes.record_outcome, student=case.student)
-    return case_form_page(
-        request,
-        case,
-        OutcomeForm(posted(request)),
-        lambda counsellor, case, **values: record(counsellor, case=case, **values),
-        title="Record an outcome",
-        intro=OUTCOME_INTRO,
-        submit="Record outcome",
-        done="Outcome recorded. The next retraining uses it, where there is consent for that.",
-    )
+    case, form = counselled_case(request, case_id), forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            cases.reopen(request.user, case)
+            messages.success(request, "Case reopened.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, title="Reopen this case", submit="Reopen case")

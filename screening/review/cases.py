@@ -15,10 +15,10 @@ from screening.checklists.models import FINISHED, Checklist
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.refusal import Refused
 from screening.review import changes
-from screening.review.models import OPEN, Case, CaseEvent, first_due_date
+from screening.review.models import OPEN, STILL_RELEVANT, Case, CaseEvent, first_due_date
 from screening.schools.locks import locked
 from screening.schools.models import Student
-from screening.second_look.models import UNANSWERED
+from screening.second_look import invitations
 
 State = Case.State
 DECISIONS = {
@@ -27,8 +27,8 @@ DECISIONS = {
     State.REFERRED: "Refer for assessment",
     State.CLOSED: "Close the case",
 }
-_STILL_RELEVANT = timedelta(days=365)
-_NEXT_LOOK = {
+TIME_TO_RE_RATE = timedelta(weeks=1)
+_NEXT_LOOK: dict[str, timedelta] = {
     State.GATHERING: timedelta(weeks=2),
     State.MONITORING: timedelta(weeks=6),
     State.REFERRED: timedelta(weeks=12),
@@ -64,11 +64,11 @@ def decide(counsellor: User, case: Case, state: str, reason: str = "", version: 
             return
         changes.require_open(case)
         changes.advance_version(case, version)
-        move(counsellor, case, State(state))
+        enter_state(counsellor, case, State(state))
         changes.add_event(case, counsellor, summary, reason, CaseEvent.Kind.DECISION)
 
 
-def move(counsellor: User, case: Case, state: Case.State) -> None:
+def enter_state(counsellor: User, case: Case, state: Case.State) -> None:
     """The effects of a new state, for use inside `changes.changing`."""
     now = timezone.now()
     case.state = state
@@ -78,9 +78,19 @@ def move(counsellor: User, case: Case, state: Case.State) -> None:
         case.decided_at = case.decided_at or now
     if state == State.CLOSED:
         case.closed_at = now
-        case.requests.filter(UNANSWERED).update(revoked_at=now)
+        for invitation in invitations.unanswered(case):
+            changes.add_event(case, counsellor, f"{invitations.end(invitation)}: the case was closed")
     else:
-        case.due_on = timezone.localdate() + _NEXT_LOOK[state]
+        case.due_on = next_due_date(case)
+
+
+def next_due_date(case: Case) -> date:
+    """A monitored case waits for its re-rating, whichever of the two was chosen first."""
+    today = case.student.school.today()
+    booked = invitations.booked_re_rating(case) if case.state == State.MONITORING else None
+    if booked and booked.opens_on >= today:
+        return booked.opens_on + TIME_TO_RE_RATE
+    return today + _NEXT_LOOK[case.state]
 
 
 def reopen(counsellor: User, case: Case) -> None:
@@ -89,7 +99,7 @@ def reopen(counsellor: User, case: Case) -> None:
             return
         if case.student.cases.filter(OPEN).exists():
             raise Refused("This student already has another open case.")
-        case.state, case.closed_at, case.due_on = State.GATHERING, None, first_due_date()
+        case.state, case.closed_at, case.due_on = State.GATHERING, None, first_due_date(case.student.school)
         changes.advance_version(case, None)
         changes.add_event(case, counsellor, "Reopened")
 
@@ -144,10 +154,13 @@ def raise_concern(user: User, student: Student, reason: str) -> Case:
     case = student.cases.filter(OPEN).first()
     if case is None:
         recent = student.checklists.filter(
-            FINISHED, source=Checklist.Source.CLASS, rated_on__gte=timezone.localdate() - _STILL_RELEVANT
+            FINISHED, source=Checklist.Source.CLASS, rated_on__gte=student.school.today() - STILL_RELEVANT
         )
         case = Case(
-            student=student, origin=Case.Origin.CONCERN, checklist=recent.order_by("rated_on", "pk").last()
+            student=student,
+            origin=Case.Origin.CONCERN,
+            checklist=recent.order_by("rated_on", "pk").last(),
+            due_on=first_due_date(student.school),
         )
     elif changes.repeated_event(case, user, "Concern raised", reason):
         return case

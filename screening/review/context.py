@@ -6,14 +6,13 @@ from math import sqrt
 from typing import NamedTuple
 
 from django.db.models import Count, Q
-from django.utils import timezone
 
 from rules.ruleset import SMALLEST_GROUP, Level
 from screening.checklists.models import FINISHED, Checklist
 from screening.review.case_file import CaseFile
 from screening.schools.ages import YOUNGEST_FROM, age_on, months_younger
 from screening.schools.models import Student
-from screening.second_look.models import Reply, Request
+from screening.second_look.models import Reply, YesNoUnsure
 from screening.windows.models import Window
 
 INTENDED_AGES = range(6, 14)
@@ -28,10 +27,10 @@ class Caution(NamedTuple):
     why: str
 
 
-def context_of(file: CaseFile, requests: Iterable[Request], with_rater_habit: bool = True) -> list[Caution]:
+def cautions_for(file: CaseFile, replies: Iterable[Reply], compare_teachers: bool = True) -> list[Caution]:
     lead = file.lead
-    cautions = list(_age(file.student, lead.rated_on if lead else timezone.localdate()))
-    newly_met = {each.asked_of for each in requests if each.known_six_weeks == Reply.NO}
+    cautions = list(_age_cautions(file.student, lead.rated_on if lead else file.student.school.today()))
+    newly_met = {each.invitation.asked_of for each in replies if each.known_six_weeks == YesNoUnsure.NO}
     newly_met |= {
         each.rater.name for each in file.class_checklists if each.rater and _newly_joined(file, each)
     }
@@ -39,12 +38,12 @@ def context_of(file: CaseFile, requests: Iterable[Request], with_rater_habit: bo
         why = f"{', '.join(sorted(newly_met))} had only just met the student, who may be settling in."
         cautions.append(Caution("Known for under six weeks", why))
     # How a teacher compares with colleagues does not follow a student to another school.
-    if with_rater_habit and lead and lead.window and lead.window.school_id == file.student.school_id:
-        cautions.extend(_rater_habit(lead))
+    if compare_teachers and lead and lead.window and lead.window.school_id == file.student.school_id:
+        cautions.extend(_against_colleagues(lead))
     return cautions
 
 
-def _age(student: Student, day: date) -> Iterator[Caution]:
+def _age_cautions(student: Student, day: date) -> Iterator[Caution]:
     if student.birth_date is None:
         yield Caution("No date of birth", "Age, and age within the year group, cannot be checked.")
         return
@@ -66,7 +65,7 @@ def _newly_joined(file: CaseFile, checklist: Checklist) -> bool:
     return bool(starts) and all(day and checklist.rated_on - day < TIME_TO_KNOW for day in starts)
 
 
-def _rater_habit(lead: Checklist) -> Iterator[Caution]:
+def _against_colleagues(lead: Checklist) -> Iterator[Caution]:
     # Where only students of concern are rated, a share of them says nothing about the rater.
     if not (lead.rater_id and lead.window and lead.window.mode == Window.Mode.WHOLE_CLASS):
         return

@@ -29,19 +29,22 @@ def choose_digest(counsellor: User, wanted: bool) -> None:
 
 
 def send_digests() -> None:
-    """At most one a day for each counsellor, and only when something needs them."""
-    now = timezone.localtime()
-    if not settings.MAIL_CONFIGURED or now.weekday() >= _SATURDAY or now.hour < FROM_HOUR:
+    """At most one a day for each counsellor, by their first school's clock, when something needs them."""
+    if not settings.MAIL_CONFIGURED:
         return
     counsellors = User.objects.invited().filter(counselled_schools__isnull=False).distinct()
     Digest.objects.bulk_create((Digest(counsellor=each) for each in counsellors), ignore_conflicts=True)
-    due = Digest.objects.filter(counsellor__in=counsellors, wanted=True).exclude(sent_on=now.date())
-    for digest in due.select_related("counsellor"):
+    wanted = Digest.objects.filter(counsellor__in=counsellors, wanted=True)
+    for digest in wanted.prefetch_related("counsellor__counselled_schools"):
+        schools = digest.counsellor.counselled_schools.all()
+        now = timezone.localtime(timezone=schools[0].zone if schools else None)
+        if now.weekday() >= _SATURDAY or now.hour < FROM_HOUR or digest.sent_on == now.date():
+            continue
         counts = queue_counts(digest.counsellor)
         if not (counts["new"] or counts["overdue"] or counts["news"]):
             continue
         with transaction.atomic():
-            if due.filter(pk=digest.pk).update(sent_on=now.date()):
+            if wanted.filter(pk=digest.pk).exclude(sent_on=now.date()).update(sent_on=now.date()):
                 queue_mail(digest.counsellor.email, "Class Checklist: cases that need a look", _body(counts))
 
 

@@ -1,17 +1,19 @@
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxLengthValidator
 from django.db.models import Q
-from django.utils import timezone
 from django.utils.text import normalize_newlines
 
 from screening.access import scope
 from screening.accounts.models import User
 from screening.pages.forms import DateField
 from screening.pages.search import student_search_field
-from screening.review import cases, queue
+from screening.review import cases, outcomes, queue
 from screening.review.models import LONGEST_TEXT, Case, Outcome
+from screening.schools.models import Student
+from screening.second_look import invitations
 
 MOST_ASSIGNED = 500
 
@@ -82,12 +84,13 @@ class DecisionForm(VersionedForm):
         label="What happens next?",
         choices=cases.DECISIONS,
         widget=forms.RadioSelect,
-        help_text="Closing revokes unanswered requests and links.",
     )
     reason = TextArea("Reason", 2, required=False)
 
     def __init__(self, data: Any, case: Case) -> None:
         super().__init__(data, initial={"version": case.version}, auto_id="decision_%s")
+        if waiting := [invitations.in_words(each) for each in invitations.unanswered(case)]:
+            self.fields["state"].help_text = f"Closing cancels: {'; '.join(waiting)}."
 
 
 class HandlingForm(VersionedForm):
@@ -102,6 +105,7 @@ class HandlingForm(VersionedForm):
 
 
 class OutcomeForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, required=False)
     confirmed = forms.TypedChoiceField(
         label="What did the assessment find?",
         choices=[("yes", "ADHD confirmed"), ("no", "ADHD not confirmed")],
@@ -109,11 +113,10 @@ class OutcomeForm(forms.Form):
         widget=forms.RadioSelect,
     )
     source = forms.ChoiceField(label="Who made it?", choices=Outcome.Source.choices, widget=forms.RadioSelect)
-    dated = DateField(
-        label="Date of the assessment",
-        help_text="The nearest date that you know.",
-        initial=timezone.localdate,
-    )
+    dated = DateField(label="Date of the assessment", help_text="The nearest date that you know.")
+
+    def __init__(self, data: Any, student: Student, dated: date | None = None) -> None:
+        super().__init__(data, initial={"dated": dated, "version": outcomes.newest_outcome_id(student)})
 
 
 class ConcernForm(forms.Form):

@@ -4,18 +4,21 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from rules.ruleset import Level
 from screening.checklists.models import Checklist
-from screening.schools.models import Student
+from screening.schools.models import School, Student
 from screening.windows.models import Window
 
 OPEN = Q(closed_at=None)
 LONGEST_TEXT = 10_000
+# A checklist older than this says little about the child now, and a new case leaves it out.
+STILL_RELEVANT = timedelta(days=365)
 
 
-def first_due_date() -> date:
-    return timezone.localdate() + timedelta(weeks=2)
+def first_due_date(school: School | None = None) -> date:
+    return (school or School()).today() + timedelta(weeks=2)
 
 
 class Case(models.Model):
@@ -69,7 +72,7 @@ class Case(models.Model):
 
     @property
     def is_overdue(self) -> bool:
-        return self.is_open and self.due_on < timezone.localdate()
+        return self.is_open and self.due_on < self.student.school.today()
 
     @property
     def is_flagged(self) -> bool:
@@ -120,6 +123,10 @@ class Outcome(models.Model):
     @property
     def finding(self) -> str:
         return "ADHD confirmed" if self.confirmed else "ADHD not confirmed"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.finding}: {self.get_source_display().lower()}, {date_format(self.dated)}"
 
 
 class Digest(models.Model):

@@ -3,7 +3,6 @@
 from datetime import date
 
 from django.db import transaction
-from django.utils import timezone
 
 from screening.access import scope
 from screening.accounts.models import User
@@ -15,28 +14,60 @@ from screening.review.models import OPEN, Case, Outcome
 from screening.schools.models import Student
 
 
+def newest_outcome_id(student: Student) -> int:
+    return max(student.outcomes.values_list("pk", flat=True), default=0)
+
+
 @transaction.atomic
 def record_outcome(
-    counsellor: User, student: Student, confirmed: bool, source: str, dated: date, case: Case | None = None
+    counsellor: User,
+    student: Student,
+    confirmed: bool,
+    source: str,
+    dated: date,
+    case: Case | None = None,
+    version: int | None = None,
 ) -> Outcome:
-    """For any student, so an existing diagnosis needs no case. Without `case` it joins the open one."""
+    """For any student, so an existing diagnosis needs no case. Without `case` it joins the open one.
+
+    `version` is the `newest_outcome_id` that the counsellor knew of; None skips that check.
+    """
     student = lock_student(scope.students_counselled(counsellor), student.pk)
     if source not in Outcome.Source.values:
         raise Refused("An outcome comes from a clinician or from a full school assessment.")
-    if dated > timezone.localdate():
+    if dated > student.school.today():
         raise Refused("The date of the assessment cannot be in the future.")
     if student.birth_date and dated < student.birth_date:
         raise Refused("The date of the assessment is before the student was born.")
     if case and case.student_id != student.pk:
         raise Refused("That case is about another student.")
     finding = {"confirmed": confirmed, "source": source, "dated": dated}
-    latest = student.outcomes.order_by("-pk").first()
-    if latest and all(getattr(latest, name) == value for name, value in finding.items()):
-        return latest
+    if same := student.outcomes.filter(**finding).first():
+        return same
+    _require_no_conflict(student, confirmed, dated, version)
     case = case or student.cases.filter(OPEN).first()
     outcome = student.outcomes.create(case=case, recorded_by=counsellor, **finding)
-    _note(counsellor, outcome, f"Outcome recorded: {outcome.finding}")
+    _add_to_history(counsellor, outcome, f"Outcome recorded: {outcome.finding}")
     return outcome
+
+
+def _require_no_conflict(student: Student, confirmed: bool, dated: date, version: int | None) -> None:
+    # The later date holds, so nothing could settle two opposite findings of one day.
+    if opposite := student.outcomes.filter(dated=dated, confirmed=not confirmed).first():
+        raise Refused(
+            f"{_recorder(opposite)} has recorded the opposite for that date ({opposite.in_words}). "
+            "Yours was not saved. Check the date, or remove that outcome first if it is the mistake."
+        )
+    if version is not None and (unseen := student.outcomes.filter(pk__gt=version).order_by("pk").last()):
+        raise changes.Stale(
+            f"{_recorder(unseen)} recorded an outcome after you opened this page ({unseen.in_words}). "
+            "Yours was not saved. Record it again if it is from another assessment.",
+            unseen.pk,
+        )
+
+
+def _recorder(outcome: Outcome) -> str:
+    return outcome.recorded_by.name if outcome.recorded_by else "Someone"
 
 
 @transaction.atomic
@@ -45,10 +76,10 @@ def remove_outcome(counsellor: User, outcome: Outcome) -> None:
     lock_student(scope.students_counselled(counsellor), outcome.student_id)
     removed, _ = Outcome.objects.filter(pk=outcome.pk).delete()
     if removed:
-        _note(counsellor, outcome, "Outcome removed as a mistake")
+        _add_to_history(counsellor, outcome, "Outcome removed as a mistake")
 
 
-def _note(counsellor: User, outcome: Outcome, summary: str) -> None:
+def _add_to_history(counsellor: User, outcome: Outcome, summary: str) -> None:
     if outcome.case:
         with changes.changing(counsellor, outcome.case, "outcome"):
             changes.add_event(outcome.case, counsellor, summary)

@@ -1,13 +1,13 @@
 """A counsellor's queue: which cases, and in what order."""
 
 from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Prefetch, Q, QuerySet
-from django.utils import timezone
 
 from screening.access import scope
 from screening.accounts.models import User
 from screening.pages.search import named_q
 from screening.review.models import OPEN, Case
 from screening.schools.listing import current_enrolments
+from screening.schools.models import today_at
 from screening.support.sharing import plans_left_behind
 from screening.training.tally import latest_outcome
 
@@ -16,7 +16,7 @@ NOBODY = "nobody"
 
 
 def overdue_q() -> Q:
-    return OPEN & Q(due_on__lt=timezone.localdate())
+    return OPEN & Q(due_on__lt=today_at("student__school"))
 
 
 def unowned_q() -> Q:
@@ -55,11 +55,11 @@ def cases_in_queue(
         cases = cases.filter(overdue_q())
     if state in ENDED_STATES:
         return cases.order_by("-closed_at", "-pk")
-    in_time = Q(due_on__gte=timezone.localdate())
+    in_time = Q(due_on__gte=today_at("student__school"))
     return cases.filter(OPEN).alias(in_time=in_time).order_by("in_time", "priority", "due_on", "pk")
 
 
-def rows_for(case_ids: list[int]) -> list[Case]:
+def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
     classes = current_enrolments().select_related("school_class").order_by("school_class__name")
     found = (

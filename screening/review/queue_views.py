@@ -1,7 +1,5 @@
 """The queue page, and assigning from it."""
 
-from urllib.parse import urlencode
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -13,6 +11,7 @@ from django.views.decorators.http import require_POST
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import log
 from screening.pages.form_page import showing_refusal
+from screening.pages.places import return_address, search_terms, searches_by
 from screening.review import cases, digest, queue
 from screening.review.forms import AssignForm, QueueFilterForm
 
@@ -20,19 +19,15 @@ PAGE_SIZE = 30
 
 
 @role_required(Role.COUNSELLOR)
+@searches_by("search")
 def case_queue(request: StaffRequest) -> HttpResponse:
-    sent = request.POST if request.method == "POST" else request.GET
-    form = QueueFilterForm(sent, request.user)
+    form = QueueFilterForm(search_terms(request), request.user)
     form.is_valid()
     filters = {name: value for name, value in form.cleaned_data.items() if value}
-    # Filters live in the address, so that Back and bookmarks work. A name never does.
-    in_address = {name: value for name, value in filters.items() if name != "search"}
-    if request.method == "POST" and not sent.get("search"):
-        return redirect(reverse("review:queue", query=in_address))
     # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
     ids = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
-    page = Paginator(ids, PAGE_SIZE).get_page(sent.get("page"))
-    shown = queue.rows_for(list(page))
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = queue.queue_rows(list(page))
     log.record(request.user, log.Action.VIEWED, "case queue", {case.student_id for case in shown})
     context = {
         "form": form,
@@ -42,8 +37,6 @@ def case_queue(request: StaffRequest) -> HttpResponse:
         "wants_digest": digest.wants_digest(request.user),
         "filtered": bool(filters),
         "ended": filters.get("state") in queue.ENDED_STATES,
-        "form_id": "filters" if "search" in filters else "",
-        "filter_query": urlencode(in_address),
     }
     return render(request, "review/queue.html", context)
 
@@ -59,7 +52,7 @@ def assign(request: StaffRequest) -> HttpResponse:
             messages.success(request, f"{count} case{pluralize(count)} assigned to {owner or 'nobody'}.")
     for errors in form.errors.values():
         messages.error(request, str(errors[0]))
-    return redirect(reverse("review:queue", query=request.GET))
+    return redirect(return_address(request, reverse("review:queue")))
 
 
 @role_required(Role.COUNSELLOR)
@@ -68,4 +61,4 @@ def choose_digest(request: StaffRequest) -> HttpResponse:
     wanted = "wanted" in request.POST
     digest.choose_digest(request.user, wanted)
     messages.success(request, f"The daily email is {'on' if wanted else 'off'}.")
-    return redirect("review:queue")
+    return redirect(return_address(request, reverse("review:queue")))

@@ -5,7 +5,6 @@ from random import SystemRandom
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from rules.ruleset import Level
 from screening.access import scope
@@ -14,9 +13,9 @@ from screening.audit import log
 from screening.checklists.models import FINISHED, Checklist
 from screening.consent.permission import may_screen_q
 from screening.refusal import Refused
-from screening.review.models import OPEN, Case
+from screening.review.models import OPEN, Case, first_due_date
 from screening.schools.locks import locked
-from screening.schools.models import Student
+from screening.schools.models import Student, today_at
 from screening.windows.models import Window
 
 ONE_IN = 25
@@ -25,7 +24,7 @@ LARGEST_SAMPLE = 20
 
 def windows_to_sample(counsellor: User) -> QuerySet[Window]:
     return Window.objects.filter(
-        school__in=scope.schools_counselled(counsellor), opens_on__lte=timezone.localdate()
+        school__in=scope.schools_counselled(counsellor), opens_on__lte=today_at("school")
     )
 
 
@@ -62,7 +61,12 @@ def draw_sample(counsellor: User, window: Window) -> list[Case]:
     if not checklist_of:
         raise Refused("There is nobody more to draw from this window.")
     log.record(counsellor, log.Action.CHANGED, "random sample", checklist_of)
-    sampled = {"origin": Case.Origin.SAMPLE, "sampled_in": window, "priority": Case.Priority.LOW}
+    sampled = {
+        "origin": Case.Origin.SAMPLE,
+        "sampled_in": window,
+        "priority": Case.Priority.LOW,
+        "due_on": first_due_date(window.school),
+    }
     return Case.objects.bulk_create(
         Case(student_id=student_id, checklist_id=checklist_id, **sampled)
         for student_id, checklist_id in checklist_of.items()

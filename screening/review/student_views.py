@@ -1,40 +1,32 @@
 """Any student in a counsellor's schools, flagged or not; and raising a concern, which teachers do too."""
 
-from functools import partial
-
-from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from screening.access import scope
 from screening.access.roles import Role, StaffRequest, role_required
+from screening.accounts.models import JOINED
 from screening.audit import log
 from screening.consent.permission import with_consent
-from screening.pages.form_page import posted
+from screening.pages.form_page import posted, showing_refusal
+from screening.pages.places import return_address, search_terms, searches_by
 from screening.pages.search import named_q
-from screening.review import cases, outcomes
+from screening.review import cases
 from screening.review.case_file import StudentFile
-from screening.review.form_pages import service_page
-from screening.review.forms import ConcernForm, OutcomeForm, StudentSearchForm
-from screening.review.models import Outcome
-from screening.schools.models import BY_FAMILY_NAME, Student
+from screening.review.case_pages import render_student_form, way_back
+from screening.review.forms import ConcernForm, StudentSearchForm
+from screening.schools.models import BY_FAMILY_NAME
 
 PAGE_SIZE = 30
-OUTCOME_INTRO = (
-    "Record only what a clinician or a full school assessment found. The rules learn from outcomes, "
-    "so a flag, a hunch or a closed case is never one."
-)
-
-
-def _student(request: StaffRequest, student_id: int) -> Student:
-    return get_object_or_404(scope.students_counselled(request.user).select_related("school"), pk=student_id)
 
 
 @role_required(Role.COUNSELLOR)
+@searches_by("search")
 def find_students(request: StaffRequest) -> HttpResponse:
-    form = StudentSearchForm(posted(request))
+    form = StudentSearchForm(search_terms(request))
     page = None
     if form.is_valid() and form.cleaned_data["search"]:
         found = (
@@ -43,51 +35,19 @@ def find_students(request: StaffRequest) -> HttpResponse:
             .select_related("school")
             .order_by("-is_active", *BY_FAMILY_NAME)
         )
-        page = Paginator(found, PAGE_SIZE).get_page(request.POST.get("page"))
+        page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
         log.record(request.user, log.Action.VIEWED, "student search", [student.pk for student in page])
     return render(request, "review/students.html", {"form": form, "page": page})
 
 
 @role_required(Role.COUNSELLOR)
 def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = _student(request, student_id)
-    log.record(request.user, log.Action.VIEWED, "student", [student.pk])
-    return render(request, "review/student.html", {"file": StudentFile(student)})
-
-
-@role_required(Role.COUNSELLOR)
-def record_diagnosis(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = _student(request, student_id)
-    return service_page(
-        request,
-        student,
-        OutcomeForm(posted(request), initial={"dated": None}),
-        partial(outcomes.record_outcome, request.user, student),
-        title="Record an existing diagnosis or assessment",
-        intro=OUTCOME_INTRO,
-        submit="Record outcome",
-        done="Outcome recorded.",
-        back=reverse("review:student", args=[student.pk]),
+    student = get_object_or_404(
+        scope.students_counselled(request.user).select_related("school"), pk=student_id
     )
-
-
-@role_required(Role.COUNSELLOR)
-def remove_outcome(request: StaffRequest, outcome_id: int) -> HttpResponse:
-    visible = Outcome.objects.filter(student__in=scope.students_counselled(request.user))
-    outcome = get_object_or_404(visible, pk=outcome_id)
-    return service_page(
-        request,
-        outcome.student,
-        forms.Form(posted(request)),
-        partial(outcomes.remove_outcome, request.user, outcome),
-        title="Remove this outcome?",
-        logged_as="outcome",
-        intro=f"“{outcome.finding}” will be removed, and left out of later training. Do this only for a "
-        "mistake: if a later assessment found something else, record that as a new outcome.",
-        submit="Remove outcome",
-        danger=True,
-        done="Outcome removed.",
-        back=reverse("review:student", args=[outcome.student_id]),
+    log.record(request.user, log.Action.VIEWED, "student", [student.pk])
+    return render(
+        request, "review/student.html", {"file": StudentFile(student), **way_back(request, "review:students")}
     )
 
 
@@ -104,15 +64,23 @@ def class_concern(request: StaffRequest, class_id: int) -> HttpResponse:
 def raise_concern(request: StaffRequest, student_id: int) -> HttpResponse:
     student = get_object_or_404(cases.students_open_to_concern(request.user), pk=student_id)
     counsels = scope.schools_counselled(request.user).filter(pk=student.school_id).exists()
-    return service_page(
-        request,
-        student,
-        ConcernForm(posted(request)),
-        partial(cases.raise_concern, request.user, student),
-        title="Raise a concern",
-        intro="This asks the school's counsellors to take a closer look, whatever the checklist says. "
-        "If a child may be at risk of harm, follow your safeguarding procedure now.",
-        submit="Raise concern",
-        done="Your concern is in the counsellors' queue.",
-        back=reverse("review:student", args=[student.pk]) if counsels else reverse("checklists:classes"),
+    usual = reverse("review:student", args=[student.pk]) if counsels else reverse("checklists:classes")
+    form, back = ConcernForm(posted(request)), return_address(request, usual)
+    if form.is_valid():
+        with showing_refusal(form):
+            cases.raise_concern(request.user, student, **form.cleaned_data)
+            if cases.possible_owners(student.school_id).filter(JOINED).exists():
+                messages.success(request, "Your concern is in the counsellors' queue.")
+            else:
+                messages.warning(
+                    request,
+                    "Your concern is saved, but no counsellor at this school has signed in. Tell your admin.",
+                )
+            return redirect(back)
+    intro = (
+        "This asks the school's counsellors to take a closer look, whatever the checklist says. "
+        "If a child may be at risk of harm, follow your safeguarding procedure now."
+    )
+    return render_student_form(
+        request, student, form, title="Raise a concern", intro=intro, submit="Raise concern", back=back
     )

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
 
 from screening.checklists.models import Checklist
-from screening.second_look.models import Reply, Request
+from screening.second_look.models import RaterInvitation, Reply, YesNoUnsure
 
 # Difficulties count as present in a setting when someone there ticks at least this many items.
 SEVERAL_ITEMS = 4
@@ -39,20 +43,42 @@ class Rater:
     name: str
     role: str
     checklist: Checklist | None = None
-    reply: Request | None = None
+    reply: Reply | None = None
+
+    @property
+    def key(self) -> str:
+        """Names these answers in an address."""
+        return f"reply-{self.reply.pk}" if self.reply else f"checklist-{self.checklist and self.checklist.pk}"
+
+    @property
+    def kind(self) -> str:
+        return self.reply.invitation.kind if self.reply else ""
+
+    @property
+    def teacher_id(self) -> int | None:
+        return self.checklist.rater_id if self.checklist else self.reply and self.reply.invitation.teacher_id
 
     @property
     def at_home(self) -> bool:
-        return self.reply is not None and self.reply.kind == Request.Kind.PARENT
+        return self.checklist is not None and self.checklist.source == Checklist.Source.PARENT
 
     @property
-    def is_re_rating(self) -> bool:
-        return self.reply is not None and self.reply.kind == Request.Kind.RE_RATING
+    def is_set_aside(self) -> bool:
+        return hasattr(self.reply or self.checklist, "set_aside")
+
+    @property
+    def counts(self) -> bool:
+        return not (self.is_set_aside or (self.reply and self.reply.not_known))
+
+    def answered_on(self, zone: ZoneInfo) -> date:
+        if self.checklist:
+            return self.checklist.rated_on
+        return timezone.localdate(self.reply and self.reply.answered_at, zone)
 
 
 def findings(raters: Sequence[Rater]) -> list[Finding]:
     # A re-rating shows whether support has helped, and so says nothing of how things first stood.
-    first = [rater for rater in raters if not rater.is_re_rating]
+    first = [rater for rater in raters if rater.kind != RaterInvitation.Kind.RE_RATING]
     replies = [rater.reply for rater in first if rater.reply]
     return [_two_settings(first), _six_months(replies), _impairment(replies)]
 
@@ -74,14 +100,16 @@ def _two_settings(raters: Sequence[Rater]) -> Finding:
     return Finding("Two settings", status, f"{'; '.join(because).capitalize()}.")
 
 
-def _six_months(replies: Sequence[Request]) -> Finding:
-    said = {answer: [r.asked_of for r in replies if r.six_months == answer] for answer in Reply}
+def _six_months(replies: Sequence[Reply]) -> Finding:
+    said = {
+        answer: [r.invitation.asked_of for r in replies if r.six_months == answer] for answer in YesNoUnsure
+    }
     because = " ".join(f"{answer.label}: {_in_brief(names)}." for answer, names in said.items() if names)
-    status = _agreed([True] * len(said[Reply.YES]) + [False] * len(said[Reply.NO]))
+    status = _agreed([True] * len(said[YesNoUnsure.YES]) + [False] * len(said[YesNoUnsure.NO]))
     return Finding("Six months", status, because or "Nobody has said how long.")
 
 
-def _impairment(replies: Sequence[Request]) -> Finding:
+def _impairment(replies: Sequence[Reply]) -> Finding:
     """Trouble in one area is enough, whatever others see elsewhere."""
     answers = [
         (area, answer)
@@ -89,12 +117,12 @@ def _impairment(replies: Sequence[Request]) -> Finding:
         for area, answer in (
             ("learning", reply.learning),
             ("friendships", reply.friendships),
-            ("home life" if reply.kind == Request.Kind.PARENT else "the classroom", reply.daily_life),
+            ("the classroom" if reply.invitation.teacher_id else "home life", reply.daily_life),
         )
     ]
-    if affected := dict.fromkeys(area for area, answer in answers if answer == Reply.YES):
+    if affected := dict.fromkeys(area for area, answer in answers if answer == YesNoUnsure.YES):
         return Finding("Impairment", Status.ESTABLISHED, f"Affects {', '.join(affected)}.")
-    if any({r.learning, r.friendships, r.daily_life} == {Reply.NO} for r in replies):
+    if any({r.learning, r.friendships, r.daily_life} == {YesNoUnsure.NO} for r in replies):
         return Finding("Impairment", Status.NOT_ESTABLISHED, "Nobody reports an effect.")
     return Finding("Impairment", Status.UNKNOWN, "Raters are unsure." if replies else "Nobody has said yet.")
 

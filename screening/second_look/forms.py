@@ -2,19 +2,19 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 
 from rules.items import ITEMS, pattern_of
 from screening.accounts.models import User
 from screening.pages.forms import DateField
 from screening.review.forms import TextArea, VersionedForm
 from screening.review.models import Case
+from screening.review.reach import name_with_obstacle
 from screening.schools.models import Teaching
 from screening.second_look.answering import Impact
 from screening.second_look.asking import teachers_at
 from screening.second_look.explanations import EXPLANATIONS, VERDICTS
 from screening.second_look.home_wording import HOME_EXAMPLES
-from screening.second_look.models import Reply, Request
+from screening.second_look.models import RaterInvitation, YesNoUnsure
 
 _YES_OR_NO = [("yes", "Yes"), ("no", "No")]
 _AT_SCHOOL = {
@@ -48,13 +48,15 @@ class AskTeacherForm(forms.Form):
     opens_on = DateField(
         label="Re-rating date",
         help_text="The teacher is asked on this day. Give support about six weeks to work.",
-        initial=lambda: timezone.localdate() + timedelta(weeks=6),
     )
 
     def __init__(self, data: Any, case: Case, kind: str) -> None:
         first_rater = case.checklist.rater_id if case.checklist else None
-        wants_another = kind == Request.Kind.SECOND_TEACHER
-        super().__init__(data, initial={} if wants_another else {"teacher": first_rater})
+        wants_another = kind == RaterInvitation.Kind.SECOND_TEACHER
+        in_six_weeks = case.student.school.today() + timedelta(weeks=6)
+        super().__init__(
+            data, initial={"teacher": None if wants_another else first_rater, "opens_on": in_six_weeks}
+        )
         teaching = Teaching.objects.filter(
             school_class__is_active=True,
             school_class__enrolments__student=case.student_id,
@@ -62,12 +64,13 @@ class AskTeacherForm(forms.Form):
         )
         own = set(teaching.values_list("teacher", flat=True))
         groups: dict[str, list[tuple[int, str]]] = {"Teaches this student": [], "Other teachers": []}
-        for pk, name in teachers_at(case.student.school_id).values_list("pk", "name"):
-            if not (wants_another and pk == first_rater):
-                groups["Teaches this student" if pk in own else "Other teachers"].append((pk, name))
+        for teacher in teachers_at(case.student.school_id):
+            if not (wants_another and teacher.pk == first_rater):
+                group = groups["Teaches this student" if teacher.pk in own else "Other teachers"]
+                group.append((teacher.pk, name_with_obstacle(teacher)))
         choices = [("", "Choose a teacher"), *((label, group) for label, group in groups.items() if group)]
         self.fields["teacher"].choices = choices  # type: ignore[attr-defined]
-        if kind != Request.Kind.RE_RATING:
+        if kind != RaterInvitation.Kind.RE_RATING:
             del self.fields["opens_on"]
 
 
@@ -80,6 +83,10 @@ class ParentLinkForm(forms.Form):
     )
 
 
+class SetAsideForm(forms.Form):
+    reason = TextArea("Reason", 2, required=False, help_text="It goes in the case's history.")
+
+
 class ExplanationsForm(VersionedForm):
     def __init__(self, data: Any, case: Case) -> None:
         super().__init__(
@@ -88,21 +95,31 @@ class ExplanationsForm(VersionedForm):
         for key, (label, hint) in EXPLANATIONS.items():
             self.fields[key] = _question(label, VERDICTS, hint, required=False)
 
+    @property
+    def verdicts(self) -> dict[str, str]:
+        return {key: self.cleaned_data[key] for key in EXPLANATIONS}
+
 
 class ReplyForm(forms.Form):
     """Every question needs an answer of its own, so that one left out is never taken for "no"."""
 
     def __init__(self, data: Any, kind: str) -> None:
         super().__init__(data)
-        at_home = kind == Request.Kind.PARENT
-        self._items = () if kind == Request.Kind.IMPACT else ITEMS
+        at_home = kind == RaterInvitation.Kind.PARENT
+        self._items = () if kind == RaterInvitation.Kind.IMPACT else ITEMS
         self._impact = _AT_HOME if at_home else _AT_SCHOOL
         for item in self._items:
             example = HOME_EXAMPLES[item.key] if at_home else item.example
             self.fields[item.key] = _question(item.wording, _YES_OR_NO, example)
         for name, label in self._impact.items():
-            self.fields[name] = _question(label, _YES_OR_NO if name == "known_six_weeks" else Reply.choices)
+            self.fields[name] = _question(
+                label, _YES_OR_NO if name == "known_six_weeks" else YesNoUnsure.choices
+            )
         self.fields["comment"] = TextArea("Anything else, including what they do well", 3, required=False)
+        self.not_known = not at_home and "not_known" in self.data
+        if self.not_known:
+            for field in self.fields.values():
+                field.required = False
 
     @property
     def item_fields(self) -> list[forms.BoundField]:
@@ -114,6 +131,8 @@ class ReplyForm(forms.Form):
 
     @property
     def reply(self) -> tuple[Impact, int | None]:
+        if self.not_known:
+            return Impact(comment=self.cleaned_data["comment"], not_known=True), None
         impact = Impact(**{name: self.cleaned_data[name] for name in (*self._impact, "comment")})
         ticked = [item.key for item in self._items if self.cleaned_data[item.key] == "yes"]
         return impact, pattern_of(ticked) if self._items else None

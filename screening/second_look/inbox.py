@@ -4,16 +4,16 @@ from typing import Any
 
 from screening.accounts.models import User
 from screening.audit import log
-from screening.second_look.answering import answerable, put_to
+from screening.second_look.invitations import addressed_to, answerable
 from screening.support.sharing import plans_shared_with
 
 
 def teacher_inbox(user: User) -> dict[str, Any]:
     """The context of review/teacher_inbox.html."""
-    requests = list(
-        answerable().filter(put_to(user)).select_related("case__student").order_by("opens_on", "pk")
+    invitations = list(
+        answerable().filter(addressed_to(user)).select_related("case__student").order_by("opens_on", "pk")
     )
     plans = list(plans_shared_with(user).select_related("case__student").order_by("-saved_at"))
-    named = {each.case.student_id for each in requests} | {each.case.student_id for each in plans}
+    named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
     log.record(user, log.Action.VIEWED, "list of requests and plans", named)
-    return {"inbox_requests": requests, "inbox_plans": plans}
+    return {"inbox_invitations": invitations, "inbox_plans": plans}

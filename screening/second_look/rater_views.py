@@ -15,24 +15,33 @@ from screening.pages.form_page import posted
 from screening.refusal import Refused
 from screening.second_look import answering
 from screening.second_look.forms import ReplyForm
-from screening.second_look.models import Request
+from screening.second_look.invitations import addressed_to, answerable
+from screening.second_look.models import RaterInvitation
+from screening.second_look.parent_links import link_with
 
 
 @role_required(Role.TEACHER)
-def teacher_questions(request: StaffRequest, request_id: int) -> HttpResponse:
-    asked = get_object_or_404(Request.objects.filter(answering.put_to(request.user)), pk=request_id)
+def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse:
+    asked = get_object_or_404(RaterInvitation.objects.filter(addressed_to(request.user)), pk=invitation_id)
     form = ReplyForm(posted(request), asked.kind)
-    not_known = "not_known" in request.POST
-    # A refusal means that the request has ended, which the next page says.
+    # A refusal means that the invitation has ended, which the next page says.
     with suppress(Refused):
-        if not_known or form.is_valid():
-            answering.answer(asked, *((answering.Impact(not_known=True), None) if not_known else form.reply))
-            messages.success(request, "Thank you. Your answers have gone to the counsellor.")
+        if form.is_valid():
+            impact, pattern = form.reply
+            answering.answer(asked, impact, pattern)
+            messages.success(request, f"Thank you. {_what_went(impact)}")
             return redirect("checklists:classes")
-    if not answering.answerable().filter(pk=asked.pk).exists():
+    if not answerable().filter(pk=asked.pk).exists():
         return render(request, "second_look/not_needed.html", status=410)
     log.record(request.user, log.Action.VIEWED, "second look questions", [asked.case.student_id])
     return render(request, "second_look/teacher.html", {"form": form, "asked": asked, "yes_means": YES_MEANS})
+
+
+def _what_went(impact: answering.Impact) -> str:
+    if not impact.not_known:
+        return "Your answers have gone to the counsellor."
+    told = "The counsellor can see that you don't know this student well enough"
+    return f"{told}, and can read your comment." if impact.comment else f"{told}."
 
 
 # The link itself is the credential, so there is no cookie to forge with, and none is needed.
@@ -40,13 +49,13 @@ def teacher_questions(request: StaffRequest, request_id: int) -> HttpResponse:
 @login_not_required
 def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     """Only sending answers uses a link up: mail scanners open links before people do."""
-    asked = Request.objects.filter(answering.opened_by(token)).first()
-    form = ReplyForm(posted(request), Request.Kind.PARENT)
+    asked = RaterInvitation.objects.filter(link__in=link_with(token)).first()
+    form = ReplyForm(posted(request), RaterInvitation.Kind.PARENT)
     with suppress(Refused):
         if asked and form.is_valid():
             answering.answer(asked, *form.reply)
             return redirect("second_look:thanks")
-    if asked is None or not answering.answerable().filter(pk=asked.pk).exists():
+    if asked is None or not answerable().filter(pk=asked.pk).exists():
         # One page for every cause, so that it tells a stranger nothing.
         return render(request, "second_look/link_ended.html", status=410)
     student = asked.case.student

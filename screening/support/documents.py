@@ -1,7 +1,7 @@
 """Saving a case's support plan, letter and referral, and recording who was given the referral."""
 
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from django.utils import timezone
 
@@ -12,8 +12,8 @@ from screening.review import cases, changes
 from screening.review.models import Case
 from screening.schools.listing import current_enrolments
 from screening.support.models import CaseDocument, Disclosure, Letter, Referral, SupportPlan
-
-DocumentT = TypeVar("DocumentT", bound=CaseDocument)
+from screening.support.referral_summary import summary_of, version_of
+from screening.support.sharing import readers_of
 
 
 def save_plan(
@@ -23,66 +23,95 @@ def save_plan(
     with changes.changing(counsellor, case, "support plan"):
         if shared:
             SupportPlan.objects.filter(case__student=case.student_id).exclude(case=case).update(shared=False)
-        summary = "Support plan shared with teachers" if shared else "Support plan saved, not shared"
-        fields = {"text": text, "aims": changes.checked_text(aims), "shared": shared}
         classes = set(
             current_enrolments().filter(student=case.student_id).values_list("school_class", flat=True)
         )
-        plan = SupportPlan.objects.filter(case=case).first()
-        moved = plan is not None and classes != {each.pk for each in plan.classes.all()}
-        plan = _save(SupportPlan, counsellor, case, summary, version, even_if_same=moved, **fields)
-        plan.classes.set(classes)
+        plan = SupportPlan.objects.filter(case=case).first() or SupportPlan(case=case)
+        moved = plan.pk is not None and classes != {each.pk for each in plan.classes.all()}
+        if _save(plan, counsellor, version, moved, text=text, aims=changes.checked_text(aims), shared=shared):
+            plan.classes.set(classes)
+            changes.add_event(case, counsellor, _how_far_shared(plan))
         return plan
+
+
+def _how_far_shared(plan: SupportPlan) -> str:
+    if not plan.shared:
+        return "Support plan saved, not shared"
+    readers = readers_of(plan.case)
+    if not readers.reached:
+        return "Support plan saved. No teacher can see it yet"
+    return f"Support plan shared with {'some ' if readers.cannot_sign_in else ''}teachers"
 
 
 def save_letter(counsellor: User, case: Case, text: str, version: int | None = None) -> Letter:
     with changes.changing(counsellor, case, "letter to parents"):
-        return _save(Letter, counsellor, case, "Letter to parents saved", version, text=text)
+        letter = Letter.objects.filter(case=case).first() or Letter(case=case)
+        if _save(letter, counsellor, version, text=text):
+            changes.add_event(case, counsellor, "Letter to parents saved")
+        return letter
 
 
 def save_referral(counsellor: User, case: Case, text: str, version: int | None = None) -> Referral:
     with changes.changing(counsellor, case, "referral summary"):
-        return _save(Referral, counsellor, case, "Referral summary saved", version, text=text)
+        referral = Referral.objects.filter(case=case).first() or Referral(case=case)
+        if _save(referral, counsellor, version, text=text):
+            changes.add_event(case, counsellor, "Referral summary saved")
+        return referral
 
 
 def record_disclosure(
-    counsellor: User, case: Case, recipient: str, purpose: str, basis: str, dated: date
+    counsellor: User,
+    case: Case,
+    recipient: str,
+    purpose: str,
+    basis: str,
+    dated: date,
+    version: int | None = None,
 ) -> Disclosure:
-    """An open case becomes Referred."""
+    """Keeps a copy of the summary, if it is still the `version` given out. An open case becomes Referred."""
     if basis not in Disclosure.Basis.values:
         raise Refused("Say on what basis the summary was shared.")
-    if dated > timezone.localdate():
+    if dated > case.student.school.today():
         raise Refused("Record a disclosure once it has happened: the date cannot be in the future.")
     with changes.changing(counsellor, case, "disclosure"):
-        disclosure, is_new = case.disclosures.get_or_create(
-            recipient=recipient, purpose=purpose, basis=basis, dated=dated, by=counsellor
-        )
-        if is_new:
-            if case.is_open and case.state != Case.State.REFERRED:
-                cases.move(counsellor, case, Case.State.REFERRED)
-                changes.advance_version(case, None)
-            changes.add_event(case, counsellor, f"Referral summary given to {recipient}")
-            log.record(counsellor, log.Action.EXPORTED, "referral summary", [case.student_id])
-    return disclosure
+        if not hasattr(case, "referral"):
+            raise Refused("Write the referral summary first.")
+        copy = summary_of(case)
+        if version not in (None, version_of(copy)):
+            raise changes.Stale(
+                "The summary has changed since you opened it, so nothing was recorded. "
+                "Check that the one below is what you gave, or give it again; then record it.",
+                version_of(copy),
+            )
+        details = {
+            "recipient": recipient,
+            "purpose": purpose,
+            "basis": basis,
+            "dated": dated,
+            "by": counsellor,
+        }
+        for earlier in case.disclosures.filter(**details):
+            if earlier.copy and version_of(earlier.copy) == version_of(copy):
+                return earlier
+        if case.is_open and case.state != Case.State.REFERRED:
+            cases.enter_state(counsellor, case, Case.State.REFERRED)
+            changes.advance_version(case, None)
+        changes.add_event(case, counsellor, f"Referral summary given to {recipient}")
+        log.record(counsellor, log.Action.EXPORTED, "referral summary", [case.student_id])
+        return case.disclosures.create(copy=copy, **details)
 
 
 def _save(
-    model: type[DocumentT],
-    counsellor: User,
-    case: Case,
-    summary: str,
-    version: int | None,
-    even_if_same: bool = False,
-    **fields: Any,
-) -> DocumentT:
+    document: CaseDocument, counsellor: User, version: int | None, even_if_same: bool = False, **fields: Any
+) -> bool:
+    """Whether there was anything to save."""
     fields["text"] = changes.checked_text(fields["text"])
     if not fields["text"]:
         raise Refused("Write the text first.")
-    document = model._default_manager.filter(case=case).first() or model(case=case)
     # Saving a colleague's text unchanged still signs it, as when they have left.
     fields["saved_by_id"] = counsellor.pk
     if not even_if_same and all(getattr(document, name) == value for name, value in fields.items()):
-        return document
+        return False
     if version is not None and version != document.version:
         raise changes.Stale(
             f"{document.saved_by.name} saved this while you were writing, so your text has not been saved. "
@@ -94,5 +123,4 @@ def _save(
     document.version += 1
     document.saved_at = timezone.now()
     document.save()
-    changes.add_event(case, counsellor, summary)
-    return document
+    return True

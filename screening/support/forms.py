@@ -1,5 +1,4 @@
 from django import forms
-from django.utils import timezone
 
 from screening.pages.forms import DateField
 from screening.review.forms import TextArea, VersionedForm
@@ -30,6 +29,7 @@ class ReferralForm(VersionedForm):
 
 
 class DisclosureForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, required=False)
     recipient = forms.CharField(
         label="Given to", max_length=200, help_text="The person and their organisation."
     )
@@ -37,4 +37,4 @@ class DisclosureForm(forms.Form):
     basis = forms.ChoiceField(
         label="On what basis?", choices=Disclosure.Basis.choices, widget=forms.RadioSelect
     )
-    dated = DateField(label="Date", initial=timezone.localdate)
+    dated = DateField(label="Date")

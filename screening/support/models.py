@@ -59,3 +59,27 @@ class Disclosure(models.Model):
     dated = models.DateField()
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     recorded_at = models.DateTimeField(default=timezone.now)
+    # The summary as it stood when this was recorded. None where that was before copies were kept.
+    copy = models.JSONField(null=True)
+
+    @property
+    def copy_in_words(self) -> str:
+        if (copy := self.copy) is None:
+            return "No copy: this was recorded before copies were kept."
+        raters = copy["table"]["raters"]
+        lines = [
+            f"Referral summary, {copy['dated']}",
+            copy["student"],
+            copy["details"],
+            copy["author"],
+            copy["reason"],
+        ]
+        lines += ["{question}: {status}. {because}".format_map(each) for each in copy["findings"]]
+        for column, rater in enumerate(raters):
+            rows = (row for _, section in copy["table"]["sections"] for row in section)
+            said = "; ".join(
+                f"{question}: {answers[column].lower()}" for question, answers in rows if answers[column]
+            )
+            lines.append(f"{rater['name']} ({rater['role']}, {rater['dated']}). {said}.")
+        lines += [f"{heading}: {' '.join(sentences)}" for heading, sentences in copy["background"]]
+        return "\n".join([*lines, copy["limits"]])

@@ -1,13 +1,36 @@
 """Which teachers see a support plan."""
 
+from typing import NamedTuple
+
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.access import scope
 from screening.accounts.models import User
 from screening.consent.permission import may_screen_q
+from screening.review.models import Case
+from screening.review.reach import name_with_obstacle, why_unreachable
 from screening.schools.listing import current_enrolments
 from screening.schools.models import Enrolment
 from screening.support.models import SupportPlan
+
+
+class PlanReaders(NamedTuple):
+    """The teachers whom a plan is meant for, by name."""
+
+    reached: list[str]
+    cannot_sign_in: list[str]
+
+
+def readers_of(case: Case) -> PlanReaders:
+    shared_with = _shared_plans().filter(case=case, case__student__is_active=True).values("classes")
+    places = current_enrolments().filter(student=case.student_id, school_class__in=shared_with)
+    teachers = User.objects.filter(
+        teachings__school_class__in=places.values("school_class"), is_active=True
+    ).distinct()
+    return PlanReaders(
+        [each.name for each in teachers if not why_unreachable(each)],
+        [name_with_obstacle(each) for each in teachers if why_unreachable(each)],
+    )
 
 
 def plans_shared_with(teacher: User) -> QuerySet[SupportPlan]:

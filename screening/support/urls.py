@@ -11,5 +11,6 @@ urlpatterns = [
     path("cases/<int:case_id>/referral/", views.referral, name="referral"),
     path("cases/<int:case_id>/referral/edit/", views.edit_referral, name="edit_referral"),
     path("cases/<int:case_id>/referral/disclosure/", views.record_disclosure, name="disclosure"),
+    path("cases/<int:case_id>/referral/copies/<int:disclosure_id>/", views.disclosed_copy, name="copy"),
     path("classes/plans/<int:plan_id>/", views.shared_plan, name="shared_plan"),
 ]

@@ -1,74 +1,69 @@
 """Writing and printing a support plan, a letter to parents and a referral summary."""
 
+from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from rules.items import YES_MEANS
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.audit import log
 from screening.pages.form_page import posted
 from screening.review.case_file import CaseFile
-from screening.review.context import context_of
-from screening.review.form_pages import case_form_page, counselled_case
-from screening.second_look.comparison import SecondLook, sections_of
-from screening.second_look.evidence import SEVERAL_ITEMS
-from screening.second_look.models import UNANSWERED, Request
+from screening.review.case_pages import (
+    case_address,
+    counselled_case,
+    next_query,
+    render_case_form,
+    showing_conflict,
+)
+from screening.review.models import Case
+from screening.second_look.invitations import booked_re_rating
 from screening.support import documents, drafts, sharing
 from screening.support.forms import DisclosureForm, LetterForm, PlanForm, ReferralForm
 from screening.support.models import Letter, Referral, SupportPlan
+from screening.support.referral_summary import summary_of, version_of
 
-# As many columns as fit across one printed page.
-MOST_RATERS_PRINTED = 5
+
+def _redirect_to(route: str, request: StaffRequest, case: Case) -> HttpResponse:
+    return redirect(reverse(route, args=[case.pk]) + next_query(request))
+
+
+def _case_context(request: StaffRequest, case: Case) -> dict[str, object]:
+    return {"case": case, "student": case.student, "file": CaseFile(case), "next_query": next_query(request)}
 
 
 @role_required(Role.COUNSELLOR)
 def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case))
+    form = PlanForm(posted(request), initial=model_to_dict(plan, PlanForm.base_fields))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_plan(request.user, case, **form.cleaned_data)
+            messages.success(request, "Support plan saved.")
+            return _redirect_to("support:plan", request, case)
     intro = "The teachers of the student's present classes see this plan, and nothing else from the case."
     if not case.student.school.teachers_see_results:
         intro += " Your school hides results from teachers, so leave them out."
-    return case_form_page(
-        request,
-        case,
-        PlanForm(posted(request), initial=model_to_dict(plan, PlanForm.base_fields)),
-        documents.save_plan,
-        title="Support plan",
-        intro=intro,
-        submit="Save plan",
-        done="Support plan saved.",
-        then=reverse("support:plan", args=[case.pk]),
-    )
+    return render_case_form(request, case, form, title="Support plan", intro=intro, submit="Save plan")
 
 
 @role_required(Role.COUNSELLOR)
 def plan(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "plan"):
-        return redirect("support:edit_plan", case.pk)
-    return _plan_page(request, case.plan, editable=True)
+        return _redirect_to("support:edit_plan", request, case)
+    log.record(request.user, log.Action.VIEWED, "support plan", [case.student_id])
+    context = _case_context(request, case) | {"plan": case.plan, "re_rating": booked_re_rating(case)}
+    return render(request, "support/plan.html", context)
 
 
 @role_required(Role.TEACHER)
 def shared_plan(request: StaffRequest, plan_id: int) -> HttpResponse:
-    shared = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
-    return _plan_page(request, shared, editable=False)
-
-
-def _plan_page(request: StaffRequest, plan: SupportPlan, editable: bool) -> HttpResponse:
+    plan = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
     log.record(request.user, log.Action.VIEWED, "support plan", [plan.case.student_id])
-    booked = plan.case.requests.filter(
-        UNANSWERED, kind=Request.Kind.RE_RATING, school=plan.case.student.school_id
-    )
-    context: dict[str, object] = {
-        "plan": plan,
-        "student": plan.case.student,
-        "re_rating": booked.first(),
-    }
-    if editable:
-        context |= {"case": plan.case, "file": CaseFile(plan.case)}
+    context = {"plan": plan, "student": plan.case.student, "re_rating": booked_re_rating(plan.case)}
     return render(request, "support/plan.html", context)
 
 
@@ -76,80 +71,86 @@ def _plan_page(request: StaffRequest, plan: SupportPlan, editable: bool) -> Http
 def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     letter = getattr(case, "letter", None) or Letter(text=drafts.letter(case, request.user))
-    return case_form_page(
-        request,
-        case,
-        LetterForm(posted(request), initial=model_to_dict(letter)),
-        documents.save_letter,
-        title="Letter to parents",
-        intro="The draft names no condition. Change anything, or write it in the family's language.",
-        submit="Save letter",
-        done="Letter saved.",
-        then=reverse("support:letter", args=[case.pk]),
-    )
+    form = LetterForm(posted(request), initial=model_to_dict(letter))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_letter(request.user, case, **form.cleaned_data)
+            messages.success(request, "Letter saved.")
+            return _redirect_to("support:letter", request, case)
+    intro = "The draft names no condition. Change anything, or write it in the family's language."
+    return render_case_form(request, case, form, title="Letter to parents", intro=intro, submit="Save letter")
 
 
 @role_required(Role.COUNSELLOR)
 def letter(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "letter"):
-        return redirect("support:edit_letter", case.pk)
+        return _redirect_to("support:edit_letter", request, case)
     log.record(request.user, log.Action.VIEWED, "letter to parents", [case.student_id])
-    return render(request, "support/letter.html", {"case": case})
+    return render(request, "support/letter.html", _case_context(request, case))
 
 
 @role_required(Role.COUNSELLOR)
 def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     referral = getattr(case, "referral", None) or Referral(text=drafts.referral(case))
-    return case_form_page(
-        request,
-        case,
-        ReferralForm(posted(request), initial=model_to_dict(referral)),
-        documents.save_referral,
-        title="Referral summary",
-        intro="The answers, context and support tried are added for you. Notes and comments are left out.",
-        submit="Save summary",
-        done="Referral summary saved.",
-        then=reverse("support:referral", args=[case.pk]),
-    )
+    form = ReferralForm(posted(request), initial=model_to_dict(referral))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_referral(request.user, case, **form.cleaned_data)
+            messages.success(request, "Referral summary saved.")
+            return _redirect_to("support:referral", request, case)
+    intro = "The answers, context and support tried are added for you. Notes and comments are left out."
+    return render_case_form(request, case, form, title="Referral summary", intro=intro, submit="Save summary")
 
 
 @role_required(Role.COUNSELLOR)
 def referral(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "referral"):
-        return redirect("support:edit_referral", case.pk)
+        return _redirect_to("support:edit_referral", request, case)
     log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
-    file = CaseFile(case)
-    look = SecondLook(file)
-    raters = look.chief_raters(MOST_RATERS_PRINTED)
+    summary = summary_of(case)
     context = {
-        "case": case,
-        "file": file,
-        "look": look,
-        "raters": raters,
-        "left_out": len(look.raters) - len(raters),
-        "sections": sections_of(raters),
-        "yes_means": YES_MEANS,
-        "several": SEVERAL_ITEMS,
-        # How one teacher compares with colleagues stays inside the school.
-        "context": context_of(file, look.requests, with_rater_habit=False),
+        "summary": summary,
+        "version": version_of(summary),
         "disclosures": case.disclosures.select_related("by").order_by("pk"),
     }
-    return render(request, "support/referral.html", context)
+    return render(request, "support/referral.html", _case_context(request, case) | context)
 
 
 @role_required(Role.COUNSELLOR)
 def record_disclosure(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    return case_form_page(
+    if not hasattr(case, "referral"):
+        return _redirect_to("support:edit_referral", request, case)
+    summary = summary_of(case)
+    # The referral's page says which version it showed, and so which was printed.
+    printed = request.GET.get("version", "")
+    version = printed if printed.isdecimal() else version_of(summary)
+    form = DisclosureForm(posted(request), initial={"dated": case.student.school.today(), "version": version})
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.record_disclosure(request.user, case, **form.cleaned_data)
+            messages.success(request, "Disclosure recorded, with a copy of the summary.")
+            return redirect(case_address(request, case))
+    return render_case_form(
         request,
         case,
-        DisclosureForm(posted(request)),
-        documents.record_disclosure,
+        form,
+        "support/disclosure.html",
         title="Record who was given the referral",
-        intro="Parents may ask who has seen their child's records. An open case becomes Referred.",
+        intro="Parents may ask who has seen their child's records, so a copy of the summary below is kept. "
+        "An open case becomes Referred.",
         submit="Record disclosure",
-        done="Disclosure recorded.",
+        summary=summary,
     )
+
+
+@role_required(Role.COUNSELLOR)
+def disclosed_copy(request: StaffRequest, case_id: int, disclosure_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    disclosure = get_object_or_404(case.disclosures.exclude(copy__isnull=True), pk=disclosure_id)
+    log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
+    context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.copy}
+    return render(request, "support/disclosed_copy.html", context)

@@ -5,6 +5,7 @@ from django.urls import reverse
 from screening.audit.models import LogEntry
 from screening.checklists.answers import State
 from screening.privacy.record import SECRET
+from screening.second_look.parent_links import make_link
 from tests.support.world import FLAGGED
 
 
@@ -16,13 +17,21 @@ def test_every_table_and_column_that_refers_to_a_student_is_in_the_record(
     world, signed_in, recorded_child, child_tables
 ):
     record = fetch(signed_in(world.counsellor), recorded_child("Quillon")).json()["record"]
-    assert set(record) == {model._meta.model_name for model in child_tables}
-    for model in child_tables:
-        name = model._meta.model_name
+    joined = dict.fromkeys(("raterinvitation", "parentlink", "reply"), "request")
+    sections = {model: joined.get(model._meta.model_name, model._meta.model_name) for model in child_tables}
+    assert set(record) == set(sections.values())
+    for model, name in sections.items():
         assert record[name], name
         left_out = {field.name for field in model._meta.fields} - set(record[name][0]) - {"student"}
         in_words = {"yes", "answered", "rule_id"} if "answers" in record[name][0] else set()
-        assert left_out == in_words | {field for table, field in SECRET if table == name}
+        joins = {"link", "invitation"} if name == "request" else set()
+        assert left_out == (in_words | joins | SECRET) & {field.name for field in model._meta.fields}
+
+
+def test_a_link_that_serves_no_request_is_in_the_record_too(world, signed_in):
+    link, _ = make_link(world.student)
+    (shown,) = fetch(signed_in(world.counsellor), world.student).json()["record"]["parentlink"]
+    assert set(shown) == {"id", "expires_at", "revoked_at"} and shown["id"] == link.pk
 
 
 def test_no_table_refers_to_a_child_without_a_foreign_key():

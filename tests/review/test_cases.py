@@ -13,6 +13,7 @@ from screening.review.changes import Stale
 from screening.review.models import Case
 from screening.schools.models import Student
 from screening.training.tally import tally_rows
+from tests.support.threads import at_once
 from tests.support.world import FLAGGED
 
 
@@ -175,3 +176,31 @@ def test_typed_text_stays_text(world, signed_in):
     case = cases.raise_concern(world.teacher, world.student, "<b>bold</b>")
     page = signed_in(world.counsellor).get(f"/cases/{case.pk}/").text
     assert "&lt;b&gt;bold" in page and "<b>bold" not in page
+
+
+def test_an_outcome_is_not_recorded_over_a_colleagues_unseen_one(world, signed_in):
+    case, today, client = world.flag(), world.school.today(), signed_in(world.counsellor)
+    address = reverse("review:outcome", args=[case.pk])
+    sent = {"confirmed": "no", "source": "clinician", "dated": today}
+    sent["version"] = client.get(address).context["form"]["version"].value()
+    colleague = world.staff("colleague", counsels=world.school)
+    outcomes.record_outcome(colleague, world.student, True, "clinician", today - timedelta(1))
+    refused = client.post(address, sent)
+    assert "Colleague recorded an outcome after" in refused.text and world.student.outcomes.count() == 1
+    client.post(address, sent | {"version": refused.context["form"]["version"].value()})
+    assert world.student.outcomes.count() == 2
+
+
+def test_of_two_opposite_outcomes_at_once_one_is_refused(world, transactional_db):
+    def record(counsellor, confirmed):
+        try:
+            return outcomes.record_outcome(
+                counsellor, world.student, confirmed, "clinician", world.school.today()
+            )
+        except Refused as refusal:
+            return refusal
+
+    colleague = world.staff("colleague", counsels=world.school)
+    results = at_once(lambda: record(world.counsellor, True), lambda: record(colleague, False))
+    results.remove(world.student.outcomes.get())
+    assert "has recorded the opposite" in str(*results)

@@ -6,11 +6,12 @@ from django.utils import timezone
 from screening.refusal import Refused
 from screening.review import cases, sampling
 from screening.review.case_file import CaseFile
-from screening.review.context import context_of, stands_out
+from screening.review.context import cautions_for, stands_out
 from screening.review.models import Case
 from screening.schools.models import Enrolment, School, Student
 from screening.second_look import asking
 from screening.second_look.answering import Impact, answer
+from screening.second_look.comparison import SecondLook
 from screening.windows.models import Window
 from tests.support.world import FLAGGED
 
@@ -23,7 +24,7 @@ YOUNGEST, OUTSIDE, NEWLY_MET = (
 
 def headings(case):
     case = Case.objects.get(pk=case.pk)
-    return [caution.heading for caution in context_of(CaseFile(case), case.requests.all())]
+    return [caution.heading for caution in cautions_for(CaseFile(case), SecondLook(CaseFile(case)).replies)]
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,14 @@ def test_from_a_flag_through_a_parent_and_a_referral_to_a_retrain(world, browse)
     counsellor.get_by_role("radio", name="agreed in writing").check()
     follow(counsellor, "button", "Record disclosure")
     expect(counsellor.get_by_role("heading", level=1)).to_contain_text("Referred")
+    follow(counsellor, "link", "See the copy")
+    expect(counsellor.get_by_role("columnheader", name="Father")).to_be_visible()
+    counsellor.go_back()
+    follow(counsellor, "link", "Set aside the answers from Father")
+    follow(counsellor, "button", "Set aside")
+    expect(counsellor.get_by_role("columnheader", name="Father")).to_have_count(0)
+    follow(counsellor, "button", "Put back")
+    expect(counsellor.get_by_role("columnheader", name="Father")).to_be_visible()
     follow(counsellor, "link", "Record an outcome")
     counsellor.get_by_role("radio", name="ADHD confirmed").check()
     counsellor.get_by_role("radio", name="A clinician").check()
@@ -132,7 +140,10 @@ def test_the_pages_are_accessible_on_a_phone(world, fullest_case, browse):
         ("review:sample", world.window.pk),
         ("review:student", world.student.pk),
         ("review:raise_concern", world.student.pk),
-        *((route, fullest_case.pk) for route in ("review:case", "second_look:explanations")),
+        *(
+            (route, fullest_case.pk)
+            for route in ("review:case", "second_look:explanations", "support:disclosure")
+        ),
         *((f"support:{document}", fullest_case.pk) for document in ("plan", "letter", "referral")),
     ):
         assert page.goto(reverse(route, args=arguments)).ok
@@ -153,6 +164,48 @@ def test_assigning_from_the_queue(world, browse, scripts):
         box.check()
     page.get_by_role("button", name="Assign").click()
     expect(page.get_by_role("status")).to_contain_text("2 cases assigned to Counsellor")
+
+
+def test_a_search_survives_back_assign_and_work_on_a_case(world, browse):
+    for student in world.students:
+        world.flag(student)
+    record_outcome(world.counsellor, world.student, True, "clinician", world.school.today())
+    page = browse(world.counsellor)
+
+    def click(role, name):
+        with page.expect_navigation():
+            page.locator("main").get_by_role(role, name=name).first.click()
+
+    def still_searching():
+        expect(page.get_by_label("Name or student ID")).to_have_value("zuri")
+        expect(page.get_by_role("row")).to_have_count(2)
+        assert "zuri" not in page.url.lower()
+
+    for address, button, back in (("/students/", "Search", "Students"), ("/cases/", "Filter", "Cases")):
+        page.goto(address)
+        page.get_by_label("Name or student ID").fill("zuri")
+        click("button", button)
+        click("link", world.student.name)
+        page.go_back()
+        still_searching()
+        click("link", world.student.name)
+        click("link", back)
+        still_searching()
+
+    page.get_by_role("checkbox", name="Select Zuri").check()
+    click("button", "Assign")
+    still_searching()
+    click("link", world.student.name)
+    case_page = page.url
+    for role, name in (
+        *(("link", "Remove"), ("button", "Remove outcome")),
+        *(("link", "Ask about impact"), ("button", "Ask teacher")),
+        *(("link", "Support plan"), ("button", "Save plan"), ("link", "Case")),
+    ):
+        click(role, name)
+    assert page.url == case_page and not world.student.outcomes.exists()
+    click("link", "Cases")
+    still_searching()
 
 
 def test_saving_a_decision_asks_before_it_drops_an_unsent_note(world, browse):

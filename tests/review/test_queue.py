@@ -12,7 +12,7 @@ from screening.review import cases
 from screening.review.models import Case
 from screening.review.queue import cases_in_queue
 from screening.review.tasks import send_casework_mail
-from screening.schools.models import SchoolClass
+from screening.schools.models import School, SchoolClass
 from screening.second_look import asking
 from screening.second_look.answering import Impact, answer
 
@@ -36,9 +36,9 @@ def test_filters_go_in_the_address_and_names_do_not(world, signed_in):
     response = client.post("/cases/", {"state": "closed", "search": ""}, follow=True)
     assert response.redirect_chain == [("/cases/?state=closed", 302)]
     assert response.context["cases"] == [first]
-    response = client.post("/cases/", {"search": "brennan"})
+    response = client.post("/cases/", {"search": "brennan"}, follow=True)
     assert response.context["cases"] == [second]
-    assert "search=" not in response.text
+    assert "search=" not in response.text and "brennan" not in response.redirect_chain[0][0]
 
 
 @pytest.mark.parametrize("query", ["state=x", "owner=-1", "priority=9", "page=x", "page=-4", "school=%00"])
@@ -75,13 +75,13 @@ def test_students_are_found_as_people_type_them(world, signed_in, search):
     student = world.add_student("Émile", "O'Dea", roster_id="A-77")
     elsewhere = SchoolClass.objects.create(school=world.other_school, name="1A")
     namesake = world.add_student("Émile", "O'Dea", elsewhere, roster_id="A-77")
-    found = signed_in(world.counsellor).post("/students/", {"search": search}).context["page"]
+    found = signed_in(world.counsellor).post("/students/", {"search": search}, follow=True).context["page"]
     assert student in found and namesake not in found and world.student not in found
 
 
 @pytest.mark.parametrize("search", ["%", "_", ","])
 def test_punctuation_matches_nobody(world, signed_in, search):
-    assert not signed_in(world.counsellor).post("/students/", {"search": search}).context["page"]
+    assert not signed_in(world.counsellor).post("/students/", {"search": search}, follow=True).context["page"]
 
 
 def test_the_number_of_queries_does_not_grow(world, signed_in):
@@ -129,6 +129,20 @@ def test_the_digest_goes_once_each_weekday_and_names_no_child(world, mail_at):
     assert mail.to == world.counsellor.email
     assert "New: 1" in mail.body and "Overdue: 1" in mail.body
     assert not any(name in mail.subject + mail.body for name in world.student.name.split())
+
+
+@pytest.mark.parametrize(
+    ("zone", "times", "counts"),
+    [
+        # Monday 07:00 in Sydney is Sunday 20:00 in UTC, and Friday afternoon in California is Saturday.
+        ("Australia/Sydney", [(7, 19), (7, 20), (8, 8), (12, 21)], [0, 1, 1, 1]),
+        ("America/Los_Angeles", [(1, 14), (1, 15), (2, 2), (6, 2)], [0, 1, 1, 2]),
+    ],
+)
+def test_the_digest_keeps_the_schools_hours(world, mail_at, zone, times, counts):
+    world.flag()
+    School.objects.update(time_zone=zone)
+    assert [mail_at(*each) for each in times] == counts
 
 
 def test_the_digest_can_be_turned_off_and_on(world, signed_in, mail_at):

@@ -21,7 +21,7 @@ from screening.second_look import asking
 from screening.second_look.answering import Impact, answer
 from screening.second_look.comparison import SecondLook
 from screening.second_look.inbox import teacher_inbox
-from screening.second_look.models import Request
+from screening.second_look.models import ParentLink, RaterInvitation, Reply
 from screening.training.tally import tally_rows
 from tests.support.world import FLAGGED
 
@@ -55,13 +55,15 @@ def test_the_token_is_shown_once_and_stored_nowhere(world, case, signed_in, sett
     settings.MAIL_CONFIGURED = True
     client = signed_in(world.counsellor)
     response = client.post(reverse("second_look:parent_link", args=[case.pk]))
+    assert response.status_code == 201
     token = re.search(r"/parent/([\w-]{32})/", response.text)[1]
     stored = serializers.serialize(
-        "json", [*Request.objects.all(), *case.events.all(), *QueuedMail.objects.all()]
+        "json",
+        [*ParentLink.objects.all(), *case.invitations.all(), *case.events.all(), *QueuedMail.objects.all()],
     )
     assert token not in stored + str(client.cookies) + str(client.session.items())
     assert token not in client.get(f"/cases/{case.pk}/").text
-    assert Client().get(f"/parent/{Request.objects.get().token_hash}/").status_code == 410
+    assert Client().get(f"/parent/{ParentLink.objects.get().token_hash}/").status_code == 410
 
 
 def test_the_parents_page_gives_a_first_name_and_the_school_alone(link, world):
@@ -79,8 +81,8 @@ def test_an_unanswered_item_is_not_no(link):
 
 
 ENDINGS = {
-    "expired": lambda world: Request.objects.update(expires_at=timezone.now()),
-    "revoked": lambda world: asking.revoke(world.counsellor, Request.objects.get()),
+    "expired": lambda world: ParentLink.objects.update(expires_at=timezone.now()),
+    "revoked": lambda world: asking.revoke(world.counsellor, RaterInvitation.objects.get()),
     "closed": lambda world: cases.decide(world.counsellor, world.student.cases.get(), "closed"),
     "consent withdrawn": lambda world: Student.objects.update(screening_consent=False),
     "left": lambda world: Student.objects.update(is_active=False),
@@ -117,9 +119,9 @@ def test_links_are_limited_and_need_consent(world, case):
 @pytest.mark.parametrize("ending", sorted(set(ENDINGS) - {"expired"}))
 def test_a_teachers_request_ends_in_the_same_ways(world, case, signed_in, ending):
     asked = asking.ask_teacher(world.counsellor, case, "second_teacher", world.other_teacher)
-    assert teacher_inbox(world.other_teacher)["inbox_requests"] == [asked]
+    assert teacher_inbox(world.other_teacher)["inbox_invitations"] == [asked]
     ENDINGS[ending](world)
-    assert teacher_inbox(world.other_teacher)["inbox_requests"] == []
+    assert teacher_inbox(world.other_teacher)["inbox_invitations"] == []
     response = signed_in(world.other_teacher).post(reverse("second_look:teacher", args=[asked.pk]), FULL)
     assert response.status_code in (404, 410) and "Zuri" not in response.text
     assert not Checklist.objects.filter(source="second_teacher").exists()
@@ -136,7 +138,7 @@ def test_a_request_reads_the_same_whether_or_not_the_student_was_flagged(world, 
         shown = client.get(address).text + client.post(address, FULL, follow=True).text
         pages.append(re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", shown))
     assert pages[0] == pages[1]
-    assert Request.objects.filter(answered_at__isnull=False).count() == 2
+    assert Reply.objects.count() == 2
 
 
 def test_asking_starts_gathering_and_emails_once_without_a_name(world, case, signed_in, settings):
@@ -145,7 +147,7 @@ def test_asking_starts_gathering_and_emails_once_without_a_name(world, case, sig
         signed_in(world.counsellor).post(
             reverse("second_look:impact", args=[case.pk]), {"teacher": world.teacher.pk}
         )
-    assert Request.objects.get().case.state == "gathering"
+    assert RaterInvitation.objects.get().case.state == "gathering"
     mail = QueuedMail.objects.get()
     assert mail.to == world.teacher.email and "Zuri" not in mail.body + mail.subject
 
@@ -172,11 +174,11 @@ def test_a_re_rating_reaches_the_teacher_on_its_date(world, case, settings):
         )
     assert case.due_on == today + timedelta(weeks=11)
     send_casework_mail()
-    assert not teacher_inbox(world.teacher)["inbox_requests"] and not QueuedMail.objects.exists()
-    Request.objects.update(opens_on=today)
+    assert not teacher_inbox(world.teacher)["inbox_invitations"] and not QueuedMail.objects.exists()
+    RaterInvitation.objects.update(opens_on=today)
     send_casework_mail()
     send_casework_mail()
-    assert teacher_inbox(world.teacher)["inbox_requests"] == [booked]
+    assert teacher_inbox(world.teacher)["inbox_invitations"] == [booked]
     assert QueuedMail.objects.filter(to=world.teacher.email).count() == 1
 
 

@@ -98,6 +98,9 @@ def test_a_disclosure_refers_the_case_and_is_logged_without_its_details(world):
     details = ("Dr Okafor", "Assessment", "written_consent")
     with pytest.raises(Refused, match="future"):
         documents.record_disclosure(world.counsellor, case, *details, today + timedelta(1))
+    with pytest.raises(Refused, match="Write the referral"):
+        documents.record_disclosure(world.counsellor, case, *details, today)
+    documents.save_referral(world.counsellor, case, "Please assess")
     for _ in "12":
         documents.record_disclosure(world.counsellor, case, *details, today)
     assert (case.state, case.disclosures.get().recipient) == ("referred", "Dr Okafor")

@@ -6,12 +6,13 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from screening.consent.recording import record_consent
 from screening.privacy.erasure import erase
 from screening.review import cases
 from screening.review.case_file import CaseFile
-from screening.review.context import context_of
+from screening.review.context import cautions_for
 from screening.review.models import Case
 from screening.schools import students
 from screening.schools.models import SchoolClass, Teaching
@@ -90,7 +91,7 @@ def test_a_case_that_changes_school_is_nobodys_until_someone_there_decides(world
 
 def test_a_teachers_flag_rate_stays_at_their_school(world):
     def headings():
-        return [each.heading for each in context_of(CaseFile(world.student.cases.get()), [])]
+        return [each.heading for each in cautions_for(CaseFile(world.student.cases.get()), [])]
 
     world.flag()
     for _ in range(10):
@@ -115,9 +116,25 @@ def test_a_case_is_told_when_a_leaver_takes_a_request_with_them(world):
     asking.ask_teacher(world.counsellor, case, "re_rating", world.teacher)
     kept = asking.ask_teacher(world.counsellor, case, "impact", world.other_teacher)
     mark_as_left(world.admin, world.teacher)
-    assert list(case.requests.filter(revoked_at=None)) == [kept]
-    assert case.events.latest("pk").summary == "Request to Teacher revoked: Teacher has left"
+    assert list(case.invitations.filter(revoked_at=None)) == [kept]
+    assert (
+        case.events.latest("pk").summary
+        == f"Re-rating by Teacher on {date_format(world.school.today())} cancelled: Teacher has left"
+    )
     assert Case.objects.get().has_news
+
+
+def test_a_leavers_own_links_and_questions_are_revoked_and_no_others(world):
+    case, leaver = world.flag(), world.staff("leaver", teaches=world.other_class, counsels=world.school)
+    link, _ = asking.make_parent_link(leaver, case)
+    asking.ask_teacher(world.counsellor, case, "impact", leaver)
+    kept = {
+        asking.make_parent_link(world.counsellor, case)[0],
+        asking.ask_teacher(leaver, case, "impact", world.teacher),
+    }
+    mark_as_left(world.admin, leaver)
+    assert set(case.invitations.filter(revoked_at=None)) == kept
+    assert world.student.parent_links.exclude(revoked_at=None).get() == link.link
 
 
 def test_erasure_ends_every_way_in_to_a_case(world, signed_in):

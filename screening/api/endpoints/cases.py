@@ -91,7 +91,7 @@ class CaseList(Endpoint):
     @listing(COUNSELLOR, CaseFilters)
     def get(self) -> QuerySet[Case]:
         """List cases"""
-        return scope.cases_counselled(self.user)
+        return scope.cases_counselled(self.user).select_related("student__school")
 
 
 class WholeCase(Endpoint):

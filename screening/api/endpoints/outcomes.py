@@ -54,6 +54,7 @@ class OutcomeList(Outcomes):
         """Record what an assessment found
 
         The rules learn from outcomes, so a flag, a hunch or a closed case is never one.
+        A finding opposite to one of the same date is refused: remove the mistaken one first.
         """
         assessed = get_object_or_404(scope.students_counselled(self.user), pk=student)
         within = get_object_or_404(scope.cases_counselled(self.user), pk=case) if case else None

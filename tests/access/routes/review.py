@@ -1,8 +1,9 @@
 from django.utils import timezone
 
 from screening.review.outcomes import record_outcome
+from screening.second_look.answering import Impact, answer
 from screening.second_look.asking import ask_teacher, make_parent_link
-from screening.support.documents import save_letter, save_plan, save_referral
+from screening.support.documents import record_disclosure, save_letter, save_plan, save_referral
 from tests.access.route import COUNSELLORS, PUBLIC, Route
 
 COUNSELLOR = {"counsellor"}
@@ -19,8 +20,22 @@ def case_with_documents(world):
     return {"case_id": flagged.pk}
 
 
-def request(world):
-    return {"request_id": ask_teacher(world.counsellor, world.flag(), "impact", world.teacher).pk}
+def invitation(world):
+    return {"invitation_id": ask_teacher(world.counsellor, world.flag(), "impact", world.teacher).pk}
+
+
+def reply(world):
+    asked = ask_teacher(world.counsellor, world.flag(), "impact", world.teacher)
+    answer(asked, Impact("yes"))
+    return {"case_id": asked.case_id, "key": f"reply-{asked.reply.pk}"}
+
+
+def disclosure(world):
+    arguments, details = (
+        case_with_documents(world),
+        ("Dr Okafor", "Assessment", "other", world.school.today()),
+    )
+    return {**arguments, "disclosure_id": record_disclosure(world.counsellor, world.flag(), *details).pk}
 
 
 def student(world):
@@ -46,11 +61,14 @@ ROUTES = {
         f"second_look:{name}": Route(COUNSELLOR, case)
         for name in ("impact", "second_teacher", "re_rating", "parent_link", "explanations")
     },
-    "second_look:revoke": Route(COUNSELLOR, request),
-    "second_look:teacher": Route({"teacher"}, request),
+    "second_look:revoke": Route(COUNSELLOR, invitation),
+    "second_look:teacher": Route({"teacher"}, invitation),
     "second_look:parent": Route(
         PUBLIC, lambda world: {"token": make_parent_link(world.counsellor, world.flag())[1]}
     ),
+    "second_look:set_aside": Route(COUNSELLOR, reply),
+    "second_look:put_back": Route(COUNSELLOR, reply),
+    "support:copy": Route(COUNSELLOR, disclosure),
     "second_look:thanks": Route(PUBLIC),
     **{
         f"support:{name}": Route(COUNSELLOR, case_with_documents)
