@@ -1,11 +1,11 @@
 """Every read of a child starts from one of these queries."""
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from screening.accounts.models import User
-from screening.checklists.models import Checklist
+from screening.checklists.models import Checklist, ever_rated_by
 from screening.review.models import Case
 from screening.schools.models import Enrolment, School, SchoolClass, Student
 from screening.windows.models import Window
@@ -19,8 +19,10 @@ def classes_taught(user: User) -> QuerySet[SchoolClass]:
 def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:
     """One of the user's classes, with a window that covers it and has opened. Raises Http404."""
     school_class = get_object_or_404(classes_taught(user).select_related("school"), pk=class_id)
-    opened = windows_covering(school_class).filter(opens_on__lte=timezone.localdate())
-    return school_class, get_object_or_404(opened, pk=window_id)
+    window = get_object_or_404(windows_covering(school_class), pk=window_id)
+    if window.is_upcoming:
+        raise Http404
+    return school_class, window
 
 
 def students_in(school_class: SchoolClass) -> QuerySet[Student]:
@@ -40,7 +42,7 @@ def class_checklists(user: User, school_class: SchoolClass, window: Window) -> Q
     rows = Checklist.objects.filter(
         school_class=school_class, window=window, student__in=students_in(school_class)
     )
-    return rows if window.is_open else rows.filter(rater=user)
+    return rows if window.is_open else rows.filter(ever_rated_by(user))
 
 
 def schools_counselled(user: User) -> QuerySet[School]:

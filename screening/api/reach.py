@@ -4,14 +4,13 @@ from functools import reduce
 from operator import or_
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 
 from screening.access import scope
 from screening.accounts.models import Role, User
-from screening.checklists.models import Checklist
+from screening.checklists.models import Checklist, ever_rated_by
 from screening.consent.permission import may_screen_q
-from screening.schools.models import Enrolment, School, SchoolClass, Student
-from screening.windows.models import Window
+from screening.schools.models import Enrolment, School, SchoolClass, Student, today_at
+from screening.windows.models import Window, open_windows
 
 
 def schools(user: User) -> QuerySet[School]:
@@ -52,7 +51,6 @@ def checklists(user: User) -> QuerySet[Checklist]:
     about_own_students = Checklist.objects.filter(student__in=_students_in_care(user))
     if Role.TEACHER not in user.roles:
         return about_own_students
-    today = timezone.localdate()
     in_class = Enrolment.objects.filter(
         student=OuterRef("student"), school_class=OuterRef("school_class"), ended_on=None
     )
@@ -61,8 +59,8 @@ def checklists(user: User) -> QuerySet[Checklist]:
     )
     taught = (
         Q(Exists(in_class), school_class__in=scope.classes_taught(user), student__is_active=True)
-        & Q(Q(window__every_class=True) | Exists(chosen), window__opens_on__lte=today)
-        & (Q(window__closes_on__gte=today) | Q(rater=user))
+        & Q(Q(window__every_class=True) | Exists(chosen), window__opens_on__lte=today_at("window__school"))
+        & (Q(window__in=open_windows()) | ever_rated_by(user))
         & may_screen_q("student__")
     )
     return about_own_students.filter(taught | Q(student__school__in=scope.schools_counselled(user)))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 
+from screening.access import scope
 from screening.accounts.models import User
 from screening.checklists.answers import Answers, State
 from screening.checklists.forms import RowForm
+from screening.checklists.models import Revision
 from screening.checklists.saving import Conflict, save_class_row
 from screening.refusal import Refused
 from screening.schools.models import SchoolClass
@@ -39,26 +41,36 @@ def pressed_student(post: QueryDict) -> int | None:
 
 def save_class(
     teacher: User, school_class: SchoolClass, window: Window, post: QueryDict
-) -> dict[int, Unsaved]:
-    """Each row stands alone: one that is refused does not hold the others back."""
-    unsaved = {}
+) -> tuple[dict[int, Unsaved], list[int]]:
+    """Gives the rows that were refused, and the students whose change should be offered an undo.
+
+    Each row stands alone: one that is refused does not hold the others back.
+    """
+    unsaved, undoable = {}, []
+    history = Revision.objects.filter(checklist__in=scope.class_checklists(teacher, school_class, window))
     for student_id in _student_ids(post):
         form = RowForm(post, prefix=f"s{student_id}")
         if not form.is_valid():
             unsaved[student_id] = Unsaved(Answers(), 0, "This row could not be read. Fill it in again.")
             continue
-        press, _, seen_version = post.get(form.add_prefix("press"), "").partition(":")
-        answers = _intended(form, press)
-        if press == "discard" or (not press and fingerprint(answers) == post.get(form.add_prefix("shown"))):
+        press, _, number = post.get(form.add_prefix("press"), "").partition(":")
+        named_version = int(number[:9]) if number.isdecimal() else 0
+        answers, shown = _intended(form, press), post.get(form.add_prefix("shown"), "")
+        if press == "discard" or (not press and fingerprint(answers) == shown):
             continue
-        version = form.cleaned_data["version"]
-        if press == "keep" and seen_version.isdecimal():
-            version = int(seen_version[:9])
+        if press == "restore":
+            earlier = history.filter(checklist__student=student_id, version=named_version).first()
+            answers = earlier.answers if earlier else answers
+        version = named_version if press == "keep" else form.cleaned_data["version"]
+        wipes = press in ("not_known", "clear")
         try:
-            save_class_row(teacher, school_class, window, student_id, answers, version)
+            saved = save_class_row(teacher, school_class, window, student_id, answers, version, wipes)
         except Refused as refusal:
             unsaved[student_id] = Unsaved(answers, version, str(refusal), isinstance(refusal, Conflict))
-    return unsaved
+        else:
+            if 0 < version < saved.version and (wipes or not shown.startswith(State.UNFINISHED)):
+                undoable.append(student_id)
+    return unsaved, undoable
 
 
 def _student_ids(post: QueryDict) -> list[int]:

@@ -1,15 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from rules.items import ITEMS, pattern_of
 from screening.checklists.answers import Answers, State
 from screening.pages.forms import DateField
 from screening.schools.forms import SexField
 from screening.schools.models import School, Student
-from screening.schools.names import person_key
 
 
 class RowForm(forms.Form):
@@ -18,6 +15,7 @@ class RowForm(forms.Form):
     version = forms.IntegerField(min_value=0)
     state = forms.ChoiceField(choices=[(state.value, state.value) for state in State])
     yes = forms.MultipleChoiceField(choices=[(item.key, item.label) for item in ITEMS], required=False)
+    tentative = forms.BooleanField(required=False)
 
     @property
     def ticks(self) -> int:
@@ -38,19 +36,19 @@ class NewStudentForm(forms.ModelForm):
     parent_agreed = forms.BooleanField(
         label="A parent has agreed to screening",
         required=False,
-        help_text="Your school needs a parent's yes. Without it the student is added, but not rated.",
+        help_text="The student is rated only with a parent's yes. You can also record it later.",
     )
-    different_child = forms.BooleanField(label="This is a different child with the same name", required=False)
+    different_child = forms.BooleanField(
+        label="This is a different child with the same name", required=False, widget=forms.HiddenInput
+    )
 
     class Meta:
         model = Student
         fields = ["given_name", "family_name", "roster_id", "birth_date", "sex"]
         field_classes = {"birth_date": DateField}
 
-    def __init__(self, data: Any, school: School, classmates: QuerySet[Student]) -> None:
+    def __init__(self, data: Any, school: School) -> None:
         super().__init__(data, instance=Student(school=school))
-        self.classmates = classmates
-        self.fields["different_child"].widget = forms.HiddenInput()
         if school.is_opt_out:
             del self.fields["parent_agreed"]
 
@@ -62,21 +60,6 @@ class NewStudentForm(forms.ModelForm):
             )
         return roster_id
 
-    def clean(self) -> None:
-        entered = self.cleaned_data
-        if entered.get("joined_on") and entered["joined_on"] > timezone.localdate():
-            self.add_error("joined_on", "Enter a date that is not in the future.")
-        name = person_key(entered.get("given_name", ""), entered.get("family_name", ""))
-        at_school = self.instance.school.students.values_list("pk", "given_name", "family_name")
-        namesakes = [pk for pk, *names in at_school if person_key(*names) == name]
-        # A second record of one child would escape their parent's refusal, and split their history.
-        if not namesakes:
-            return
+    def ask_if_different_child(self, reason: str) -> None:
         self.fields["different_child"].widget = forms.CheckboxInput()
-        if not entered.get("different_child"):
-            self.add_error(
-                "given_name",
-                "This class already has a student of this name."
-                if self.classmates.filter(pk__in=namesakes).exists()
-                else "The school has a student of this name. Ask your admin to add them to your class.",
-            )
+        self.add_error("given_name", reason)

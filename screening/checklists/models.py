@@ -1,18 +1,20 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from rules import store
 from rules.items import ALL_ITEMS
 from rules.models import StoredRuleSet
 from rules.ruleset import Level, Rule
+from screening.accounts.models import User
 from screening.checklists.answers import Answers
 from screening.schools.models import SchoolClass, Student
 from screening.windows.models import Window
 
 FINISHED = Q(answered=ALL_ITEMS)
 ANSWERED = FINISHED | Q(not_known=True)
+BEING_CORRECTED = Q(corrected_from__isnull=False)
 
 
 class ScoredAnswers(models.Model):
@@ -55,9 +57,14 @@ class Checklist(ScoredAnswers):
     school_class = models.ForeignKey(SchoolClass, models.PROTECT, null=True, related_name="checklists")
     rater = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="checklists")
     rated_on = models.DateField(default=timezone.localdate)
+    # While a correction is under way, the version that the student's case still follows.
+    corrected_from = models.PositiveIntegerField("being corrected from version", null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["student", "rated_on", "id"], name="checklists_by_date")]
+        indexes = [
+            models.Index(fields=["student", "rated_on", "id"], name="checklists_by_date"),
+            models.Index(fields=["saved_at"], condition=BEING_CORRECTED, name="checklists_being_corrected"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["window", "school_class", "student"], name="one_row_per_student"),
             models.CheckConstraint(
@@ -76,3 +83,8 @@ class Revision(ScoredAnswers):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["checklist", "version"], name="one_row_per_version")]
+
+
+def ever_rated_by(teacher: User) -> Q:
+    """A colleague's correction makes them the rater, but the checklist stays the first rater's too."""
+    return Q(rater=teacher) | Exists(Revision.objects.filter(checklist=OuterRef("pk"), by=teacher))

@@ -1,30 +1,27 @@
 """Shaping checklists for the teacher's pages."""
 
+from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.db.models import Value
 from django.db.models.functions import Lower
-from django.template.loader import render_to_string
-from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
 
-from rules.items import ITEMS, items_in
-from rules.ruleset import Level
+from rules.items import items_in
+from rules.ruleset import explain_level
 from rules.strategies import leaning, strategies_for
 from screening.access import scope
 from screening.accounts.models import User
 from screening.checklists.answers import Answers, State
 from screening.checklists.class_form import Unsaved, fingerprint
-from screening.checklists.models import Checklist, ScoredAnswers
-from screening.consent.permission import with_consent
+from screening.checklists.models import Checklist, ScoredAnswers, ever_rated_by
+from screening.consent.permission import may_screen_q, with_consent
 from screening.schools.models import BY_FAMILY_NAME, SchoolClass, Student
+from screening.schools.names import person_key
 from screening.windows.models import Window
 from screening.windows.progress import Progress, progress_of, windows_covering
 
 ORDERS = {"family": "Last name", "given": "First name", "todo": "Still to do"}
 _BY_GIVEN_NAME = (Lower("given_name"), Lower("family_name"), "pk")
-_ROW_PLACEHOLDER = "ROW-PREFIX"
 _SAVED_AS = {
     State.FINISHED: "Saved",
     State.UNFINISHED: "Saved, not finished",
@@ -54,13 +51,7 @@ def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None
     """None for an unfinished checklist, and wherever the school keeps results from teachers."""
     if not scored.level or not school_class.school.teachers_see_results:
         return None
-    rule = scored.rule
-    if rule is None:
-        reason = "No rule applies to these answers."
-    elif scored.level == Level.WATCH:
-        reason = f"One more yes could meet this rule: {rule.sentence}"
-    else:
-        reason = rule.sentence
+    reason = explain_level(scored.level, scored.rule)
     return Result(scored.level, leaning(scored.yes), reason, strategies_for(scored.yes), scored.rule_set_id)
 
 
@@ -80,6 +71,8 @@ class Row:
         self.answers = unsaved.answers if unsaved else self.saved
         self.version = str(unsaved.version if unsaved else self.saved_version)
         self.state = self.answers.state.value
+        self.ticks = [item.key for item in items_in(self.answers.yes)]
+        self.rater = checklist.rater if checklist else None
         self.shown = fingerprint(self.saved)
         self.result = result_of(checklist, school_class) if checklist else None
 
@@ -93,24 +86,14 @@ class Row:
     def saved_in_words(self) -> str:
         return in_words(self.saved)
 
-    @property
-    def tick_cells(self) -> SafeString:
-        return mark_safe(_tick_cells(self.answers.yes).replace(_ROW_PLACEHOLDER, self.prefix))
-
-
-@lru_cache(maxsize=1024)
-def _tick_cells(yes: int) -> str:
-    # The 13 cells are most of a page, and most rows of a class have the same few patterns.
-    cells = [(item, bool(yes & item.bit)) for item in ITEMS]
-    return render_to_string("checklists/tick_cells.html", {"cells": cells, "prefix": _ROW_PLACEHOLDER})
-
 
 def class_rows(
     teacher: User, school_class: SchoolClass, window: Window, order: str, unsaved: dict[int, Unsaved]
 ) -> list[tuple[Student, Row | None]]:
     """A student without consent has no row to fill in."""
     students = with_consent(scope.students_in(school_class))
-    checklists = {each.student_id: each for each in scope.class_checklists(teacher, school_class, window)}
+    saved = scope.class_checklists(teacher, school_class, window).select_related("rater")
+    checklists = {each.student_id: each for each in saved}
     if not window.is_open:
         students = students.filter(pk__in=[*checklists, *unsaved])
     rows: list[tuple[Student, Row | None]] = [
@@ -124,6 +107,20 @@ def class_rows(
     return rows
 
 
+def namesakes_in(school_class: SchoolClass) -> set[int]:
+    students = scope.students_in(school_class).values_list("pk", "given_name", "family_name")
+    keys = {pk: person_key(*names) for pk, *names in students}
+    bearers = Counter(keys.values())
+    return {pk for pk, key in keys.items() if bearers[key] > 1}
+
+
+def row_versions(teacher: User, school_class: SchoolClass, window: Window) -> dict[int, int]:
+    """For each student who may be rated, the version of their row: 0 while it is blank."""
+    saved = dict(scope.class_checklists(teacher, school_class, window).values_list("student", "version"))
+    rateable = scope.students_in(school_class).filter(may_screen_q())
+    return {pk: saved.get(pk, 0) for pk in rateable.values_list("pk", flat=True)}
+
+
 @dataclass(frozen=True)
 class ClassCard:
     school_class: SchoolClass
@@ -133,9 +130,8 @@ class ClassCard:
 
 
 def class_cards(teacher: User) -> list[ClassCard]:
-    today = timezone.localdate()
     covering = _windows_by_class(list(scope.classes_taught(teacher).select_related("school")))
-    own_rows = teacher.checklists.filter(school_class__in=covering)
+    own_rows = Checklist.objects.filter(ever_rated_by(teacher), school_class__in=covering)
     rated = set(own_rows.values_list("school_class", "window").distinct())
     progress = progress_of(
         (window, school_class)
@@ -147,9 +143,9 @@ def class_cards(teacher: User) -> list[ClassCard]:
         ClassCard(
             school_class,
             [each for each in progress if each.school_class == school_class],
-            next((window for window in reversed(windows) if window.opens_on > today), None),
+            next((window for window in reversed(windows) if window.is_upcoming), None),
             next(
-                (each for each in windows if each.closes_on < today and (school_class.pk, each.pk) in rated),
+                (each for each in windows if each.has_closed and (school_class.pk, each.pk) in rated),
                 None,
             ),
         )

@@ -1,5 +1,8 @@
 """Saving answers: consent, scoring, history, the log and the counsellor's case, in one transaction."""
 
+from contextlib import suppress
+from datetime import date, timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -8,14 +11,16 @@ from screening.access import scope
 from screening.accounts.models import User
 from screening.audit import log
 from screening.checklists.answers import Answers, State
-from screening.checklists.models import ANSWERED, Checklist, Revision, ScoredAnswers
-from screening.checklists.rateable import lock_student, require_rateable
+from screening.checklists.models import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
+from screening.checklists.rateable import OffTheList, lock_student, require_rateable
 from screening.consent.permission import may_screen_q
 from screening.refusal import Refused
 from screening.review import flags
 from screening.schools.models import SchoolClass, Student
 from screening.windows.models import SignOff, Window
 
+# An open page ends its own correction sooner: see QUIET_MS in row.js.
+CORRECTION_ENDS_AFTER = timedelta(minutes=2)
 _SCORED_FIELDS = [field.attname for field in ScoredAnswers._meta.fields]
 
 
@@ -26,12 +31,21 @@ class Conflict(Refused):
 
 
 def save_class_row(
-    teacher: User, school_class: SchoolClass, window: Window, student_id: int, answers: Answers, version: int
+    teacher: User,
+    school_class: SchoolClass,
+    window: Window,
+    student_id: int,
+    answers: Answers,
+    version: int,
+    tentative: bool = False,
 ) -> Checklist:
     """Save one student's row. The caller takes the class and window from `scope.class_in_window`.
 
     `version` is the one that the teacher was looking at, 0 for a new row. Sending answers that are
     already saved changes nothing, so a double click or a retry is safe.
+
+    A `tentative` change to a finished row may be half of a correction, or a slip about to be undone.
+    It is saved and scored like any other, but the student's case waits until the correction ends.
     """
     _require_open(window)
     with transaction.atomic():
@@ -40,14 +54,27 @@ def save_class_row(
         place = {"window": window, "school_class": school_class, "student": student}
         checklist = Checklist.objects.filter(**place).first() or Checklist(**place)
         checklist.student = student
-        if checklist.answers == answers:
-            return checklist
-        if checklist.version != version:
-            raise Conflict(checklist)
-        checklist.rater = teacher
-        checklist.rated_on = timezone.localdate()
-        _store(checklist, answers, teacher)
+        if checklist.answers != answers:
+            if checklist.version != version:
+                raise Conflict(checklist)
+            if checklist.level and checklist.corrected_from is None:
+                checklist.corrected_from = checklist.version
+            _store(checklist, answers, teacher, school_class.school.today())
+            if checklist.corrected_from is None:
+                flags.follow_checklist(checklist, previous_level="")
+        if not tentative:
+            _end_correction(checklist)
     return checklist
+
+
+def end_abandoned_corrections() -> None:
+    """For a page that never said that its correction was over: the lid was shut, or the line dropped."""
+    abandoned = Checklist.objects.filter(BEING_CORRECTED, saved_at__lt=timezone.now() - CORRECTION_ENDS_AFTER)
+    for student_id in set(abandoned.values_list("student", flat=True)):
+        with suppress(OffTheList), transaction.atomic():
+            lock_student(Student.objects.all(), student_id)
+            for checklist in abandoned.filter(student=student_id):
+                _end_correction(checklist)
 
 
 def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
@@ -65,11 +92,14 @@ def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
 def add_checklist(
     student_id: int, answers: Answers, source: Checklist.Source, rater: User | None
 ) -> Checklist:
-    """Save a checklist that belongs to no class, such as a parent's. The caller has checked access."""
+    """Save a checklist that belongs to no class, such as a parent's. The caller has checked access.
+
+    It was asked for by a case, and neither opens nor withdraws one.
+    """
     student = lock_student(Student.objects.all(), student_id)
     require_rateable(student)
-    checklist = Checklist(student=student, source=source, rater=rater)
-    _store(checklist, answers, rater)
+    checklist = Checklist(student=student, source=source)
+    _store(checklist, answers, rater, student.school.today())
     return checklist
 
 
@@ -92,10 +122,18 @@ def _require_open(window: Window) -> None:
         raise Refused("This screening window is not open. Ask your admin to extend it.")
 
 
-def _store(checklist: Checklist, answers: Answers, by: User | None) -> None:
-    previous_level = checklist.level
+def _store(checklist: Checklist, answers: Answers, by: User | None, today: date) -> None:
+    checklist.rater, checklist.rated_on = by, today
     revision = fill_in(checklist, answers, store.active_version(), by)
     checklist.save()
     revision.save()
     log.record(by, log.Action.CHANGED, "checklist", [checklist.student_id])
-    flags.follow_checklist(checklist, previous_level)
+
+
+def _end_correction(checklist: Checklist) -> None:
+    if checklist.corrected_from is None:
+        return
+    before = checklist.revisions.get(version=checklist.corrected_from)
+    checklist.corrected_from = None
+    checklist.save(update_fields=["corrected_from"])
+    flags.follow_checklist(checklist, before.level, changed=before.answers != checklist.answers)

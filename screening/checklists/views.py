@@ -1,22 +1,24 @@
+from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.utils.http import urlencode
 
-from rules.items import ITEMS, YES_MEANS, items_in
-from screening.access import scope
+from rules.items import ITEMS, YES_MEANS
+from screening.access import idle, scope
 from screening.access.roles import Role, StaffRequest, role_required
-from screening.audit import log
-from screening.checklists import class_form, presenters
+from screening.accounts.models import User
+from screening.audit import kinds, log
+from screening.checklists import class_form, newcomers, presenters
 from screening.checklists.answers import State
 from screening.checklists.forms import NewStudentForm, RowForm
-from screening.checklists.newcomers import add_newcomer
+from screening.checklists.models import Checklist
 from screening.checklists.rateable import OffTheList
 from screening.checklists.saving import Conflict, save_class_row, sign_off
 from screening.consent.permission import may_screen_q
-from screening.pages.form_page import announcing_refusal, posted
+from screening.pages.form_page import announcing_refusal, page_about_student, posted
 from screening.refusal import Refused
 from screening.schools.models import SchoolClass
 from screening.second_look.inbox import teacher_inbox
@@ -33,23 +35,26 @@ def my_classes(request: StaffRequest) -> HttpResponse:
 @role_required(Role.TEACHER)
 def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
     school_class, window = scope.class_in_window(request.user, class_id, window_id)
-    order = request.POST.get("order") or request.GET.get("order", "")
-    order = order if order in presenters.ORDERS else "family"
-    unsaved = {}
+    order = _order(request)
+    unsaved: dict[int, class_form.Unsaved] = {}
+    undoable = [int(each[:18]) for each in request.GET.getlist("changed") if each.isdecimal()]
     if request.method == "POST":
-        unsaved = class_form.save_class(request.user, school_class, window, request.POST)
+        unsaved, undoable = class_form.save_class(request.user, school_class, window, request.POST)
         if not unsaved:
-            return redirect(_after_saving(request, school_class, window, order))
+            return redirect(_after_saving(request, school_class, window, undoable))
     rows = presenters.class_rows(request.user, school_class, window, order, unsaved)
     shown = {student.pk for student, row in rows if row}
     log.record(request.user, log.Action.VIEWED, "class checklist", shown)
     context = {
-        "school_class": school_class,
-        "window": window,
-        "is_open": window.is_open,
+        **_class_context(request, school_class, window),
         "progress": progress_of([(window, school_class)])[0],
         "rows": rows,
         "next_row": next((row for _, row in rows if row and row.saved.state is State.UNFINISHED), None),
+        "namesakes": presenters.namesakes_in(school_class),
+        "awaiting_consent": set(
+            newcomers.awaiting_consent(request.user, school_class).values_list("pk", flat=True)
+        ),
+        "undoable": undoable,
         "unsaved": unsaved,
         "unsaved_off_list": [
             (presenters.in_words(entry.answers), entry.reason)
@@ -59,15 +64,15 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
         "items": ITEMS,
         "yes_means": YES_MEANS,
         "orders": presenters.ORDERS,
-        "order": order,
-        "class_url": request.path,
     }
     return render(request, "checklists/class.html", context, status=409 if unsaved else 200)
 
 
-def _after_saving(request: StaffRequest, school_class: SchoolClass, window: Window, order: str) -> str:
+def _after_saving(
+    request: StaffRequest, school_class: SchoolClass, window: Window, undoable: list[int]
+) -> str:
     """Does what the pressed button asks, and gives the address to go on to."""
-    here = f"{request.path}?order={order}"
+    here = f"{request.path}?{urlencode({'order': _order(request), 'changed': undoable}, doseq=True)}"
     if "add_student" in request.POST:
         return reverse("checklists:add_student", args=[school_class.pk, window.pk])
     if "sign_off" in request.POST:
@@ -81,39 +86,51 @@ def _after_saving(request: StaffRequest, school_class: SchoolClass, window: Wind
 
 
 @role_required(Role.TEACHER)
-@require_POST
-def save_row(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
-    """Answers 200 only once the row is committed; a 409 carries what is saved instead."""
+@idle.polled
+def versions(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
+    """Tells an open page which rows to fetch again. It holds no name or answer, so it is not logged."""
     school_class, window = scope.class_in_window(request.user, class_id, window_id)
-    form = RowForm(request.POST)
-    if not form.is_valid():
-        return JsonResponse({"error": "This row could not be read. Reload the page."}, status=400)
-    status = 200
+    rows = presenters.row_versions(request.user, school_class, window)
+    return JsonResponse({"open": window.is_open, "versions": rows})
+
+
+@role_required(Role.TEACHER)
+@idle.polled
+def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
+    """Gives the saved row. A POST answers 200 only once it is committed; a 409 carries what is saved."""
+    school_class, window = scope.class_in_window(request.user, class_id, window_id)
+    status, teacher = 200, request.user
     try:
-        version = form.cleaned_data["version"]
-        checklist = save_class_row(request.user, school_class, window, student_id, form.answers, version)
+        if request.method == "POST":
+            form = RowForm(request.POST)
+            if not form.is_valid():
+                return JsonResponse({"error": "This row could not be read. Reload the page."}, status=400)
+            version, tentative = form.cleaned_data["version"], form.cleaned_data["tentative"]
+            checklist = save_class_row(
+                teacher, school_class, window, student_id, form.answers, version, tentative
+            )
+        else:
+            checklist = _read_row(teacher, school_class, window, student_id)
     except Conflict as conflict:
         checklist, status = conflict.saved, 409
-    except OffTheList:
-        raise Http404 from None
     except Refused as refusal:
-        return JsonResponse({"error": str(refusal)}, status=422)
+        return JsonResponse({"error": str(refusal)}, status=404 if isinstance(refusal, OffTheList) else 422)
     row = presenters.Row(student_id, checklist, school_class)
     context = {
+        **_class_context(request, school_class, window),
         "student": checklist.student,
         "row": row,
-        "is_open": True,
-        "class_url": reverse("checklists:class", args=[class_id, window_id]),
+        "user": teacher,
     }
-    saved = {
-        "version": checklist.version,
+    reply = {
+        "version": row.saved_version,
         "state": row.state,
-        "yes": [item.key for item in items_in(checklist.yes)],
+        "yes": row.ticks,
         "status": row.status,
-        "words": row.saved_in_words,
         "result": render_to_string("checklists/result.html", context),
+        "correcting": checklist.corrected_from is not None,
     }
-    return JsonResponse(saved, status=status)
+    return JsonResponse(reply, status=status)
 
 
 @role_required(Role.TEACHER)
@@ -127,9 +144,9 @@ def history(request: StaffRequest, class_id: int, window_id: int, student_id: in
         for revision in checklist.revisions.select_related("by").order_by("-version")
     ]
     context = {
-        "school_class": school_class,
-        "window": window,
+        **_class_context(request, school_class, window),
         "student": checklist.student,
+        "row": presenters.Row(student_id, checklist, school_class),
         "revisions": revisions,
     }
     return render(request, "checklists/history.html", context)
@@ -139,9 +156,23 @@ def history(request: StaffRequest, class_id: int, window_id: int, student_id: in
 def add_student(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
     school_class, _ = scope.class_in_window(request.user, class_id, window_id)
     class_url = reverse("checklists:class", args=[class_id, window_id])
-    form = NewStudentForm(posted(request), school_class.school, scope.students_in(school_class))
-    if form.is_bound and (student := add_newcomer(request.user, school_class, form)):
-        return redirect(f"{class_url}#s{student.pk}")
+    form = NewStudentForm(posted(request), school_class.school)
+    if form.is_valid():
+        entered = form.cleaned_data
+        try:
+            newcomers.add_newcomer(
+                request.user,
+                school_class,
+                form.instance,
+                entered["joined_on"],
+                entered.get("parent_agreed", False),
+                entered["different_child"],
+            )
+            return redirect(f"{class_url}#s{form.instance.pk}")
+        except newcomers.NameInUse as refusal:
+            form.ask_if_different_child(str(refusal))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
     context = {
         "title": "Add a student",
         "caption": school_class.name,
@@ -149,3 +180,45 @@ def add_student(request: StaffRequest, class_id: int, window_id: int) -> HttpRes
         "back": class_url,
     }
     return render(request, "pages/form.html", {"form": form, **context})
+
+
+@role_required(Role.TEACHER)
+def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
+    school_class, _ = scope.class_in_window(request.user, class_id, window_id)
+    student = get_object_or_404(newcomers.awaiting_consent(request.user, school_class), pk=student_id)
+    return page_about_student(
+        request,
+        student,
+        forms.Form(posted(request)),
+        lambda: newcomers.record_parents_yes(request.user, school_class, student_id),
+        logged_as=kinds.CONSENT,
+        done="The parent's yes is recorded. You can rate this student now.",
+        back=f"{reverse('checklists:class', args=[class_id, window_id])}#s{student_id}",
+        title="Has a parent agreed to screening?",
+        intro="Their yes is recorded under your name. If they said no, tell your admin.",
+        submit="Yes, a parent has agreed",
+    )
+
+
+def _read_row(teacher: User, school_class: SchoolClass, window: Window, student_id: int) -> Checklist:
+    student = scope.students_in(school_class).filter(may_screen_q(), pk=student_id).first()
+    if student is None:
+        raise OffTheList
+    log.record(teacher, log.Action.VIEWED, "checklist", [student_id])
+    saved = scope.class_checklists(teacher, school_class, window).filter(student=student).first()
+    return saved or Checklist(student=student)
+
+
+def _order(request: StaffRequest) -> str:
+    order = request.POST.get("order") or request.GET.get("order", "")
+    return order if order in presenters.ORDERS else "family"
+
+
+def _class_context(request: StaffRequest, school_class: SchoolClass, window: Window) -> dict[str, object]:
+    return {
+        "school_class": school_class,
+        "window": window,
+        "is_open": window.is_open,
+        "class_url": reverse("checklists:class", args=[school_class.pk, window.pk]),
+        "order": _order(request),
+    }

@@ -4,42 +4,11 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from rules.items import ALL_ITEMS, pattern_of
+from rules.items import pattern_of
 from screening.checklists.models import Checklist
 from screening.windows.models import SignOff
 from tests.support.browser import PHONE, assert_accessible, sign_in
-
-ROW_SAVES = "**/students/*/"
-with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["script", "no script"])
-
-
-@pytest.fixture
-def class_page(world, browse):
-    def open_class(**options):
-        page = browse(world.teacher, **options)
-        page.get_by_role("link", name="checklist for 3A").click()
-        page.wait_for_load_state()
-        return page
-
-    return open_class
-
-
-def row(page, student):
-    return page.locator(f"#s{student.pk}")
-
-
-def fill(page, student, *labels):
-    for label in labels:
-        row(page, student).get_by_role("checkbox", name=label).check()
-    row(page, student).get_by_role("button", name="Done" if labels else "None of these").click()
-
-
-def expect_status(page, student, text):
-    expect(row(page, student).locator(".status")).to_have_text(text, timeout=15_000)
-
-
-def saved():
-    return {each.student: each.yes for each in Checklist.objects.filter(answered=ALL_ITEMS)}
+from tests.support.class_page import ROW_SAVES, expect_status, fill, row, saved, with_and_without_script
 
 
 @with_and_without_script

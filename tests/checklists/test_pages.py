@@ -1,14 +1,21 @@
-from datetime import timedelta
+import re
+import time
+from datetime import date, timedelta
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
 from rules.items import ALL_ITEMS, KEYS, pattern_of
-from screening.checklists.answers import State
+from screening.api import reach
+from screening.audit.models import LogEntry
+from screening.checklists.answers import Answers, State
 from screening.checklists.models import Checklist
+from screening.checklists.saving import add_checklist
+from screening.consent.recording import record_consent
 from screening.schools.models import Student, Teaching
-from screening.windows.models import SignOff
+from screening.windows.models import SignOff, Window
 from screening.windows.progress import progress_of
 from tests.support.world import FLAGGED
 
@@ -194,3 +201,83 @@ def test_a_concern_can_be_raised_with_no_window_open(world, teacher):
     page = teacher.get(class_list).text
     offered = [reverse("review:raise_concern", args=[each.pk]) in page for each in (world.student, refused)]
     assert offered == [True, False]
+
+
+def test_polling_is_neither_logged_nor_a_sign_of_life(world, teacher):
+    world.rate(world.student)
+    session = teacher.session
+    session["last_seen"] = last_seen = time.time() - 600
+    session.save()
+    entries = LogEntry.objects.count()
+    versions = teacher.get(address(world, "versions")).json()["versions"]
+    assert versions == {str(each.pk): int(each == world.student) for each in world.students}
+    assert LogEntry.objects.count() == entries
+    assert teacher.get(address(world, "row", world.student.pk)).json()["version"] == 1
+    assert (LogEntry.objects.count(), teacher.session["last_seen"]) == (entries + 1, last_seen)
+
+
+def test_a_row_cannot_be_fetched_without_consent_or_by_a_new_teacher_after_closing(world, teacher, signed_in):
+    refused = world.students[1]
+    for student in (world.student, refused):
+        world.rate(student, FLAGGED)
+    Student.objects.filter(pk=refused.pk).update(screening_consent=False)
+    assert teacher.get(address(world, "row", refused.pk)).status_code == 404
+    Window.objects.update(closes_on=world.school.today() - timedelta(1))
+    newcomer = signed_in(world.staff("new", teaches=world.school_class))
+    assert newcomer.get(address(world, "row", world.student.pk)).json()["yes"] == []
+
+
+def test_the_first_rater_keeps_a_row_that_a_colleague_corrected(world, teacher):
+    checklist = world.rate(world.student, ["talks"])
+    world.rate(world.student, ["fidgets"], teacher=world.staff("co_teacher", teaches=world.school_class))
+    Window.objects.update(closes_on=world.school.today() - timedelta(1))
+    assert "Your answers from" in teacher.get("/classes/").text
+    assert "Last saved by Co Teacher" in teacher.get(address(world)).text
+    assert "Talks too much" in teacher.get(address(world, "history", world.student.pk)).text
+    assert list(reach.checklists(world.teacher)) == [checklist]
+
+
+def test_only_namesakes_are_shown_with_their_birth_dates(world, teacher):
+    world.add_student("Zoë", "Lee", birth_date=date(2018, 2, 1))
+    world.add_student("Zoe", "Lee", birth_date=None, screening_consent=False)
+    born = re.findall(r'class="born">([^<]+)', teacher.get(address(world)).text)
+    assert sorted(born) == ["Born 1 Feb 2018", "No date of birth"]
+
+
+def test_a_concern_raised_from_details_names_the_way_back(world, teacher):
+    world.rate(world.student)
+    link = re.search(r'href="([^"]+)">Raise a concern', teacher.get(f"{address(world)}?order=given").text)[1]
+    assert parse_qs(urlsplit(link).query)["next"] == [f"{address(world)}?order=given#s{world.student.pk}"]
+
+
+def test_a_teacher_records_a_later_yes_only_for_their_own_newcomer(world, teacher):
+    world.school.consent_mode = "opt_in"
+    world.school.save()
+    for name in ("Noor", "Omar"):
+        teacher.post(address(world, "add_student"), {"given_name": name})
+    noor, omar = Student.objects.filter(family_name="").order_by("given_name")
+    record_consent(world.admin, [omar.pk], screening=False, training=False)
+    links = [address(world, "parents_yes", each.pk) for each in (noor, omar, world.student)]
+    assert [link in teacher.get(address(world)).text for link in links] == [True, False, False]
+    assert [teacher.post(link).status_code for link in links] == [302, 404, 404]
+    assert world.rate(noor).level == "no_concern"
+
+
+@pytest.mark.parametrize(("field", "told"), [("birth_date", "date of birth"), ("joined_on", "in the future")])
+def test_a_newcomers_impossible_date_is_refused_and_the_typing_kept(world, teacher, field, told):
+    page = teacher.post(address(world, "add_student"), {"given_name": "Noor", field: "2199-01-01"})
+    assert told in str(page.context["form"].errors) and 'value="Noor"' in page.text
+    assert not Student.objects.filter(given_name="Noor").exists()
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_a_one_day_window_and_its_answers_keep_the_schools_own_date(world, teacher, zone):
+    world.school.time_zone = zone
+    world.school.save()
+    today = world.school.today()
+    Window.objects.update(opens_on=today, closes_on=today)
+    teacher.post(address(world, "row", world.student.pk), {"version": 0, "state": "finished"})
+    add_checklist(world.student.pk, Answers(0, ALL_ITEMS), "parent", None)
+    assert [each.rated_on for each in Checklist.objects.all()] == [today, today]
+    assert "Continue checklist" in teacher.get("/classes/").text
+    assert reach.checklists(world.staff("co_teacher", teaches=world.school_class)).count() == 1

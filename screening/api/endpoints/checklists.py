@@ -126,7 +126,8 @@ class ChecklistList(Checklists):
     def get(self) -> QuerySet[Checklist]:
         """List checklists
 
-        By student. A teacher gets those of their own classes and, once a window has closed, only their own.
+        By student. A teacher gets those of their own classes and, once a window has closed, only those
+        in which they saved answers.
         """
         return self.records()
 

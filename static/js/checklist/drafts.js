@@ -1,8 +1,8 @@
 // Answers that the server has not yet acknowledged, kept in the browser so that they outlive the tab.
 // A draft holds numbers and item keys, never a name, and goes as soon as it is saved.
 const KEEP_MS = 14 * 24 * 60 * 60 * 1000;
-const { user, url } = document.getElementById("checklist").dataset;
-const PREFIX = `draft:${user}:${url}:`;
+const { user } = document.getElementById("session").dataset;
+const keyOf = ({ classUrl, student }) => `draft:${user}:${classUrl}:${student}`;
 
 // Storage may be blocked or full. Saving goes on without it, and leaving the page still warns.
 function withStorage(action) {
@@ -13,23 +13,37 @@ function withStorage(action) {
   }
 }
 
-export function keepDraft(student, draft) {
-  withStorage((storage) => storage.setItem(PREFIX + student, JSON.stringify({ ...draft, at: Date.now() })));
+export function keepDraft(place, draft) {
+  withStorage((storage) => storage.setItem(keyOf(place), JSON.stringify({ ...draft, at: Date.now() })));
 }
 
-export function dropDraft(student) {
-  withStorage((storage) => storage.removeItem(PREFIX + student));
+export function dropDraft(place) {
+  withStorage((storage) => storage.removeItem(keyOf(place)));
 }
 
-export function draftsOfThisClass() {
-  const drafts = new Map();
+// Each with its place: `classUrl` and `student`. Other people's are removed once they are old.
+export function ownDrafts() {
+  const drafts = [];
   withStorage((storage) => {
     for (const [key, text] of Object.entries(storage)) {
-      if (!key.startsWith("draft:")) continue;
+      const [kind, owner, classUrl, student] = key.split(":");
+      if (kind !== "draft") continue;
       const draft = JSON.parse(text);
-      if (key.startsWith(PREFIX)) drafts.set(key.slice(PREFIX.length), draft);
+      if (owner === user) drafts.push({ ...draft, classUrl, student });
       else if (Date.now() - draft.at > KEEP_MS) storage.removeItem(key);
     }
   });
   return drafts;
 }
+
+export function discardButton(drafts, done) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "link" });
+  button.textContent = drafts.length === 1 ? "Discard it" : "Discard them";
+  button.addEventListener("click", () => {
+    drafts.forEach(dropDraft);
+    done();
+  });
+  return button;
+}
+
+export const rowsAre = (count) => (count === 1 ? "1 row is" : `${count} rows are`);

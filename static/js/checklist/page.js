@@ -1,33 +1,60 @@
 // The class checklist, saving row by row. Without this script the same page is one plain form.
-import { draftsOfThisClass, dropDraft } from "./drafts.js";
+import { guardDoubleClicks } from "./clicks.js";
+import { discardButton, ownDrafts, rowsAre } from "./drafts.js";
 import { handleKey } from "./keyboard.js";
 import { Row } from "./row.js";
+import { fetchVersions, signedOut } from "./server.js";
 
 const RETRY_MS = 3000;
-const SAME_SPOT_PX = 16;
+const POLL_MS = 10_000;
 const form = document.getElementById("checklist");
-const closed = Boolean(form.querySelector(".checklist.closed"));
+const closed = "closed" in form.dataset;
 const rows = [...form.querySelectorAll("tbody[data-student]")].map((element) => new Row(element, showProgress));
 const rowOf = (target) => rows.find((row) => row.element.contains(target));
-const unsaved = () => rows.filter((row) => ["saving", "waiting", "failed"].includes(row.status));
+const unsaved = () => rows.filter((row) => row.unsaved);
+const drafts = () => ownDrafts().filter((draft) => draft.classUrl === form.dataset.url);
+const show = (id, shown) => document.getElementById(id)?.toggleAttribute("hidden", !shown);
+// The students who are to be rated now, who may not be the ones that the page was drawn with.
+let listed = rows.map((row) => row.student);
 const setText = (id, text) => {
   const element = document.getElementById(id);
   if (element && element.textContent !== String(text)) element.textContent = text;
 };
 
 function showProgress(row) {
-  const answered = rows.filter((each) => each.status === "saved" && each.answers.state !== "unfinished").length;
+  const answered = rows.filter((each) => each.answered && listed.includes(each.student)).length;
   const stuck = unsaved().filter((each) => each.status !== "saving").length;
+  const saving = unsaved().length - stuck;
+  const finished = answered === listed.length && !unsaved().length;
   form.classList.toggle("has-unsaved", stuck > 0);
-  if (stuck) setText("all-status", `${stuck} ${stuck === 1 ? "row is" : "rows are"} not saved`);
-  else if (unsaved().length) return;
-  else setText("all-status", answered === rows.length ? "Class finished. Thank you." : "Everything is saved");
+  // A screen reader need not hear of every tick.
+  document.getElementById("all-status")?.setAttribute("aria-busy", saving > 0 && !stuck);
+  if (stuck) setText("all-status", `${rowsAre(stuck)} not saved`);
+  else if (saving) setText("all-status", "Saving…");
+  else setText("all-status", finished ? "Class finished. Thank you." : "Everything is saved");
   setText("answered", answered);
-  document.getElementById("finished")?.toggleAttribute("hidden", answered < rows.length);
-  if (row.status === "failed" || (row.status === "saved" && row.answers.state !== "unfinished")) {
-    const parts = [".student", ".status", ".scored > button .tag", ".reason"];
+  setText("students", listed.length);
+  show("finished", finished);
+  if (row?.status === "failed" || (row?.status === "saved" && row.answered)) {
+    const parts = [".name", ".status", ".scored > button .tag", ".reason"];
     setText("announcer", parts.map((part) => row.element.querySelector(part)?.textContent ?? "").join(". "));
   }
+}
+
+// Learns what colleagues and admins have done since the page was drawn.
+async function catchUp() {
+  if (signedOut() || ((closed || document.hidden) && !drafts().length)) return;
+  const { status, body } = await fetchVersions(form.dataset.url);
+  if (!status) return;
+  show("class-gone", body.classGone);
+  if (status !== 200) return;
+  if (closed) return body.open && location.reload();
+  show("window-closed", !body.open);
+  if (!body.open) return;
+  listed = Object.keys(body.versions);
+  show("list-changed", listed.length !== rows.length || rows.some((row) => !listed.includes(row.student)));
+  for (const row of rows) await row.catchUp(body.versions[row.student]);
+  showProgress();
 }
 
 function explainItem({ target }) {
@@ -40,28 +67,24 @@ function explainItem({ target }) {
 
 function restoreDrafts() {
   const stranded = [];
-  for (const [student, draft] of draftsOfThisClass()) {
-    const row = rows.find((each) => each.student === student);
+  for (const draft of drafts()) {
+    const row = rows.find((each) => each.student === draft.student);
     if (row && !closed) row.restore(draft);
-    else stranded.push(student);
+    else stranded.push(draft);
   }
   if (!stranded.length) return;
-  const notice = document.getElementById("stranded");
   const why = closed
-    ? "this window has closed. They are kept in this browser, and will be saved if your admin extends it. "
-    : "they are no longer on your list. The answers are kept in this browser in case they return. ";
-  const forget = Object.assign(document.createElement("button"), { type: "button", className: "link" });
-  forget.textContent = "Discard them";
-  forget.addEventListener("click", () => {
-    stranded.forEach(dropDraft);
-    notice.hidden = true;
-  });
-  notice.append(`Your answers for ${stranded.length} ${stranded.length === 1 ? "student" : "students"} are not saved: ${why}`, forget);
-  notice.hidden = false;
+    ? "this window has closed. The answers wait in this browser, and are saved if your admin extends it."
+    : "the student is no longer on your list. The answers wait in this browser in case they return.";
+  const discard = discardButton(stranded, () => show("stranded", false));
+  document.getElementById("stranded").append(`${rowsAre(stranded.length)} not saved: ${why} `, discard);
+  show("stranded", true);
 }
 
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
+  // An Undo that came with the page is the server's to carry out.
+  if (button?.matches(".undo") && !rowOf(button).canUndo) return;
   event.preventDefault();
   if (button?.name.endsWith("-press")) rowOf(button).press(button.value);
   else if (button?.dataset.goesTo) location.assign(button.dataset.goesTo);
@@ -79,15 +102,7 @@ form.addEventListener("submit", (event) => {
     document.body.appendChild(signOff).submit();
   }
 });
-// The second half of a double click would undo a tick, or land on whatever has moved under the pointer.
-// A touch screen may also count a quick tap on the next item as a second half, so distance decides.
-let lastClick = { x: 0, y: 0 };
-form.addEventListener("click", (event) => {
-  const moved = Math.hypot(event.x - lastClick.x, event.y - lastClick.y);
-  if (event.detail > 1 && moved < SAME_SPOT_PX) event.preventDefault();
-  // A label passes its click on to its box, which must not be taken for a second one.
-  else if (event.target.matches("input") || !event.target.closest("label")) lastClick = event;
-});
+guardDoubleClicks(form);
 form.addEventListener("change", ({ target }) => rowOf(target)?.ticked());
 form.addEventListener("keydown", (event) => {
   const row = rowOf(event.target);
@@ -95,11 +110,20 @@ form.addEventListener("keydown", (event) => {
 });
 form.addEventListener("pointerover", explainItem);
 form.addEventListener("focusin", explainItem);
+// Keys must not reach the ticks that Details is covering.
+form.addEventListener("focusin", ({ target }) => {
+  const details = form.querySelector(".details:popover-open");
+  if (details && !details.contains(target)) details.hidePopover();
+});
 
 const retryAll = () => rows.forEach((row) => row.retry());
 setInterval(retryAll, RETRY_MS);
-addEventListener("online", retryAll);
-addEventListener("signed-in", retryAll);
+setInterval(catchUp, POLL_MS);
+for (const moment of ["online", "signed-in", "focus", "visibilitychange"]) {
+  addEventListener(moment, retryAll);
+  addEventListener(moment, catchUp);
+}
+addEventListener("pagehide", () => rows.forEach((row) => row.endCorrection()));
 addEventListener("beforeunload", (event) => {
   if (unsaved().length) event.preventDefault();
 });

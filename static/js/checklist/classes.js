@@ -1,0 +1,87 @@
+// My classes sends the rows that are still waiting in this browser, and says what became of them.
+import { discardButton, dropDraft, ownDrafts, rowsAre } from "./drafts.js";
+import { fetchVersions, same, saveRow, signedOut } from "./server.js";
+
+const RETRY_MS = 10_000;
+const NO_REPLY = "Waiting in this browser, and sent as soon as the server answers.";
+const CHANGED = "Newer answers have been saved since. Open the checklist to choose which to keep.";
+const CLOSED = "The window has closed. Ask your admin to extend it.";
+const verdicts = new Map();
+let sent = 0;
+
+function groupBy(drafts, keyOf) {
+  const groups = new Map();
+  for (const draft of drafts) groups.set(keyOf(draft), [...(groups.get(keyOf(draft)) ?? []), draft]);
+  return groups;
+}
+
+// An open class page may be working on the same row.
+const isUnchanged = (draft) => ownDrafts().some((each) => JSON.stringify(each) === JSON.stringify(draft));
+
+// Resolves to why the row is not saved, or to nothing once it is.
+async function send(draft) {
+  const { answers, unconfirmed } = draft;
+  let version = Number(draft.version);
+  if (unconfirmed && !same(unconfirmed, answers)) {
+    const { status, body } = await saveRow(draft, unconfirmed, version, { tentative: true });
+    if (!status) return NO_REPLY;
+    if (status === 200 && body.version === version + 1) version = body.version;
+  }
+  const { status, body } = await saveRow(draft, answers, version);
+  if (status !== 200) return status === 409 ? CHANGED : (body?.error ?? NO_REPLY);
+  if (isUnchanged(draft)) dropDraft(draft);
+  sent += 1;
+}
+
+// Asks before it sends: a post that is bound to be refused would only keep an idle person signed in.
+async function sendClass(classUrl, drafts) {
+  const { status, body } = await fetchVersions(classUrl);
+  for (const draft of drafts) {
+    const key = classUrl + draft.student;
+    if (status !== 200) verdicts.set(key, body?.error ?? NO_REPLY);
+    else if (!body.open) verdicts.set(key, CLOSED);
+    else if (!(draft.student in body.versions)) verdicts.set(key, "The student is no longer on your list.");
+    else if (verdicts.get(key) !== CHANGED) verdicts.set(key, await send(draft));
+  }
+}
+
+function notice(tone, ...parts) {
+  const paragraph = Object.assign(document.createElement("p"), { className: `notice ${tone}` });
+  paragraph.append(...parts);
+  return paragraph;
+}
+
+function report() {
+  const reasonOf = ({ classUrl, student }) => verdicts.get(classUrl + student) ?? NO_REPLY;
+  const groups = groupBy(ownDrafts(), (draft) => draft.classUrl + reasonOf(draft));
+  const notices = [...groups.values()].map((drafts) => {
+    const [{ classUrl }] = drafts;
+    const reason = reasonOf(drafts[0]);
+    const name = document.querySelector(`#class-${classUrl.match(/\d+/)} h2`)?.textContent ?? "A former class";
+    const open = Object.assign(document.createElement("a"), { href: classUrl, textContent: "Open checklist" });
+    const action = [NO_REPLY, CHANGED].includes(reason) ? open : discardButton(drafts, report);
+    return notice("warning", `${name}: ${rowsAre(drafts.length)} not saved. ${reason} `, action);
+  });
+  if (sent) notices.unshift(notice("success", `${rowsAre(sent)} now saved, after waiting in this browser.`));
+  const area = document.getElementById("unsent");
+  if (area.textContent !== notices.map((each) => each.textContent).join("")) area.replaceChildren(...notices);
+}
+
+async function showNewCounts() {
+  const html = await fetch(location.href).then((response) => response.text(), () => "");
+  const cards = new DOMParser().parseFromString(html, "text/html").getElementById("classes");
+  if (cards) document.getElementById("classes").replaceWith(cards);
+}
+
+async function sendAll() {
+  const sentBefore = sent;
+  // While this tab is in the background, the drafts may be an open class page's, on their way already.
+  const byClass = signedOut() || document.hidden ? [] : groupBy(ownDrafts(), (draft) => draft.classUrl);
+  for (const [classUrl, drafts] of byClass) await sendClass(classUrl, drafts);
+  if (sent > sentBefore) await showNewCounts();
+  report();
+  setTimeout(sendAll, RETRY_MS);
+}
+
+report();
+sendAll();
