@@ -2,6 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from screening.access.roles import Role, StaffRequest, role_required
+from screening.schools.forms import zone_question
 from screening.setup.steps import setup_steps
 from screening.windows.models import open_windows
 
@@ -13,6 +14,7 @@ def home(request: StaffRequest) -> HttpResponse:
     steps = setup_steps()
     windows = list(open_windows().order_by("closes_on", "school__name")[: _WINDOWS_SHOWN + 1])
     context = {
+        "zone_question": zone_question(),
         "steps": steps,
         "done": sum(step.done for step in steps),
         "next_step": next((step for step in steps if not step.done), None),

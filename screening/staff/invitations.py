@@ -28,7 +28,7 @@ def new_link(by: User | None, person: User, by_email: bool = False) -> str:
     person = lock_current(person)
     if person.has_joined:
         links.cancel(person.sign_in_links.all())
-        deed = "asked for a password reset email to" if by_email else "made a password reset link for"
+        deed = "asked the site to email a password reset to" if by_email else "made a password reset link for"
         notices.tell_about_sign_in(by, person, f"{deed} PERSON")
         [link] = links.make_links([person], links.RESET_LASTS, links.reset_email if by_email else None)
     else:

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.urls import reverse
 from django.utils import timezone
 
 from screening.accounts.models import User
@@ -80,3 +81,11 @@ def test_teachers_cannot_start_while_a_class_waits_for_its_first_consent(world, 
     assert "Teachers can start" in admin.get("/manage/").text
     record_consent(world.admin, [each.pk for each in world.students], False, False)
     assert "In 2 of 2 classes" in admin.get("/manage/").text
+
+
+def test_home_asks_once_for_a_time_zone(world, signed_in):
+    admin = signed_in(world.admin)
+    School.objects.update(time_zone="")
+    assert "Which time zone" in admin.get("/manage/").text
+    admin.post(reverse("schools:time_zone"), {"time_zone": "America/Los_Angeles"})
+    assert "Which time zone" not in admin.get("/manage/").text

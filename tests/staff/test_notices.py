@@ -26,7 +26,7 @@ def banner(person):
         ("add", None, {"name": "N", "email": "n@example.org"}, "made N (n@example.org) a counsellor"),
         ("add_classes", "admin", {"kind": "co_teacher"}, "made themselves a teacher of 3A"),
         ("new_link", "counsellor", {}, "made a password reset link for you"),
-        ("new_link", "counsellor", {"how": "email"}, "password reset email to you"),
+        ("new_link", "counsellor", {"how": "email"}, "email a password reset to you"),
         ("edit", "counsellor", {"name": "C", "email": "c@example.org"}, "for you to c@example.org"),
         (
             "edit",

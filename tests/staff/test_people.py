@@ -12,7 +12,7 @@ from screening.audit.models import LogEntry
 from screening.mail.models import QueuedMail
 from screening.refusal import Refused
 from screening.schools.models import SchoolClass, Teaching
-from screening.second_look.models import Request
+from screening.second_look.models import RaterInvitation
 from screening.staff import invitations, people, teaching
 from tests.support.signing_in import try_password, who_is, works
 from tests.support.threads import at_once
@@ -112,7 +112,7 @@ def test_a_leaver_loses_every_way_in_and_regains_none_on_return(world, admin, si
 
 
 def test_a_leavers_open_requests_are_withdrawn_and_no_others(world):
-    ask = partial(Request.objects.create, case=world.flag(), expires_at=timezone.now() + timedelta(1))
+    ask = partial(RaterInvitation.objects.create, case=world.flag(), expires_at=timezone.now() + timedelta(1))
     ask(kind="parent", asked_by=world.counsellor, token_hash="a")
     ask(kind="impact", asked_by=world.other_counsellor, teacher=world.counsellor)
     kept = {
@@ -120,7 +120,7 @@ def test_a_leavers_open_requests_are_withdrawn_and_no_others(world):
         ask(kind="impact", asked_by=world.counsellor, teacher=world.teacher),
     }
     people.mark_as_left(world.admin, world.counsellor)
-    assert set(Request.objects.filter(revoked_at=None)) == kept
+    assert set(RaterInvitation.objects.filter(revoked_at=None)) == kept
 
 
 def test_the_last_admin_who_can_sign_in_stays(world, admin):
