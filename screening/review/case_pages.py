@@ -29,7 +29,7 @@ def counselled_case(request: StaffRequest, case_id: int) -> Case:
 def next_query(request: StaffRequest) -> str:
     """To add to a link, so that the way back to the list is kept."""
     address = return_address(request, "")
-    return f"?{urlencode({'next': address})}" if address else ""
+    return f"?{urlencode({'next': address}, safe='/')}" if address else ""
 
 
 def case_address(request: StaffRequest, case: Case) -> str:

@@ -81,5 +81,7 @@ class Disclosure(models.Model):
                 f"{question}: {answers[column].lower()}" for question, answers in rows if answers[column]
             )
             lines.append(f"{rater['name']} ({rater['role']}, {rater['dated']}). {said}.")
+        if copy["raters_left_out"]:
+            lines.append(f"Sets of answers left out for space: {copy['raters_left_out']}.")
         lines += [f"{heading}: {' '.join(sentences)}" for heading, sentences in copy["background"]]
         return "\n".join([*lines, copy["limits"]])
