@@ -38,7 +38,7 @@ class StudentFile:
     def details(self) -> str:
         """The line under the student's name."""
         student = self.student
-        born = student.birth_date and f"born {date_format(student.birth_date)}"
+        born = f"born {date_format(student.birth_date)}" if student.birth_date else ""
         number = student.roster_id and f"ID {student.roster_id}"
         return " · ".join(filter(None, (student.school.name, ", ".join(self.classes), born, number)))
 

@@ -43,7 +43,8 @@ def answer(invitation: RaterInvitation, impact: Impact, pattern: int | None = No
     student_id = invitation.case.student_id
     lock_student(Student.objects.all(), student_id)
     # A parent's double click must end on the page of thanks, and not on "this link does not work".
-    if Reply.objects.filter(invitation=invitation, checklist__yes=pattern, **asdict(impact)).exists():
+    sent = {"checklist__yes": pattern, **asdict(impact)}
+    if Reply.objects.filter(invitation=invitation, **sent).exists():
         return
     if not answerable().filter(pk=invitation.pk).exists():
         raise Refused(

@@ -56,7 +56,9 @@ class Rater:
 
     @property
     def teacher_id(self) -> int | None:
-        return self.checklist.rater_id if self.checklist else self.reply and self.reply.invitation.teacher_id
+        if self.reply:
+            return self.reply.invitation.teacher_id
+        return self.checklist.rater_id if self.checklist else None
 
     @property
     def at_home(self) -> bool:
@@ -73,7 +75,7 @@ class Rater:
     def answered_on(self, zone: ZoneInfo) -> date:
         if self.checklist:
             return self.checklist.rated_on
-        return timezone.localdate(self.reply and self.reply.answered_at, zone)
+        return timezone.localdate(self.reply.answered_at if self.reply else None, zone)
 
 
 def findings(raters: Sequence[Rater]) -> list[Finding]:
