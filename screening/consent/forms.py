@@ -27,7 +27,8 @@ class ConsentForm(forms.Form):
     )
 
     def __init__(self, *args: Any, school: School) -> None:
-        super().__init__(*args, initial={"dated": school.today()})
+        super().__init__(*args)
+        self.initial["dated"] = school.today()
         self.school = school
 
     def decision(self) -> dict[str, Any]:

@@ -48,8 +48,8 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
     merged = merged_entry(kept, other)
     noted = {field: getattr(other, field) for field in _NOTED}
     MergedRecord.objects.create(student=kept, former_number=other.pk, merged_by=by, **noted)
-    clashes.settle(by, kept, other)
     try:
+        clashes.settle(by, kept, other)
         for link in links_to(Student):
             move_rows(link, other, kept)
         other.delete()

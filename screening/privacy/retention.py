@@ -86,7 +86,7 @@ def _due() -> QuerySet[Student]:
     has_open_case = Exists(Case.objects.filter(OPEN, student=OuterRef("pk")))
     due = Q(is_spared(), ~has_open_case)
     if period := years():
-        due |= _expired_q(period) & ~is_spared()
+        due |= Q(_expired_q(period), ~is_spared())
     return Student.objects.filter(due, is_active=False)
 
 

@@ -57,7 +57,8 @@ def refusal_of(student: Any, identity: Identity) -> RememberedRefusal:
 
 def identities_of(student: Student, disguise: Hasher) -> list[Identity]:
     """A roster may still list them with the details of a record that was merged into theirs."""
-    return [Identity.of(each, disguise) for each in (student, *student.merged_records.all())]
+    merged = [Identity.of(each, disguise) for each in student.merged_records.all()]
+    return [Identity.of(student, disguise), *merged]
 
 
 def _remembered_for(students: Collection[Student]) -> dict[Student, RememberedRefusal]:
