@@ -112,11 +112,12 @@ def test_a_leaver_loses_every_way_in_and_regains_none_on_return(world, admin, si
 
 
 def test_a_leavers_open_requests_are_withdrawn_and_no_others(world):
-    ask = partial(RaterInvitation.objects.create, case=world.flag(), expires_at=timezone.now() + timedelta(1))
-    ask(kind="parent", asked_by=world.counsellor, token_hash="a")
+    ask = partial(RaterInvitation.objects.create, case=world.flag(), opens_on=timezone.localdate())
+    link = partial(world.student.parent_links.create, expires_at=timezone.now() + timedelta(1))
+    ask(kind="parent", asked_by=world.counsellor, link=link(token_hash="a"))
     ask(kind="impact", asked_by=world.other_counsellor, teacher=world.counsellor)
     kept = {
-        ask(kind="parent", asked_by=world.other_counsellor, token_hash="b"),
+        ask(kind="parent", asked_by=world.other_counsellor, link=link(token_hash="b")),
         ask(kind="impact", asked_by=world.counsellor, teacher=world.teacher),
     }
     people.mark_as_left(world.admin, world.counsellor)
