@@ -38,7 +38,9 @@ def _join_enrolments(kept: Student, other: Student) -> None:
 
 def _weight(checklist: Checklist) -> tuple[object, ...]:
     """A flag is never given up, nor finished answers for unfinished ones. Otherwise the later stands."""
-    return checklist.level == Level.REVIEW, bool(checklist.level), checklist.saved_at
+    before_correction = checklist.revisions.filter(version=checklist.corrected_from or 0).first()
+    level = (before_correction or checklist).level
+    return level == Level.REVIEW, bool(level), checklist.saved_at
 
 
 def _join_checklists(current: Checklist, earlier: Checklist) -> None:
@@ -50,7 +52,9 @@ def _join_checklists(current: Checklist, earlier: Checklist) -> None:
     for link in links_to(Checklist):
         move_rows(link, earlier, current)
     earlier.delete()
-    Checklist.objects.filter(pk=current.pk).update(version=versions)
+    Checklist.objects.filter(pk=current.pk).update(
+        version=versions, corrected_from=F("corrected_from") + earlier.version
+    )
 
 
 def _join_cases(by: User, lead: Case, second: Case) -> None:

@@ -7,7 +7,9 @@ from django.urls import reverse
 from django.utils.formats import date_format
 
 from screening.audit.models import LogEntry
+from screening.checklists.answers import Answers, State
 from screening.checklists.models import Checklist
+from screening.checklists.saving import save_class_row
 from screening.consent.recording import record_consent
 from screening.privacy.erasure import erase, set_hold
 from screening.privacy.merging import merge_students
@@ -75,6 +77,10 @@ def test_the_api_refuses_the_same_child_and_takes_a_namesake(world):
     api.post("students/", zuri | {"school": world.other_school.pk, "birth_date": born}, 422)
     api.post("students/", zuri | {"roster_id": "another"}, 201)
     api.post("students/", zuri | {"different_child": True}, 201)
+    noor = {"school": world.school.pk, "given_name": "Noor"}
+    api.post("students/", noor, 201)
+    record_consent(world.admin, [api.post("students/", noor, 201)["id"]], False, False)
+    api.post("students/", noor, 422)
 
 
 @pytest.mark.parametrize("age", [-1, 0, 1, 27, 45])
@@ -130,6 +136,16 @@ def test_of_two_checklists_the_flag_stands_and_the_teacher_can_go_on(world, doub
     history = list(checklist.revisions.order_by("version").values_list("version", "yes"))
     assert [version for version, _ in history] == [1, 2, 3] and history[-1][1] == checklist.yes
     assert world.rate(one, [*FLAGGED, "fidgets"]).version == 4
+
+
+def test_a_flag_that_is_being_corrected_stands_and_keeps_its_place_in_the_history(world, double):
+    flagged = world.flag().checklist
+    row = world.teacher, world.school_class, world.window, world.student.pk
+    save_class_row(*row, Answers.ticked(0, State.FINISHED), flagged.version, tentative=True)
+    world.rate(double, ["fidgets"])
+    merged(world, world.student, double)
+    checklist = Checklist.objects.get()
+    assert checklist.revisions.get(version=checklist.corrected_from).yes == flagged.yes
 
 
 def test_two_open_cases_become_one_with_the_notes_of_both(world, double, signed_in):

@@ -119,12 +119,15 @@ def _class(class_id: int) -> SchoolClass:
 
 def _refuse_second_record(student: Student) -> None:
     """No person is there to judge, so a namesake with another ID or date of birth is let through."""
+    new = Identity.of(student)
     for other in lookalikes(student, known_to_admins()):
-        has_this_id = student.roster_id and (other.school, other.roster_id) == (
-            student.school,
-            student.roster_id,
-        )
-        if not has_this_id and Identity.of(student).is_same_child(Identity.of(other)):
+        known = Identity.of(other)
+        # Saving refuses this one, in better words.
+        if student.roster_id and (other.school_id, other.roster_id) == (student.school_id, student.roster_id):
+            continue
+        # A program that sends only names has no other way to add two namesakes.
+        only_names = not (new.roster_id or new.born or known.roster_id or known.born)
+        if new.is_same_child(known) and (not only_names or other.training_consent is False):
             raise Refused(
                 f'This seems to be student {other.pk}. If it is not, also send "different_child": true.'
             )
