@@ -82,7 +82,7 @@ def main(students: int) -> None:
         "student_id": case.student_id,
         "case_id": case.pk,
         "plan_id": documents.save_plan(counsellor, case, "Seat near the front.").pk,
-        "request_id": asking.ask_teacher(counsellor, case, "impact", checklist.rater).pk,
+        "invitation_id": asking.ask_teacher(counsellor, case, "impact", checklist.rater).pk,
         "token": asking.make_parent_link(counsellor, case)[1],
         "version": retrain_here().rule_set.version,
     }

@@ -37,9 +37,8 @@ class Receipt:
     # The browser's cookies, where the form signed it in or out: it may never have got the new ones.
     cookies_replaced: list[str | None] | None
     at: float
-    # Where it went on to, or else the page that it made.
-    address: str
-    page: str
+    headers: dict[str, str]
+    content: str
     cookies: list[str]
 
     def is_for(self, request: HttpRequest) -> bool:
@@ -52,7 +51,10 @@ class Receipt:
         return time.time() - self.at < _SHOWN_AGAIN_SECONDS
 
     def response(self) -> HttpResponse:
-        response = HttpResponseRedirect(self.address) if self.address else HttpResponse(self.page, status=201)
+        if "Location" in self.headers:
+            response: HttpResponse = HttpResponseRedirect(self.headers["Location"])
+        else:
+            response = HttpResponse(self.content, status=201, headers=self.headers)
         for cookie in self.cookies:
             response.cookies.load(cookie)
         return response
@@ -86,7 +88,7 @@ class Submission:
             request.user.pk,
             cookies if cookies[0] != request.session.session_key else None,
             time.time(),
-            response.get("Location", ""),
+            dict(response.headers),
             response.text,
             [cookie.OutputString() for cookie in response.cookies.values()],
         )
@@ -125,7 +127,7 @@ class OnlyOnce:
             return HttpResponse()
         elif receipt.is_for(request):
             messages.info(request, "That had been sent already, so it was not done again.")
-            return redirect(receipt.address or "home")
+            return redirect(receipt.headers.get("Location", "home"))
         return None
 
 

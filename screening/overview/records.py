@@ -74,10 +74,12 @@ def _students_due(
     current = {school_class for _, school_class, *_, is_active in enrolments if is_active}
     due = {}
     for window in (each for each in windows if each.mode == Window.Mode.WHOLE_CLASS):
-        day, classes = min(window.closes_on, today), chosen[window.pk]
+        # A window that was closed by hand did not last that day out, and the year may have turned on it.
+        last_whole_day = window.closes_on - timedelta(bool(window.was_to_close_on))
+        day, classes = min(last_whole_day, today), chosen[window.pk]
         if window.every_class:
             # Classes carry no dates: a window is of this school year if it is open, or one of them took part.
-            this_year = window.closes_on >= today or not current.isdisjoint(started[window.pk])
+            this_year = window.is_open or not current.isdisjoint(started[window.pk])
             classes = started[window.pk] | (current if this_year else set())
         due[window.pk] = {
             student

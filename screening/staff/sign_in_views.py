@@ -70,7 +70,9 @@ def _invite_all(request: StaffRequest, form: InviteAllForm, how: str) -> HttpRes
         return redirect("staff:list")
     if how == "file" or len(made) > MOST_LINKS_ON_A_PAGE:
         rows = [(person.name, person.email, link) for person, link in made]
-        return download("invitations", ["name", "email", "link"], rows)
+        file = download("invitations", ["name", "email", "link"], rows)
+        # Whole, and marked as made, so that a double click gets the same links.
+        return HttpResponse(file.getvalue(), status=201, headers=dict(file.headers))
     return _links_page(request, "staff/links.html", status=201, invitations=made)
 
 
