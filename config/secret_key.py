@@ -10,6 +10,7 @@ from django.utils.crypto import salted_hmac
 from screening.accounts.models import User
 from screening.accounts.two_step import re_encrypt
 from screening.health.models import Installation
+from screening.schools.refusal_keys import re_encrypt_refusal_keys
 
 
 def known_keys() -> list[str]:
@@ -32,6 +33,7 @@ def check_secret_key() -> bool:
 def adopt_secret_key(old_keys: Sequence[str] = ()) -> list[User]:
     """Move the database to the present key. Gives the people whose two-step secrets no key opens."""
     _, unreadable = re_encrypt(*old_keys)
+    re_encrypt_refusal_keys(*old_keys)
     Installation.objects.update_or_create(
         pk=1, defaults={"key_fingerprint": _fingerprint(settings.SECRET_KEY)}
     )

@@ -27,6 +27,7 @@ ROUTES = [
     ("students/<int:id>/transfer/", "transfer", "students.Transfer"),
     ("students/<int:id>/leave/", "leave", "students.Leave"),
     ("students/<int:id>/come-back/", "come_back", "students.ComeBack"),
+    ("students/<int:id>/merge/", "merge", "students.Merge"),
     ("consent/", "consent", "consent.Consent"),
     ("windows/", "windows", "windows.WindowList"),
     ("windows/<int:id>/", "window", "windows.OneWindow"),

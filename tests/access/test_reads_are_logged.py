@@ -20,6 +20,6 @@ def test_showing_a_child_is_logged(name, world):
         client.force_login(user)
         before = list(LogEntry.objects.values_list("pk", flat=True))
         text = client.get(address).getvalue().decode(errors="replace")
-        shown = {each.pk for each in world.students if each.given_name in text}
+        shown = {each.pk for each in world.students if re.search(rf"{each.given_name}(?![a-z])", text)}
         assert shown <= set(LogEntry.objects.exclude(pk__in=before).values_list("student", flat=True))
         assert not re.search(rf"<title>[^<]*{world.student.given_name}", text)

@@ -3,13 +3,13 @@ from datetime import date, timedelta
 import pytest
 from django.urls import reverse
 
+from config.secret_key import adopt_secret_key
 from screening.consent.recording import record_consent
 from screening.privacy.erasure import erase
 from screening.privacy.models import RefusalKey, RememberedRefusal
 from screening.privacy.refusals import restore_refusals
 from screening.schools import students
 from screening.schools.models import Student
-from screening.schools.refusal_keys import re_encrypt_refusal_keys
 
 BORN, ANOTHER_DAY = date(date.today().year - 8, 5, 6), date(date.today().year - 7, 1, 2)
 ZOE = {"given_name": "Zoë", "family_name": "O'Dea", "roster_id": "A-77", "birth_date": BORN}
@@ -106,6 +106,6 @@ def test_the_hashes_are_of_no_use_without_the_secret_key_and_outlast_a_change_of
     student = added(world)
     assert student.screening_consent is None
     settings.SECRET_KEY_FALLBACKS = [old]
-    re_encrypt_refusal_keys()
+    adopt_secret_key()
     settings.SECRET_KEY_FALLBACKS = []
     assert restore_refusals([student]) == 1

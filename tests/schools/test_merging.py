@@ -1,8 +1,7 @@
 from datetime import date, timedelta
-from importlib import import_module
 
 import pytest
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils.formats import date_format
 
@@ -24,15 +23,6 @@ from tests.privacy.conftest import child_tables, recorded_child  # noqa: F401
 from tests.support.api import Api
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.world import FLAGGED
-
-
-@pytest.fixture(autouse=True)
-def log_follows_merges(world):
-    """The flush between tests puts back the log's first guard."""
-    migration = import_module("screening.migrations.0009_log_follows_a_merge")
-    with connection.cursor() as cursor:
-        for statement in migration.ALLOW_MERGES[connection.vendor]:
-            cursor.execute(statement)
 
 
 @pytest.fixture
@@ -227,3 +217,10 @@ def test_the_log_follows_a_merge_and_still_refuses_every_other_change(world, dou
     ]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
             LogEntry.objects.filter(student=whose).update(**change)
+
+
+def test_the_api_merges_two_records(world, double):
+    api, address = Api(world.admin), f"students/{double.pk}/merge/"
+    api.post(address, {"student": double.pk}, 422)
+    assert api.post(address, {"student": world.student.pk})["roster_id"] == "00001"
+    api.post(address, {"student": world.student.pk}, 404)

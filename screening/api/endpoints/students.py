@@ -16,6 +16,7 @@ from screening.api.paging import Filters
 from screening.audit import kinds
 from screening.consent.permission import may_screen_q, with_consent
 from screening.pages.search import named_q
+from screening.privacy.merging import merge_students
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.likeness import Identity, lookalikes
@@ -107,6 +108,10 @@ class Joining(ChosenClass):
 
 class Returning(Input):
     school_class = Id(required=False)
+
+
+class SecondRecord(Input):
+    student = Id(help_text="The other record of the same child. Its number stops working.")
 
 
 class ChosenSchool(Input):
@@ -252,3 +257,14 @@ class ComeBack(Students):
     def post(self, school_class: int | None = None) -> None:
         """Bring a leaver back"""
         students.come_back(self.user, self.record, _class(school_class) if school_class else None)
+
+
+class Merge(Students):
+    @changing(ADMIN, SecondRecord)
+    def post(self, student: int) -> None:
+        """Merge a second record of a student into this one
+
+        This one's details are kept, with gaps filled from the other. All history is kept, and a parent's
+        no or a hold on either stands. It cannot be undone.
+        """
+        merge_students(self.user, self.record.pk, get_object_or_404(self.records(), pk=student).pk)

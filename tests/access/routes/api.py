@@ -70,6 +70,7 @@ ROUTES = {
     "api:leave_class": endpoint(ADMIN, student),
     "api:transfer": endpoint(ADMIN, student),
     "api:leave": endpoint(ADMIN, student),
+    "api:merge": endpoint(ADMIN, student),
     "api:come_back": endpoint(ADMIN, student),
     "api:consent": endpoint(ADMIN),
     "api:windows": endpoint(WITH_A_ROLE),
