@@ -62,6 +62,7 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             if pk not in shown
         ],
         "items": ITEMS,
+        "item_labels": [(item.key, item.label) for item in ITEMS],
         "yes_means": YES_MEANS,
         "orders": presenters.ORDERS,
     }

@@ -4,7 +4,7 @@ import { fetchVersions, same, saveRow, signedOut } from "./server.js";
 
 const RETRY_MS = 10_000;
 const NO_REPLY = "Waiting in this browser, and sent as soon as the server answers.";
-const CHANGED = "Newer answers have been saved since. Open the checklist to choose which to keep.";
+const CHANGED = "Newer answers have been saved since. Choose which to keep.";
 const CLOSED = "The window has closed. Ask your admin to extend it.";
 const verdicts = new Map();
 let sent = 0;
