@@ -87,4 +87,4 @@ class Revision(ScoredAnswers):
 
 def ever_rated_by(teacher: User) -> Q:
     """A colleague's correction makes them the rater, but the checklist stays the first rater's too."""
-    return Q(rater=teacher) | Exists(Revision.objects.filter(checklist=OuterRef("pk"), by=teacher))
+    return Q(rater=teacher) | Q(Exists(Revision.objects.filter(checklist=OuterRef("pk"), by=teacher)))

@@ -4,7 +4,6 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from rules.items import ITEMS, YES_MEANS
 from screening.access import idle, scope
@@ -73,7 +72,7 @@ def _after_saving(
     request: StaffRequest, school_class: SchoolClass, window: Window, undoable: list[int]
 ) -> str:
     """Does what the pressed button asks, and gives the address to go on to."""
-    here = f"{request.path}?{urlencode({'order': _order(request), 'changed': undoable}, doseq=True)}"
+    here = f"{request.path}?order={_order(request)}" + "".join(f"&changed={each}" for each in undoable)
     if "add_student" in request.POST:
         return reverse("checklists:add_student", args=[school_class.pk, window.pk])
     if "sign_off" in request.POST:
