@@ -52,7 +52,12 @@ def main(students: int) -> None:
     for name, role, route, data in searches:
         client = Client(headers={"host": "localhost"})
         client.force_login(people[role])
-        report(name, role, lambda c=client, route=route, data=data: c.post(reverse(route), data), repeats=20)
+        report(
+            name,
+            role,
+            lambda c=client, route=route, data=data: c.post(reverse(route), data, follow=True),
+            repeats=20,
+        )
 
     admin, school = people["admin"], student.school
     everyone = list(school.students.values_list("pk", flat=True))

@@ -20,6 +20,7 @@ PERIODIC_TASKS: dict[str, int] = {
     "screening.training.tasks.retrain_if_due": 600,
     "screening.accounts.tasks.forget_expired": 3600,
     "screening.api.tasks.forget_receipts": 3600,
+    "screening.checklists.tasks.end_corrections": 30,
     "screening.mail.tasks.deliver_mail": 30,
     "screening.windows.tasks.remind_before_closing": 15 * 60,
     "screening.privacy.tasks.erase_expired": 15 * 60,

@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 import screening.accounts.tasks
 import screening.api.tasks
+import screening.checklists.tasks
 import screening.health.tasks
 import screening.jobs.tasks
 import screening.mail.tasks

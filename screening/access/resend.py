@@ -1,11 +1,15 @@
 """A form that is sent after its sign-in has expired is handed back, so that nothing typed is lost."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
 
-_NEVER_ECHOED = ("csrfmiddlewaretoken", "password")
+_RESENT = "sent_again"
+_NEVER_ECHOED = ("csrfmiddlewaretoken", "password", _RESENT)
 
 
 def from_script(request: HttpRequest) -> bool:
@@ -29,9 +33,22 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     if request.resolver_match and not getattr(request.resolver_match.func, "login_required", True):
         return _start_again(request)
     # Only a form from one of our own pages is offered again: another site must not get its post confirmed.
-    if request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}":
+    if _is_from_our_page(request):
         return offer(request, status=403)
     return render(request, "403.html", status=403)
+
+
+class AcceptResent(MiddlewareMixin):
+    """Signing in spoils the token of the page that asks for it, and its browser vouches for it instead."""
+
+    def process_view(self, request: Any, view: Any, *_: Any) -> None:
+        if not getattr(view, "csrf_exempt", False) and _RESENT in request.POST and _is_from_our_page(request):
+            request.csrf_processing_done = True
+
+
+def _is_from_our_page(request: HttpRequest) -> bool:
+    ours = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
+    return request.headers.get("Origin") in ours
 
 
 def _start_again(request: HttpRequest) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.utils import timezone
 from rules import store
 from rules.items import ALL_ITEMS
 from rules.models import StoredRuleSet
-from rules.ruleset import Level, Rule
+from rules.ruleset import Level, Rule, explain_level
 from screening.accounts.models import User
 from screening.checklists.answers import Answers
 from screening.schools.models import SchoolClass, Student
@@ -39,6 +39,10 @@ class ScoredAnswers(models.Model):
     @property
     def rule(self) -> Rule | None:
         return store.load(self.rule_set_id).rule(self.rule_id) if self.rule_set_id and self.rule_id else None
+
+    @property
+    def explanation(self) -> str:
+        return explain_level(self.level, self.rule)
 
 
 class Checklist(ScoredAnswers):

@@ -7,7 +7,6 @@ from django.db.models import Value
 from django.db.models.functions import Lower
 
 from rules.items import items_in
-from rules.ruleset import explain_level
 from rules.strategies import leaning, strategies_for
 from screening.access import scope
 from screening.accounts.models import User
@@ -51,7 +50,7 @@ def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None
     """None for an unfinished checklist, and wherever the school keeps results from teachers."""
     if not scored.level or not school_class.school.teachers_see_results:
         return None
-    reason = explain_level(scored.level, scored.rule)
+    reason = scored.explanation
     return Result(scored.level, leaning(scored.yes), reason, strategies_for(scored.yes), scored.rule_set_id)
 
 

@@ -48,3 +48,13 @@ def test_times_are_those_of_the_persons_own_school(world, signed_in):
     world.school.save()
     LogEntry.objects.create(at="2027-01-04T20:00Z", action="viewed", what="case", student=world.student)
     assert "5 Jan 2027, 07:00" in signed_in(world.counsellor).get(reverse("audit:log")).text
+
+
+@pytest.mark.parametrize(
+    ("origin", "cases"), [("http://testserver", 1), ("http://elsewhere.example", 0), ("", 0)]
+)
+def test_a_form_that_was_handed_back_is_taken_at_once_from_our_own_page(world, signed_in, origin, cases):
+    client = signed_in(world.teacher, enforce_csrf_checks=True)
+    typed = {"reason": "Tired every morning", "sent_again": ""}
+    client.post(reverse("review:raise_concern", args=[world.student.pk]), typed, headers={"Origin": origin})
+    assert world.student.cases.count() == cases

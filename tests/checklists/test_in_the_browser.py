@@ -129,8 +129,6 @@ def test_an_expired_sign_in_loses_nothing(world, class_page, script):
     page.bring_to_front()
     if not script:
         page.get_by_role("button", name="Send again").click()
-        expect(page.get_by_text("You signed in again")).to_be_visible()
-        page.get_by_role("button", name="Send again").click()
     expect_status(page, world.student, "Saved")
     assert saved() == {world.student: pattern_of(["fidgets"])}
 

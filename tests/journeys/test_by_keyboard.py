@@ -99,7 +99,7 @@ def test_a_counsellor_works_a_case(world, browse):
         {"sleep": "possible"},
     )
     assert case.plan.shared and not case.outcomes.get().confirmed
-    assert case.requests.get(revoked_at=None).teacher == world.other_teacher
+    assert case.invitations.get(revoked_at=None).teacher == world.other_teacher
     assert case.events.filter(text="Spoke to her father.").exists()
 
 
