@@ -102,33 +102,32 @@ def empty_installation() -> Any:
     return client
 
 
-def run_import(client: Any, route: str, data: bytes) -> str:
+def run_import(client: Any, route: str, data: bytes) -> None:
     from django.core.files.uploadedfile import SimpleUploadedFile
     from django.urls import reverse
 
-    def post(**fields: Any) -> str:
-        return str(client.post(reverse(route), fields).getvalue().decode())
+    from screening.jobs.running import run_here
+    from screening.rosters.models import RecordsJob, RosterJob
 
-    preview = post(upload=SimpleUploadedFile("upload", data))
+    preview = client.post(reverse(route), {"upload": SimpleUploadedFile("upload", data)}).text
     fields = dict(re.findall(r'name="(held|apply)" value="([^"]+)"', preview))
-    result = post(apply=fields["apply"], held=SimpleUploadedFile("held", fields["held"].encode()))
-    if " imported</h1>" not in result or "Nothing was" in result or "What is wrong" in result:
+    held = SimpleUploadedFile("held", fields["held"].encode())
+    job_page = client.post(reverse(route), {"apply": fields["apply"], "held": held}).url
+    run_here((RosterJob if route == "rosters:upload" else RecordsJob).objects.latest("pk"))
+    result = client.get(job_page).text
+    if " imported</h1>" not in result or "Nothing was" in result or "left out" in result:
         raise SystemExit(f"The import at {route} did not go through.")
-    return result
 
 
 def preview_and_apply(label: str, client: Any, data: bytes, students: int) -> float:
     from screening.schools.models import Enrolment
 
     started, cpu_started = time.perf_counter(), time.process_time()
-    result = run_import(client, "rosters:upload", data)
+    run_import(client, "rosters:upload", data)
     total, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     if Enrolment.objects.filter(ended_on=None).count() != students:
         raise SystemExit(f"{label}: the import did not enrol {students:,} students.")
-    print(
-        f"{label:<30}{students:>7,} students: {total:5.1f} s ({cpu:.1f} of CPU), "
-        f"{result.count('<progress')} steps shown; target {TARGET_SECONDS} s"
-    )
+    print(f"{label:<30}{students:>7,} students: {total:5.1f} s ({cpu:.1f} of CPU), target {TARGET_SECONDS} s")
     return cpu
 
 

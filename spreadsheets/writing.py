@@ -1,8 +1,11 @@
 """CSV and XLSX output in which no cell can run as a formula."""
 
+import csv
 import datetime as dt
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from typing import IO, Protocol
 
@@ -12,34 +15,32 @@ from spreadsheets.errors import TableError
 Rows = Iterable[Sequence[object]]
 MAX_SHEET_ROWS = 1_048_576
 _LINES_IN_A_CHUNK = 2000
-# Semicolons and tabs too: where Excel splits on those, what follows one could start a formula.
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+# Where a spreadsheet splits on one of these, what follows it could start a formula.
+_OTHER_SEPARATORS = re.compile(r"[;\t\r]")
 
 
 class Writable(Protocol):
     def write(self, text: str, /) -> object: ...
 
 
-class _CsvCells(dict[object, str]):
-    """Most cells repeat, so each text is checked and quoted once: several times faster than csv.writer."""
-
-    def __missing__(self, value: object) -> str:
-        text = "" if value is None else str(value)
-        if not text.isalnum():
-            text = defuse(text)
-            if _NEEDS_QUOTES.search(text):
-                text = '"' + text.replace('"', '""') + '"'
-        if isinstance(value, str):  # As keys, 1, 1.0 and True are one.
-            self[value] = text
-        return text
-
-
 def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[str]:
     """None is an empty cell, and dates are ISO."""
     remaining = chain([header], rows)
     while chunk := list(islice(remaining, _LINES_IN_A_CHUNK)):
-        cell = _CsvCells().__getitem__
-        yield "\n".join([",".join(map(cell, row)) for row in chunk]) + "\n"
+        text = io.StringIO()
+        plain = csv.writer(text, lineterminator="\n")
+        quoted = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        # Most cells repeat.
+        harmless = lru_cache(maxsize=None, typed=True)(_harmless)
+        for row in chunk:
+            cells = list(map(harmless, row))
+            (quoted if _OTHER_SEPARATORS.search("".join(cells)) else plain).writerow(cells)
+        yield text.getvalue()
+
+
+def _harmless(value: object) -> str:
+    text = "" if value is None else str(value)
+    return text if text.isalnum() else defuse(text)
 
 
 def write_csv(stream: Writable, header: Sequence[str], rows: Rows) -> None:

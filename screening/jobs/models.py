@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import ClassVar
 
+from django.apps import apps
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -42,5 +43,10 @@ class Job(models.Model):
     @property
     def is_late(self) -> bool:
         """No worker has picked it up, or its worker has gone quiet."""
-        since = self.created_at if self.state == self.State.WAITING else self.heard_at
-        return not self.is_finished and timezone.now() - since > self.stale_after
+        if self.state == self.State.WAITING:
+            return timezone.now() - self.created_at > Job.stale_after
+        return not self.is_finished and timezone.now() - self.heard_at > self.stale_after
+
+
+def job_models() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]

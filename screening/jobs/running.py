@@ -2,24 +2,25 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
-from django.apps import apps
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from screening.jobs.models import Job
+from screening.jobs import held
+from screening.jobs.models import UNFINISHED, Job
 from screening.jobs.sending import send_on_commit
 from screening.refusal import Refused
 
 MAX_TRIES = 3
 RESEND_AFTER = timedelta(seconds=10)
 GAVE_UP = f"The work was interrupted {MAX_TRIES} times, so it was stopped. Nothing was changed."
+STOPPED = "You stopped it, and nothing was changed."
 CRASHED = "Something went wrong, and nothing was changed. The server's log says where."
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Claim:
         self._row = type(job)._default_manager.filter(
             pk=job.pk, state=Job.State.RUNNING, claim_token=job.claim_token
         )
-        self._on_progress = on_progress
+        self._job, self._on_progress = job, on_progress
 
     def progress(self, share: float, step: str) -> None:
         """`share` is from 0 to 1. This also tells the scheduler that the worker is alive."""
@@ -53,10 +54,10 @@ class Claim:
             fields: dict[str, Any] = {}
             yield fields
             self.update(state=Job.State.DONE, percent=100, step="", finished_at=timezone.now(), **fields)
+            held.discard(self._job)
 
     def fail(self, message: str) -> None:
-        with suppress(ClaimLost):
-            self.update(state=Job.State.FAILED, error=message, finished_at=timezone.now())
+        _fail(self._job, self._row, message)
 
     def update(self, **fields: Any) -> None:
         if not self._row.update(heard_at=timezone.now(), **fields):
@@ -66,6 +67,18 @@ class Claim:
 def start(job: Job) -> None:
     """Ask a worker to run a saved, waiting job once the current transaction commits."""
     send_on_commit("screening.jobs.tasks.run_job", job._meta.label, job.pk)
+
+
+def stop(job: Job) -> None:
+    """Refreshes the job. One that has begun to write its results is waited for, and ends as done."""
+    _fail(job, type(job)._default_manager.filter(UNFINISHED, pk=job.pk), STOPPED)
+    job.refresh_from_db()
+
+
+@transaction.atomic
+def _fail(job: Job, row: QuerySet[Job], message: str) -> None:
+    if row.update(state=Job.State.FAILED, error=message, finished_at=timezone.now()):
+        held.discard(job)
 
 
 def run_here(job: Job, on_progress: Progress | None = None) -> None:
@@ -106,13 +119,9 @@ def recover(model: type[Job]) -> None:
         for job in unlocked.filter(state=Job.State.RUNNING, heard_at__lt=now - model.stale_after):
             row = jobs.filter(pk=job.pk)
             if job.tries >= MAX_TRIES:
-                row.update(state=Job.State.FAILED, error=GAVE_UP, finished_at=now)
+                _fail(job, row, GAVE_UP)
             else:
                 row.update(state=Job.State.WAITING, claim_token=None, percent=0, step="")
         for job in unlocked.filter(state=Job.State.WAITING, heard_at__lt=now - RESEND_AFTER):
             jobs.filter(pk=job.pk).update(heard_at=now)
             start(job)
-
-
-def job_models() -> list[type[Job]]:
-    return [model for model in apps.get_models() if issubclass(model, Job)]

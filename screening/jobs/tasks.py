@@ -2,6 +2,7 @@ from celery import shared_task
 from django.apps import apps
 
 from screening.jobs import running
+from screening.jobs.models import job_models
 
 
 @shared_task
@@ -11,5 +12,5 @@ def run_job(model_label: str, job_id: int) -> None:
 
 @shared_task
 def recover_jobs() -> None:
-    for model in running.job_models():
+    for model in job_models():
         running.recover(model)

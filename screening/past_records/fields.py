@@ -22,6 +22,7 @@ RECORD_FIELDS = (
         "date completed, completed on, date, completion time, timestamp, submitted at, submitted",
     ),
     Field("rater", "Rater (teacher or parent)", "rater type, rater, respondent, informant, completed by"),
+    Field("rater_name", "Rater's name", "rater name, teacher name, teacher"),
     *ITEM_FIELDS,
     Field("ticked", "Items ticked, in one column", "ticked, items ticked, items, difficulties, symptoms"),
     Field("outcome", "Outcome (yes or no)", "outcome, adhd confirmed, confirmed, diagnosed, diagnosis, adhd"),

@@ -9,6 +9,14 @@ from screening.rosters.reading.roster import Entry
 from screening.schools.names import place_key
 
 
+class SomeoneElse(LookupError):
+    """Its message names a stored student."""
+
+    def __init__(self, student: KnownStudent, who: Entry) -> None:
+        super().__init__(f'The ID "{who.roster_id}" is {student.name}, not {who.name}.')
+        self.student = student
+
+
 class StudentFinder:
     def __init__(self, students: Iterable[KnownStudent]) -> None:
         self._by_id: dict[str, list[KnownStudent]] = defaultdict(list)
@@ -44,7 +52,7 @@ class StudentFinder:
             hint = "the school" if who.roster_id else "their ID or date of birth"
             raise LookupError(f"{len(found)} students fit this row. Add {hint}.")
         if is_someone_else(found[0], who) or (who.name and not _may_be_called(found[0], who)):
-            raise LookupError(f'The ID "{who.roster_id}" is {found[0].name}, not {who.name}.')
+            raise SomeoneElse(found[0], who)
         return found[0]
 
 

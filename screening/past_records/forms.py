@@ -2,13 +2,13 @@ import datetime as dt
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 
 from screening.access import scope
 from screening.accounts.models import User
 from screening.pages.forms import DateField
 from screening.review.models import Outcome
 from screening.rosters.pages.forms import OptionsForm
+from screening.rosters.stored import latest_day
 from screening.windows.models import Window
 
 
@@ -22,9 +22,13 @@ class RecordOptionsForm(OptionsForm):
         widget=forms.RadioSelect,
     )
 
+    def __init__(self, counsellor: User, data: Any) -> None:
+        super().__init__(data)
+        self.today = latest_day(scope.schools_counselled(counsellor))
+
     def clean_dated(self) -> dt.date | None:
         dated: dt.date | None = self.cleaned_data["dated"]
-        if dated and dated > timezone.localdate():
+        if dated and dated > self.today:
             raise forms.ValidationError("This date is in the future.")
         return dated
 
@@ -35,7 +39,7 @@ class WindowField(forms.ModelChoiceField):
 
 
 class ExportForm(forms.Form):
-    window = WindowField(Window.objects.none(), empty_label="Every checklist", required=False)
+    window = WindowField(Window.objects.none(), empty_label="Every checklist and outcome", required=False)
     format = forms.ChoiceField(
         choices=[("xlsx", "Excel workbook"), ("csv", "CSV file")], initial="xlsx", widget=forms.RadioSelect
     )

@@ -2,11 +2,11 @@
 
 import datetime as dt
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-
-from django.db import transaction
+from typing import Any
 
 from rules import store
 from rules.items import ALL_ITEMS
@@ -14,18 +14,34 @@ from screening.access import scope
 from screening.accounts.models import User
 from screening.audit import log
 from screening.checklists.answers import Answers
-from screening.checklists.models import FINISHED, Checklist, Revision
+from screening.checklists.models import Checklist, Revision
 from screening.checklists.saving import fill_in
 from screening.consent.permission import may_screen_q
-from screening.past_records.finding import StudentFinder
-from screening.past_records.reading import Record, RecordOptions, read_records
+from screening.jobs.running import Claim
+from screening.past_records.finding import SomeoneElse, StudentFinder
+from screening.past_records.history import load_histories
+from screening.past_records.reading import (
+    Finding,
+    Record,
+    RecordFile,
+    RecordOptions,
+    open_records,
+    read_records,
+)
+from screening.refusal import Refused
 from screening.review.models import Outcome
-from screening.rosters import stored
+from screening.rosters import jobs, stored
+from screening.rosters.models import RecordsJob
 from screening.rosters.planning.known import KnownStudent
-from screening.rosters.progress import Step, Work, batches
-from screening.rosters.reading.cells import Cells, Problem
+from screening.rosters.progress import batches
+from screening.rosters.reading.cells import Problem
 from screening.schools.locks import lock_roster
 from spreadsheets import Table
+
+OPPOSITE_OUTCOMES = (
+    "This student has the opposite outcome on the same day, in this file or on their page. "
+    "Correct the one that is wrong, or its date."
+)
 
 
 @dataclass(slots=True)
@@ -33,143 +49,125 @@ class Addition:
     student: KnownStudent
     record: Record
     checklist: bool
-    outcome_on: dt.date | None
+    outcome: Finding | None
 
 
 @dataclass
 class RecordsPlan:
+    notes: list[str]
     additions: list[Addition] = field(default_factory=list)
     unchanged: int = 0
     problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    applied: bool = False
+    named_in_problems: set[int] = field(default_factory=set)
 
     @property
-    def checklists(self) -> int:
-        return sum(each.checklist for each in self.additions)
-
-    @property
-    def outcomes(self) -> int:
-        return sum(each.outcome_on is not None for each in self.additions)
+    def counts(self) -> list[tuple[str, int]]:
+        return [
+            ("Checklists added", sum(each.checklist for each in self.additions)),
+            ("Outcomes added", sum(each.outcome is not None for each in self.additions)),
+            ("Rows already here", self.unchanged),
+        ]
 
     @cached_property
     def fingerprint(self) -> str:
-        facts = [(each.student.pk, each.record, each.checklist, each.outcome_on) for each in self.additions]
+        facts = [(each.student.pk, each.record, each.checklist, each.outcome) for each in self.additions]
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def import_records(
-    counsellor: User, table: Table, options: RecordOptions, fingerprint: str | None = None
-) -> Work[RecordsPlan]:
-    """Previews; or, given a preview's fingerprint, applies all of it if it still stands."""
-    yield Step("Checking the rows")
-    notes: list[str] = []
-    records, cells = read_records(table, options, notes)
-    yield Step("Finding the students")
-    if fingerprint is None:
-        return _plan(counsellor, records, cells, notes)
-    with transaction.atomic():
-        lock_roster()
-        plan = _plan(counsellor, records, cells, notes)
-        if plan.fingerprint == fingerprint:
-            for step, additions in batches(plan.additions, "Saving records"):
-                yield step
-                _save(additions, counsellor)
-            plan.applied = True
+def read_for(counsellor: User, table: Table, **choices: Any) -> RecordFile:
+    today = stored.latest_day(scope.schools_counselled(counsellor))
+    return read_records(table, RecordOptions(today, **choices))
+
+
+def plan_records(counsellor: User, file: RecordFile) -> RecordsPlan:
+    plan = RecordsPlan(file.notes)
+    found = _by_student(counsellor, file, plan)
+    histories = load_histories(student.pk for student in found)
+    consenting = set(
+        scope.students_counselled(counsellor).filter(may_screen_q()).values_list("pk", flat=True)
+    )
+    for student, records in found.items():
+        history = histories[student.pk]
+        for record in history.contradicted(records):
+            file.cells.refuse(record.index, "outcome", OPPOSITE_OUTCOMES)
+        usable = [each for each in records if each.index not in file.cells.problems]
+        checklists, outcomes = history.new_checklists(usable), history.new_outcomes(usable)
+        for record in usable:
+            outcome = record.finding if record.index in outcomes else None
+            if not (outcome or record.index in checklists):
+                plan.unchanged += 1
+            elif student.pk in consenting:
+                plan.additions.append(Addition(student, record, record.index in checklists, outcome))
+            else:
+                file.refuse_student(record, "There is no consent to screen this student.")
+    plan.problems = file.cells.listed_problems()
     return plan
 
 
-def _plan(counsellor: User, records: list[Record], cells: Cells, notes: list[str]) -> RecordsPlan:
+def log_preview(counsellor: User, plan: RecordsPlan, lines: int) -> None:
+    named = plan.named_in_problems.union(each.student.pk for each in plan.additions[:lines])
+    log.record(counsellor, log.Action.VIEWED, "past records, in a preview", named)
+
+
+def perform(job: RecordsJob, claim: Claim) -> None:
+    with jobs.reading(job, claim) as previewed:
+        table = open_records(previewed.files, previewed.has_header)
+        claim.progress(0.3, "Checking the rows")
+        file = read_for(job.by, table, **previewed.choices)
+    with claim.finishing() as fields:
+        lock_roster()
+        plan = plan_records(job.by, file)
+        if plan.fingerprint != previewed.fingerprint:
+            raise Refused(jobs.CHANGED)
+        for _, additions in batches(plan.additions, ""):
+            _save_checklists(additions, job.by)
+        _save_outcomes(plan.additions, job.by)
+        changed = {each.student.pk for each in plan.additions}
+        log.record(job.by, log.Action.CHANGED, "past records, by import", changed)
+        fields["result"] = {"counts": plan.counts, **jobs.rows_left_out(plan.problems)}
+
+
+def _by_student(counsellor: User, file: RecordFile, plan: RecordsPlan) -> dict[KnownStudent, list[Record]]:
+    schools = scope.schools_counselled(counsellor)
+    names, days = {each.pk: each.name for each in schools}, {each.name: each.today() for each in schools}
     students = scope.students_counselled(counsellor)
-    schools = dict(scope.schools_counselled(counsellor).values_list("pk", "name"))
-    finder = StudentFinder(stored.load_students(students, schools, stored.load_classes(schools)))
-    consenting = set(students.filter(may_screen_q()).values_list("pk", flat=True))
-    found = []
-    for record in records:
-        column = "student_id" if record.who.roster_id else ""
+    finder = StudentFinder(stored.load_students(students, names, stored.load_classes(names)))
+    found = defaultdict(list)
+    for record in file.records:
         try:
             student = finder.find(record.who)
         except LookupError as error:
-            cells.refuse(record.index, column, str(error))
+            file.refuse_student(record, str(error))
+            if isinstance(error, SomeoneElse):
+                plan.named_in_problems.add(error.student.pk)
             continue
-        earliest = min(filter(None, (record.rated_on, record.outcome_date)))
-        if student.pk not in consenting:
-            cells.refuse(record.index, column, "There is no consent to screen this student.")
-        elif student.birth_date and earliest < student.birth_date:
-            cells.refuse(record.index, "", "This row is dated before the student was born.")
+        if min(record.dates) < (student.birth_date or dt.date.min):
+            file.cells.refuse(record.index, "", "This row is dated before the student was born.")
+        elif max(record.dates) > days[student.school]:
+            file.cells.refuse(record.index, "", "This row is dated in the future.")
         else:
-            found.append((student, record))
-
-    plan = RecordsPlan(problems=cells.listed_problems(), notes=notes)
-    history = _History(sorted({student.pk for student, _ in found}))
-    for student, record in found:
-        addition = Addition(
-            student,
-            record,
-            history.add_checklist(student.pk, record),
-            history.add_outcome(student.pk, record),
-        )
-        if addition.checklist or addition.outcome_on:
-            plan.additions.append(addition)
-        else:
-            plan.unchanged += 1
-    return plan
+            found[student].append(record)
+    return found
 
 
-class _History:
-    """What these students have already, so that no record is stored twice."""
-
-    def __init__(self, student_ids: list[int]) -> None:
-        self._checklists: set[tuple[object, ...]] = set()
-        self._outcomes: dict[tuple[int, bool], set[dt.date]] = {}
-        for _, some in batches(student_ids, ""):
-            rows = Checklist.objects.filter(FINISHED, student__in=some)
-            for *facts, source in rows.values_list("student", "rated_on", "yes", "source"):
-                self._checklists.add((*facts, source == Checklist.Source.PARENT))
-            outcomes = Outcome.objects.filter(student__in=some).values_list("student", "confirmed", "dated")
-            for student_id, confirmed, dated in outcomes:
-                self._outcomes.setdefault((student_id, confirmed), set()).add(dated)
-
-    def add_checklist(self, student_id: int, record: Record) -> bool:
-        facts = (student_id, record.rated_on, record.pattern, record.by_parent)
-        is_new = record.pattern is not None and facts not in self._checklists
-        self._checklists.add(facts)
-        return is_new
-
-    def add_outcome(self, student_id: int, record: Record) -> dt.date | None:
-        """Its date, if it is new. An undated outcome repeated beside each checklist is one outcome."""
-        dated = record.outcome_date or record.rated_on
-        if record.confirmed is None or dated is None:
-            return None
-        dates = self._outcomes.setdefault((student_id, record.confirmed), set())
-        if dated in dates or (dates and not record.outcome_date):
-            return None
-        dates.add(dated)
-        return dated
-
-
-def _save(additions: Sequence[Addition], counsellor: User) -> None:
+def _save_checklists(additions: Sequence[Addition], counsellor: User) -> None:
     version = store.active_version()
-    checklists, revisions, outcomes = [], [], []
+    checklists, revisions = [], []
     for addition in additions:
         student_id, record = addition.student.pk, addition.record
         if addition.checklist and record.pattern is not None and record.rated_on:
             source = Checklist.Source.PARENT if record.by_parent else Checklist.Source.IMPORTED
             checklists.append(Checklist(student_id=student_id, source=source, rated_on=record.rated_on))
             revisions.append(fill_in(checklists[-1], Answers(record.pattern, ALL_ITEMS), version, counsellor))
-        if addition.outcome_on:
-            outcomes.append(
-                Outcome(
-                    student_id=student_id,
-                    confirmed=bool(record.confirmed),
-                    source=record.outcome_source,
-                    dated=addition.outcome_on,
-                    recorded_by=counsellor,
-                )
-            )
     Checklist.objects.bulk_create(checklists)
     Revision.objects.bulk_create(revisions)
-    Outcome.objects.bulk_create(outcomes)
-    log.record(
-        counsellor, log.Action.CHANGED, "past records, by import", {each.student.pk for each in additions}
+
+
+def _save_outcomes(additions: Sequence[Addition], counsellor: User) -> None:
+    new = [(each.student.pk, each.outcome) for each in additions if each.outcome]
+    # Of two on one day the one that is saved last holds, so that is the clinician's.
+    new.sort(key=lambda each: each[1].source == Outcome.Source.CLINICIAN)
+    Outcome.objects.bulk_create(
+        Outcome(student_id=student_id, recorded_by=counsellor, **finding._asdict())
+        for student_id, finding in new
     )

@@ -3,10 +3,11 @@
 import datetime as dt
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rules.answer_files import item_columns, read_yes_no
 from rules.items import ITEMS
-from screening.past_records.fields import record_columns
+from screening.past_records.fields import RECORD_FIELDS, record_columns
 from screening.rosters.reading import values
 from screening.rosters.reading.cells import Cells, settle_dates
 from screening.rosters.reading.choices import ChoiceNeeded
@@ -14,6 +15,7 @@ from screening.rosters.reading.columns import Chosen, refuse_twin_columns
 from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.people import note_sheets, read_names, without_furniture
 from screening.rosters.reading.roster import Entry
+from screening.rosters.reading.sources import Files, open_table
 from spreadsheets import Table, TableError, name_key
 
 CLINICIAN, SCHOOL_ASSESSMENT = "clinician", "school_assessment"
@@ -24,6 +26,8 @@ _SOURCES = {
 _PARENT = re.compile(
     r"\b(step|grand|foster)?(parent|mother|father|mum|mom|dad|guardian|carer|caregiver|aunt|uncle)s?\b", re.I
 )
+_RATER_KEYS = ("rater", "rater_name")
+_OUTCOME_IN_WORDS = re.compile("(adhd)?(?P<denied>not)?(confirmed|diagnosed)")
 _THE_STUDENT = frozenset({"self", "selfreport", "student", "pupil", "child"})
 _ITEM_BY_NAME = {name_key(name): item for item in ITEMS for name in (item.key, item.label, item.wording)}
 _ITEM_NAME = re.compile("|".join(sorted(_ITEM_BY_NAME, key=len, reverse=True)))
@@ -39,6 +43,14 @@ class RecordOptions:
     columns: Chosen = field(default_factory=dict)
 
 
+class Finding(NamedTuple):
+    """An outcome, under the names of the model's fields."""
+
+    dated: dt.date
+    confirmed: bool
+    source: str
+
+
 @dataclass(slots=True)
 class Record:
     index: int
@@ -46,13 +58,37 @@ class Record:
     rated_on: dt.date | None
     pattern: int | None
     by_parent: bool
-    confirmed: bool | None
-    outcome_source: str
-    outcome_date: dt.date | None
+    # Only to tell one rater's row from another's. It is not stored.
+    rater: str
+    finding: Finding | None
+    # False when the outcome's date is taken from the checklist beside it, or from the options.
+    dates_its_outcome: bool
+
+    @property
+    def dates(self) -> list[dt.date]:
+        return [day for day in (self.rated_on, self.finding.dated if self.finding else None) if day]
 
 
-def read_records(table: Table, options: RecordOptions, notes: list[str]) -> tuple[list[Record], Cells]:
-    """The rows that can be used. The others have their problems in the `Cells`."""
+@dataclass
+class RecordFile:
+    """The rows that can be used. The others have their problems in the `cells`."""
+
+    records: list[Record]
+    cells: Cells
+    notes: list[str]
+
+    def refuse_student(self, record: Record, message: str) -> None:
+        self.cells.refuse(record.index, "student_id" if record.who.roster_id else "", message)
+
+
+def open_records(files: Files, has_header: bool | None) -> Table:
+    if len(files) != 1:
+        raise TableError("Choose one spreadsheet at a time.")
+    return open_table(next(iter(files.values())), RECORD_FIELDS, has_header is not False)
+
+
+def read_records(table: Table, options: RecordOptions) -> RecordFile:
+    notes: list[str] = []
     columns = record_columns(table, options.columns)
     _check_columns(table, columns, options.columns)
     note_sheets(table, notes)
@@ -65,6 +101,9 @@ def read_records(table: Table, options: RecordOptions, notes: list[str]) -> tupl
     patterns = cells.read("ticked", _ticked) if "ticked" in columns else _patterns(cells)
     outcomes, sources = _answers(cells, "outcome"), cells.read("outcome_source", _source)
     by_parent = cells.read("rater", _is_parent)
+    raters = [
+        "".join(parts) for parts in zip(*(cells.read(key, name_key) for key in _RATER_KEYS), strict=True)
+    ]
 
     records = []
     for index, (pattern, confirmed) in enumerate(zip(patterns, outcomes, strict=True)):
@@ -81,10 +120,13 @@ def read_records(table: Table, options: RecordOptions, notes: list[str]) -> tupl
         elif confirmed is not None and not source:
             raise ChoiceNeeded("outcome_source", f"{who.where} does not say where its outcome comes from.")
         else:
+            dated = decided[index] or rated_on
+            finding = Finding(dated, confirmed, source) if dated and confirmed is not None else None
+            own_date = bool(decided[index] or (rated[index] and pattern is None))
             records.append(
-                Record(index, who, rated_on, pattern, by_parent[index], confirmed, source, decided[index])
+                Record(index, who, rated_on, pattern, by_parent[index], raters[index], finding, own_date)
             )
-    return records, cells
+    return RecordFile(records, cells, notes)
 
 
 def _check_columns(table: Table, columns: dict[str, int], chosen: Chosen) -> None:
@@ -116,6 +158,8 @@ def _answers(cells: Cells, key: str) -> list[bool | None]:
     def parse(text: str) -> bool | None:
         if not values.text(text):
             return None
+        if key == "outcome" and (words := _OUTCOME_IN_WORDS.fullmatch(name_key(text))) and "?" not in text:
+            return not words["denied"]
         try:
             return read_yes_no(cells.table, example[text], cells.columns[key])
         except TableError as error:

@@ -3,22 +3,24 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from rules import store
+from screening.access import scope
+from screening.access.idle import polled
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.pages.downloads import download
 from screening.pages.form_page import posted
 from screening.past_records import export
 from screening.past_records.fields import RECORD_FIELDS, record_columns
 from screening.past_records.forms import ExportForm, RecordOptionsForm
-from screening.past_records.importing import import_records
-from screening.past_records.reading import RecordOptions
+from screening.past_records.importing import RecordsPlan, log_preview, plan_records, read_for
+from screening.past_records.reading import Record, open_records
+from screening.rosters.models import RecordsJob
 from screening.rosters.pages.flow import LINES_SHOWN, ImportPage
-from screening.rosters.progress import Work
-from screening.rosters.reading.sources import Files, open_table
-from spreadsheets import Table, TableError
+from screening.rosters.reading.sources import Files
+from screening.rosters.stored import latest_day
+from spreadsheets import Table
 
 # A workbook is built whole before any of it is sent, so a larger one would outlast the request.
 MAX_WORKBOOK_ROWS = 50_000
@@ -26,34 +28,41 @@ MAX_WORKBOOK_ROWS = 50_000
 
 class PastRecordsPage(ImportPage):
     title = "Past records"
-    templates = "past_records"
+    area = "past_records"
+    job_model = RecordsJob
     fields = RECORD_FIELDS
 
     def options_form(self, data: Any) -> RecordOptionsForm:
-        return RecordOptionsForm(data)
+        return RecordOptionsForm(self.request.user, data)
 
-    def open(self, files: Files, has_header: bool | None) -> Table:
-        if len(files) != 1:
-            raise TableError("Choose one spreadsheet at a time.")
-        return open_table(next(iter(files.values())), self.fields, has_header is not False)
+    def open(self, files: Files) -> Table:
+        return open_records(files, self.has_header)
 
     def columns(self, table: Table) -> dict[str, int]:
         return record_columns(table, self.chosen)
 
-    def run(self, source: Table, fingerprint: str | None) -> Work[dict[str, Any]]:
-        options = RecordOptions(timezone.localdate(), columns=self.chosen, **self.options.cleaned_data)
-        plan = yield from import_records(self.request.user, source, options, fingerprint)
+    def plan(self, source: Table) -> RecordsPlan:
+        return plan_records(self.request.user, read_for(self.request.user, source, **self.choices()))
+
+    def show(self, plan: RecordsPlan) -> dict[str, Any]:
+        log_preview(self.request.user, plan, LINES_SHOWN)
         rules = store.load(store.active_version())
-        lines = [
-            (each, rules.score(each.record.pattern).level if each.record.pattern is not None else "")
-            for each in plan.additions[:LINES_SHOWN]
-        ]
-        return {"plan": plan, "lines": lines}
+
+        def level(record: Record) -> str:
+            return "" if record.pattern is None or record.by_parent else rules.score(record.pattern).level
+
+        return {"lines": [(each, level(each.record)) for each in plan.additions[:LINES_SHOWN]]}
 
 
 @role_required(Role.COUNSELLOR)
 def import_past_records(request: StaffRequest) -> HttpResponseBase:
     return PastRecordsPage(request).respond()
+
+
+@role_required(Role.COUNSELLOR)
+@polled
+def import_job(request: StaffRequest, job_id: int) -> HttpResponseBase:
+    return PastRecordsPage(request).respond_for_job(job_id)
 
 
 @role_required(Role.COUNSELLOR)
@@ -66,20 +75,22 @@ def template(request: StaffRequest) -> HttpResponseBase:
 def export_results(request: StaffRequest) -> HttpResponseBase:
     form = ExportForm(request.user, posted(request))
     if form.is_valid():
-        checklists = export.results(request.user, form.cleaned_data["window"])
-        as_workbook, count = form.cleaned_data["format"] == "xlsx", checklists.count()
+        results = export.results(request.user, form.cleaned_data["window"])
+        as_workbook, count = form.cleaned_data["format"] == "xlsx", results.count()
         if not count:
-            form.add_error("window", "There are no finished checklists to export.")
+            form.add_error("window", "There are no results to export.")
         elif as_workbook and count > MAX_WORKBOOK_ROWS:
             form.add_error(
                 "format", f"A workbook takes {MAX_WORKBOOK_ROWS:,} results. Choose CSV or one window."
             )
         else:
-            rows = export.result_rows(request.user, checklists)
-            return download(f"results-{timezone.localdate()}", export.HEADER, rows, as_workbook)
+            rows = export.result_rows(request.user, results)
+            today = latest_day(scope.schools_counselled(request.user))
+            return download(f"results-{today}", export.HEADER, rows, as_workbook)
     context = {
         "title": "Export results",
-        "intro": "A row for each finished checklist in your schools, with its answers, level and outcome. "
+        "intro": "A row for each finished checklist in your schools, with its answers, level and outcome, "
+        "and one for each student who has only an outcome. Every row says whether consent still stands. "
         "The file names children, so keep it as you would any health record. The export is logged.",
         "form": form,
         "submit": "Download",

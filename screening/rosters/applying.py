@@ -1,14 +1,15 @@
 """Writing a plan. The caller holds the transaction."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from django.contrib.auth.hashers import make_password
-from django.db import connection
 
 from screening.accounts.changes import log_changes
 from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.privacy.refusals import restore_refusals
 from screening.rosters.models import RosterTeacher
 from screening.rosters.planning.plan import ClassChange, Plan, StudentChange
 from screening.rosters.progress import Step, Work, batches
@@ -18,17 +19,21 @@ from screening.schools.models import Enrolment, School, SchoolClass, Student, Te
 from screening.schools.names import place_key
 from screening.staff.teaching import given, taken_away
 
+# The date now at the school of that name.
+TodayAt = Callable[[str], dt.date]
 
-def apply_plan(plan: Plan, by: User | None, today: dt.date) -> Work[None]:
+
+def apply_plan(plan: Plan, by: User | None, today_at: TodayAt) -> Work[None]:
     yield Step("Saving classes and teachers")
     schools = _save_schools(plan)
     staff = _save_staff(plan, by)
-    new_classes = _save_classes(plan.classes, schools, today)
+    new_classes = _save_classes(plan.classes, schools, today_at)
     _save_teachings(plan.classes, new_classes, staff, by)
     for step, changes in batches(plan.students, "Saving students"):
         yield step
-        saved = _save_students(changes, schools, today)
-        _save_enrolments(saved, new_classes, today)
+        saved, added = _save_students(changes, schools, today_at)
+        plan.refusals_restored += restore_refusals(added)
+        _save_enrolments(saved, new_classes, today_at)
         log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, saved)
     if plan.changes_anything:
         log.record(by, log.Action.CHANGED, "roster import")
@@ -63,18 +68,20 @@ def _save_staff(plan: Plan, by: User | None) -> dict[str, int]:
 
 
 def _save_classes(
-    changes: list[ClassChange], schools: dict[str, int], today: dt.date
+    changes: list[ClassChange], schools: dict[str, int], today_at: TodayAt
 ) -> dict[ClassChange, int]:
     new = {}
     for change in changes:
         details = {"name": change.name, "roster_id": change.roster_id, "is_active": not change.closed}
-        closed_on = today if change.closed else None
+        closed_on = today_at(change.school) if change.closed else None
         if change.known is None:
             new[change] = SchoolClass(school_id=schools[place_key(change.school)], **details)
         elif change.closed or change.is_renamed or change.roster_id != change.known.roster_id:
             SchoolClass.objects.filter(pk=change.known.pk).update(closed_on=closed_on, **details)
             if change.closed:
-                Enrolment.objects.filter(school_class=change.known.pk, ended_on=None).update(ended_on=today)
+                Enrolment.objects.filter(school_class=change.known.pk, ended_on=None).update(
+                    ended_on=closed_on
+                )
     SchoolClass.objects.bulk_create(new.values())
     return {change: school_class.pk for change, school_class in new.items()}
 
@@ -104,8 +111,9 @@ def _save_teachings(
 
 
 def _save_students(
-    changes: Sequence[StudentChange], schools: dict[str, int], today: dt.date
-) -> dict[int, StudentChange]:
+    changes: Sequence[StudentChange], schools: dict[str, int], today_at: TodayAt
+) -> tuple[dict[int, StudentChange], list[Student]]:
+    """The changes that were saved, by student, and the students who are new."""
     # Locked, so that the write below cannot bring back someone who was erased since the plan was made.
     stored = Student.objects.filter(pk__in=[change.known.pk for change in changes if change.known])
     present = set(locked(stored).values_list("pk", flat=True))
@@ -118,26 +126,29 @@ def _save_students(
             saved[change.known.pk] = change
             if change.values or change.changes_school:
                 details = {name: getattr(change.known, name) for name in STUDENT_DETAILS} | change.values
-                left_on = None if details["is_active"] else today
+                left_on = None if details["is_active"] else today_at(change.school)
                 altered.append(Student(pk=change.known.pk, school_id=school_id, left_on=left_on, **details))
     # An upsert, because bulk_update builds a CASE for each field and row.
     fields = ["school", "left_on", *STUDENT_DETAILS]
     Student.objects.bulk_create(altered, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    Student.objects.bulk_create(student for student, _ in new)
-    return saved | {student.pk: change for student, change in new}
+    added = Student.objects.bulk_create(student for student, _ in new)
+    return saved | {student.pk: change for student, change in new}, added
 
 
 def _save_enrolments(
-    saved: dict[int, StudentChange], new_classes: dict[ClassChange, int], today: dt.date
+    saved: dict[int, StudentChange], new_classes: dict[ClassChange, int], today_at: TodayAt
 ) -> None:
-    ending = {(pk, each.pk) for pk, change in saved.items() for each in change.leaves}
+    ending = {(pk, each.pk): today_at(each.school) for pk, change in saved.items() for each in change.leaves}
     current = Enrolment.objects.filter(student__in={pk for pk, _ in ending}, ended_on=None)
-    rows = current.values_list("pk", "student", "school_class")
-    ended = [pk for pk, student, school_class in rows if (student, school_class) in ending]
-    for _, pks in batches(ended, ""):
-        Enrolment.objects.filter(pk__in=pks).update(ended_on=today)
-    joining = [(pk, _class_id(each, new_classes)) for pk, change in saved.items() for each in change.joins]
-    # Plain SQL, because building a model for each pair of numbers is slow in a large import.
-    with connection.cursor() as cursor:
-        table = Enrolment._meta.db_table
-        cursor.executemany(f"INSERT INTO {table} (student_id, school_class_id) VALUES (%s, %s)", joining)
+    ended = defaultdict(list)
+    for pk, student, school_class in current.values_list("pk", "student", "school_class"):
+        if day := ending.get((student, school_class)):
+            ended[day].append(pk)
+    for day, pks in ended.items():
+        for _, some in batches(pks, ""):
+            Enrolment.objects.filter(pk__in=some).update(ended_on=day)
+    Enrolment.objects.bulk_create(
+        Enrolment(student_id=pk, school_class_id=_class_id(each, new_classes))
+        for pk, change in saved.items()
+        for each in change.joins
+    )

@@ -1,5 +1,10 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
+
+from screening.jobs.models import Job
 
 
 class RosterTeacher(models.Model):
@@ -7,3 +12,31 @@ class RosterTeacher(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     roster_id = models.CharField(max_length=255)
+
+
+class ImportJob(Job):
+    """Applies a previewed file. The row names no child: the file is in `jobs.held` until the job ends."""
+
+    # Reading a large file is one step.
+    stale_after = timedelta(minutes=3)
+
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Counts and row numbers, for the result page.
+    result = models.JSONField(default=dict)
+
+    class Meta:
+        abstract = True
+
+
+class RosterJob(ImportJob):
+    performed_by = "screening.rosters.importing.perform"
+
+    def get_absolute_url(self) -> str:
+        return reverse("rosters:job", args=[self.pk])
+
+
+class RecordsJob(ImportJob):
+    performed_by = "screening.past_records.importing.perform"
+
+    def get_absolute_url(self) -> str:
+        return reverse("past_records:job", args=[self.pk])

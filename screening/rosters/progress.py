@@ -1,6 +1,6 @@
 """Long imports are generators: they yield a `Step` as they go, and return their result."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +17,14 @@ class Step(NamedTuple):
 
 
 Work = Generator[Step, None, T]
+
+
+def finish(work: Work[T], on_step: Callable[[Step], None] = lambda step: None) -> T:
+    try:
+        while True:
+            on_step(next(work))
+    except StopIteration as finished:
+        return finished.value
 
 
 def batches(items: Sequence[T], doing: str) -> Iterator[tuple[Step, Sequence[T]]]:

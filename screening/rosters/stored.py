@@ -1,5 +1,6 @@
 """Loading what an import is compared with."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,6 +16,11 @@ from screening.schools.names import place_key
 # Past this many IDs, reading every student is cheaper than naming them in a query.
 _MOST_IDS_IN_A_QUERY = 5000
 STUDENT_DETAILS = ("roster_id", "given_name", "family_name", "birth_date", "sex", "year_group", "is_active")
+
+
+def latest_day(schools: Iterable[School]) -> dt.date:
+    """Any later date is in the future at every one of them."""
+    return max((school.today() for school in schools), default=School().today())
 
 
 def load_links() -> Links:
@@ -57,11 +63,13 @@ def load_known(roster: Roster) -> Known:
     ):
         if class_id in classes:
             classes[class_id].teachers[email.lower()] = from_roster
+    staff = list(User.objects.values_list("email", "is_active", "name"))
     return Known(
         list(schools.values()),
         list(classes.values()),
         load_students(students, schools, classes),
-        {email.lower(): active for email, active in User.objects.values_list("email", "is_active")},
+        {email.lower(): active for email, active, _ in staff},
+        {email.lower(): name for email, _, name in staff},
     )
 
 

@@ -1,21 +1,21 @@
 from typing import Any
 
 from django.http import HttpResponseBase
-from django.utils import timezone
 from django.views.decorators.http import require_GET
 
+from screening.access.idle import polled
 from screening.access.roles import Role, StaffRequest, role_required
 from screening.pages.downloads import download
 from screening.rosters import export, wording
 from screening.rosters.forms import RosterOptionsForm
-from screening.rosters.importing import RosterImport
+from screening.rosters.importing import RosterImport, log_preview
+from screening.rosters.models import RosterJob
 from screening.rosters.pages.flow import LINES_SHOWN, ImportPage
-from screening.rosters.planning.matching import Replies
+from screening.rosters.planning.matching import Question, Replies
 from screening.rosters.planning.plan import Kind, Plan
-from screening.rosters.progress import Work
+from screening.rosters.progress import finish
 from screening.rosters.reading.class_list import class_list_columns
 from screening.rosters.reading.fields import ROSTER_FIELDS
-from screening.rosters.reading.roster import Options
 from screening.rosters.reading.sources import Bundle, Files, open_source
 from screening.schools.models import School
 from spreadsheets import Table
@@ -26,7 +26,8 @@ QUESTIONS_SHOWN = 50
 
 class RosterPage(ImportPage):
     title = "Import a roster"
-    templates = "rosters"
+    area = "rosters"
+    job_model = RosterJob
     fields = ROSTER_FIELDS
 
     def options_form(self, data: Any) -> RosterOptionsForm:
@@ -35,32 +36,36 @@ class RosterPage(ImportPage):
         form.school_names = schools.values()
         return form
 
-    def open(self, files: Files, has_header: bool | None) -> Table | Bundle:
-        return open_source(files, has_header)
+    def open(self, files: Files) -> Table | Bundle:
+        return open_source(files, self.has_header)
 
     def columns(self, table: Table) -> dict[str, int]:
         return class_list_columns(table, self.chosen)
 
-    def run(self, source: Table | Bundle, fingerprint: str | None) -> Work[dict[str, Any]]:
+    def choices(self) -> dict[str, Any]:
         posted = self.request.POST
         answers = {name.removeprefix(ANSWER): str(posted[name]) for name in posted if name.startswith(ANSWER)}
-        replies = Replies(answers, posted.get("others", ""))
-        options = Options(timezone.localdate(), columns=self.chosen, **self.options.cleaned_data)
-        job = RosterImport(source, options, replies)
+        return super().choices() | {"replies": Replies(answers, posted.get("others", ""))}
 
-        def agrees(plan: Plan) -> bool:
-            return plan.fingerprint == fingerprint and (not plan.is_mass_removal or "confirm" in posted)
+    def plan(self, source: Table | Bundle) -> Plan:
+        return finish(RosterImport.as_of_today(source, **self.choices()).preview())
 
-        plan = yield from (job.apply(self.request.user, agrees) if fingerprint else job.preview())
-        context = _plan_context(plan) | _questions_context(plan, replies)
-        return context | {"unconfirmed": fingerprint == plan.fingerprint and plan.is_mass_removal}
+    def is_agreed(self, plan: Plan) -> bool:
+        confirmed = not plan.is_mass_removal or "confirm" in self.request.POST
+        return super().is_agreed(plan) and confirmed and not plan.unanswered
+
+    def show(self, plan: Plan) -> dict[str, Any]:
+        open_first = sorted(plan.questions, key=lambda question: bool(question.answer))[:QUESTIONS_SHOWN]
+        log_preview(self.request.user, plan, LINES_SHOWN, open_first)
+        context = _plan_context(plan) | _questions_context(open_first, self.choices()["replies"])
+        return context | {"unconfirmed": super().is_agreed(plan) and plan.is_mass_removal}
 
 
 def _plan_context(plan: Plan) -> dict[str, Any]:
     groups = [(kind, plan.of_kind(kind)) for kind in Kind]
     return {
-        "plan": plan,
         "notes": wording.notes(plan),
+        "warnings": wording.warnings(plan),
         "mass_removal": wording.mass_removal(plan) if plan.is_mass_removal else "",
         "groups": [
             {
@@ -75,9 +80,8 @@ def _plan_context(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _questions_context(plan: Plan, replies: Replies) -> dict[str, Any]:
-    """Open questions come first. Answers to those that are not shown travel in hidden fields."""
-    shown = sorted(plan.questions, key=lambda question: bool(question.answer))[:QUESTIONS_SHOWN]
+def _questions_context(shown: list[Question], replies: Replies) -> dict[str, Any]:
+    """Answers to the questions that are not shown travel in hidden fields."""
     keys = {question.key for question in shown}
     return {
         "questions": [
@@ -100,6 +104,12 @@ def _questions_context(plan: Plan, replies: Replies) -> dict[str, Any]:
 @role_required(Role.ADMIN)
 def import_roster(request: StaffRequest) -> HttpResponseBase:
     return RosterPage(request).respond()
+
+
+@role_required(Role.ADMIN)
+@polled
+def import_job(request: StaffRequest, job_id: int) -> HttpResponseBase:
+    return RosterPage(request).respond_for_job(job_id)
 
 
 @role_required(Role.ADMIN)

@@ -93,6 +93,15 @@ def notes(plan: Plan) -> list[str]:
     return [*(f"New school: {name}." for name in plan.new_schools), *coverage, *plan.notes]
 
 
+def warnings(plan: Plan) -> list[str]:
+    """They name no child, so can be kept with an import's result."""
+    restored = (
+        f"{count_of(plan.refusals_restored, 'new student')} had a record here that was erased, and a parent "
+        "who had said no. That “no” is on record again."
+    )
+    return [*([restored] if plan.refusals_restored else []), *plan.teacher_notes]
+
+
 def mass_removal(plan: Plan) -> str:
     return f"This removes {plan.removed:,} of the {count_of(plan.covered, 'student')} that the file covers."
 

@@ -5,3 +5,7 @@ document.addEventListener("formdata", ({ formData }) => {
   const held = formData.get("held");
   if (typeof held === "string" && held.length > LARGEST_FIELD) formData.set("held", new Blob([held]), "held");
 }, true);
+
+// A large file takes some seconds to read.
+document.addEventListener("submit", ({ submitter }) => submitter?.setAttribute("aria-busy", "true"));
+addEventListener("pageshow", () => document.querySelector("button[aria-busy]")?.removeAttribute("aria-busy"));

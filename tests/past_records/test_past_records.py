@@ -12,7 +12,7 @@ from screening.review.models import Case, Outcome
 from screening.schools.models import SchoolClass, Student
 from spreadsheets import read_table
 from tests.support.browser import assert_accessible
-from tests.support.imports import ImportPage, everything_stored
+from tests.support.imports import ImportPage, everything_stored, run_waiting_jobs
 from tests.support.world import FLAGGED, World
 
 HEADER = f"Student ID,Name,Date,{','.join(KEYS)},Outcome,Outcome source\n"
@@ -74,6 +74,34 @@ def test_only_a_teachers_checklist_is_stored_as_one(page, rater, sources):
     if "nothing to add" not in page.upload(f"Rater,{HEADER}{rater},{ROW}"):
         page.apply()
     assert list(Checklist.objects.values_list("source", flat=True)) == sources
+
+
+def test_each_raters_equal_answers_are_a_checklist_once(page):
+    file = f"Rater,{HEADER}" + "".join(f"{rater},{ROW}" for rater in ("Mother", "Father", "mother"))
+    page.upload(file)
+    page.apply()
+    assert list(Checklist.objects.values_list("source", flat=True)) == ["parent", "parent"]
+    assert "There is nothing to add" in page.upload(file)
+
+
+def test_a_preview_logs_the_students_whom_it_names(page, world):
+    html = page.upload(HEADER + ROW + ROW.replace("00001", "00002"))
+    assert [each for each in world.students if each.name in html] == world.students[:2]
+    logged = LogEntry.objects.filter(by=world.counsellor, action="viewed").values_list("student", flat=True)
+    assert sorted(logged) == [each.pk for each in world.students[:2]]
+
+
+def test_today_is_the_day_at_the_students_own_school(page, world):
+    # These two are 25 hours apart, so never share a date.
+    world.school.time_zone, world.other_school.time_zone = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+    world.school.save()
+    world.other_school.save()
+    world.counsellor.counselled_schools.add(world.other_school)
+    world.add_student(school_class=SchoolClass.objects.create(school=world.other_school, name="1A"))
+    rows = (f"{each},{world.school.today()},yes,clinician\n" for each in ("00001", "00004"))
+    assert "dated in the future" in page.upload("Student ID,Date,Outcome,Outcome source\n" + "".join(rows))
+    page.apply()
+    assert Outcome.objects.get().student == world.student
 
 
 def test_namesakes_are_not_guessed_between(page, world):
@@ -164,6 +192,8 @@ def test_a_counsellor_imports_and_exports_in_a_browser(browse):
     page.get_by_role("rowheader", name="Zuri Abara").wait_for()
     assert_accessible(page)
     page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_text("Waiting to start").wait_for()
+    run_waiting_jobs()
     page.get_by_role("link", name="Import another file").click()
     page.get_by_role("link", name="Export results").click()
     assert_accessible(page)

@@ -2,15 +2,23 @@ import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import OperationalError
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from screening.audit.models import LogEntry
-from screening.rosters import applying
-from screening.rosters.pages import holding
+from screening.consent.recording import record_consent
+from screening.privacy.erasure import erase
+from screening.rosters import sealing
 from screening.schools.models import Student
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.imports import ImportPage, everything_stored, exported
+from tests.support.imports import (
+    ImportPage,
+    command,
+    everything_stored,
+    exported,
+    held_uploads,
+    run_waiting_jobs,
+)
 from tests.support.world import World
 
 LIST = "ID,Name,School,Class,Medical\n71,Ana Lee,Ash,1A,asthma\n"
@@ -23,11 +31,35 @@ def page(world, signed_in):
 
 def test_the_server_keeps_nothing_of_a_preview(page):
     assert "Ana Lee" in page.upload(LIST)
-    assert "Ana" not in everything_stored()
-    html = page.apply()
-    assert "Saving students" in html and "The roster is imported" in html
+    assert "Ana" not in everything_stored() and not held_uploads()
+    assert "The roster is imported" in page.apply()
     assert "asthma" not in everything_stored()
     assert LogEntry.objects.filter(student__given_name="Ana", action="changed").count() == 1
+
+
+def test_a_preview_logs_the_students_whom_it_names(page, world, tmp_path):
+    milo, ines = world.students[1:]
+    # Zuri is unchanged and not listed, Milo has left, and Ines is asked about.
+    rows = "ID,Name,School,Class\n,Ines Castillo,Oak Primary,4B\n00001,Zuri Abara,Oak Primary,3A\n"
+    (tmp_path / "list.csv").write_text(rows)
+    for by, shown in (
+        (world.admin, page.upload(rows)),
+        (None, command("import_roster", tmp_path / "list.csv")),
+    ):
+        assert [each for each in world.students if each.name in shown] == [milo, ines]
+        logged = LogEntry.objects.filter(by=by, action="viewed").values_list("student", flat=True)
+        assert set(logged) == {milo.pk, ines.pk, None}
+
+
+def test_an_erased_child_comes_back_with_their_parents_no(page, world):
+    record_consent(world.admin, [world.student.pk], False, False)
+    erase(world.admin, world.student)
+    page.upload("ID,Name,School,Class\n00001,Zuri Abara,Oak Primary,4B\n9,Ana Lee,Oak Primary,4B\n")
+    assert "1 new student had a record here that was erased" in page.apply()
+    consents = Student.objects.filter(roster_id__in=["00001", "9"]).values_list(
+        "given_name", "screening_consent"
+    )
+    assert dict(consents) == {"Zuri": False, "Ana": None}
 
 
 def test_a_pasted_list_without_column_names_is_mapped_by_hand(page):
@@ -60,19 +92,9 @@ def test_a_held_upload_is_its_owners_and_expires(page, world, signed_in, monkeyp
     assert "Ana Lee" in page.post(held=SimpleUploadedFile("held", held.encode()))
     other = ImportPage(signed_in(world.staff("second_admin", is_admin=True)), page.address)
     assert "has expired" in other.post(held=held)
-    monkeypatch.setattr(holding, "HOURS_HELD", 0)
+    monkeypatch.setattr(sealing, "HOURS_HELD", 0)
     time.sleep(1.1)
     assert "has expired" in page.post(held=held)
-
-
-def test_a_database_failure_is_reported_and_changes_nothing(page, monkeypatch, caplog):
-    def fail(*_):
-        raise OperationalError("Ana Lee")
-
-    page.upload(LIST)
-    monkeypatch.setattr(applying, "_save_enrolments", fail)
-    assert "Nothing was imported" in page.apply()
-    assert "Ana" not in everything_stored() + caplog.text
 
 
 def test_text_stays_text_and_bad_files_are_explained(page):
@@ -104,7 +126,13 @@ def test_an_admin_answers_questions_and_imports_in_a_browser(browse, options):
     assert_accessible(page)
     page.get_by_role("button", name="Use these answers").click()
     page.get_by_role("button", name="Import the rows without errors").click()
+    page.get_by_text("Waiting to start").wait_for()
+    assert_accessible(page)
+    run_waiting_jobs()
     page.get_by_role("heading", name="The roster is imported").wait_for()
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text("The roster is imported")
+    expect(page.get_by_text("Row 4.")).to_be_visible()
     assert_accessible(page)
     assert [row.split(",")[1] for row in exported() if row.endswith("4B")] == ["Zuri", "Ana"]
     assert ",Ana,Lee,2018-04-02,,Oak Primary,4B" in exported()

@@ -125,7 +125,15 @@ def test_a_far_cell_does_not_cost_the_rectangle_up_to_it():
 
 def test_written_text_cannot_run():
     row = ["=1+1", "@SUM(A1)", "-2+3", "\t=1", -4, None]
-    assert "".join(csv_chunks("abcdef", [row])) == "a,b,c,d,e,f\n'=1+1,'@SUM(A1),'-2+3,\"'\t=1\",-4,\n"
+    assert "".join(
+        csv_chunks("abc", [row[:3], row[3:], ["a;=1", "b", 1], ["a,b", 1.0, None]])
+    ).splitlines() == [
+        "a,b,c",
+        "'=1+1,'@SUM(A1),'-2+3",
+        '"\'\t=1","-4",""',
+        '"a;=1","b","1"',
+        '"a,b",1.0,',
+    ]
     stream = io.BytesIO()
     write_xlsx(stream, ["=a", "b"], [["=1+1", "000123"]])
     cells = [cell for row in openpyxl.load_workbook(stream).active for cell in row]

@@ -8,21 +8,17 @@ import zipfile
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.db import connection
 
+from screening.jobs import running
+from screening.jobs.models import job_models
 from screening.rosters.importing import RosterImport
 from screening.rosters.planning.matching import Replies
+from screening.rosters.progress import finish
 from screening.rosters.reading.roster import Options
 from screening.rosters.reading.sources import open_source
 
 TODAY = dt.date(2026, 10, 1)
-
-
-def finish(work):
-    while True:
-        try:
-            next(work)
-        except StopIteration as finished:
-            return finished.value
 
 
 def job(content, replies=None, **options):
@@ -58,6 +54,18 @@ def everything_stored():
     return repr([list(model.objects.values_list()) for model in apps.get_models()])
 
 
+def held_uploads():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT value FROM cache WHERE cache_key LIKE %s", ["%:held:%"])
+        return [value for (value,) in cursor.fetchall()]
+
+
+def run_waiting_jobs():
+    for model in job_models():
+        for waiting in model.objects.filter(state="waiting"):
+            running.run_here(waiting)
+
+
 class ImportPage:
     """Posts as a browser would, carrying the held upload from one step to the next."""
 
@@ -69,8 +77,9 @@ class ImportPage:
         return self.post(upload=SimpleUploadedFile("upload.csv", data), **fields)
 
     def post(self, **fields):
-        response = self.client.post(self.address, fields)
+        response = self.client.post(self.address, fields, follow=True)
         assert response.status_code == 200
+        self.shown_at = response.request["PATH_INFO"]
         self.html = response.getvalue().decode()
         return self.html
 
@@ -80,5 +89,14 @@ class ImportPage:
     def update(self, **fields):
         return self.post(held=self.value("held"), **fields)
 
-    def apply(self, **fields):
+    def start(self, **fields):
         return self.update(apply=self.value("apply"), **fields)
+
+    def apply(self, **fields):
+        self.start(**fields)
+        return self.html if self.shown_at == self.address else self.after_the_worker()
+
+    def after_the_worker(self):
+        run_waiting_jobs()
+        self.html = self.client.get(self.shown_at).text
+        return self.html

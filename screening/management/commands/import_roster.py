@@ -4,18 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.utils import timezone
 
 from screening.rosters import wording
-from screening.rosters.importing import RosterImport
+from screening.rosters.importing import RosterImport, log_preview
 from screening.rosters.planning.matching import DIFFERENT, SAME, Replies
 from screening.rosters.planning.plan import Kind, Plan
-from screening.rosters.progress import Work
+from screening.rosters.progress import Step, finish
 from screening.rosters.reading.choices import ChoiceNeeded
 from screening.rosters.reading.columns import Chosen
 from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.fields import ROSTER_FIELDS
-from screening.rosters.reading.roster import Coverage, Options, count_of
+from screening.rosters.reading.roster import Coverage, count_of
 from screening.rosters.reading.sources import Bundle, files_at, open_source
 from spreadsheets import Table, TableError
 from spreadsheets.table import column_letters
@@ -53,51 +52,48 @@ class Command(BaseCommand):
         add("--apply", action="store_true", help="make the changes")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.lines_shown = None if options["verbosity"] > 1 else LINES_SHOWN
+        self.verbosity, self.last_step_at = options["verbosity"], time.monotonic()
+        self.lines_shown = None if self.verbosity > 1 else LINES_SHOWN
         try:
-            job = self._job(options)
+            importing = self._import(options)
             confirmed = options["confirm_removals"]
-            work = job.apply(None, lambda plan: confirmed or not plan.is_mass_removal)
-            plan = self._with_progress(work if options["apply"] else job.preview(), options["verbosity"])
+            work = importing.apply(None, lambda plan: confirmed or not plan.is_mass_removal)
+            plan = finish(work if options["apply"] else importing.preview(), self._show_step)
         except ChoiceNeeded as error:
             raise CommandError(f"{error} {HOW_TO_CHOOSE[error.option]}") from error
         except TableError as error:
             raise CommandError(str(error)) from error
+        if not plan.applied:
+            log_preview(None, plan, self.lines_shown, plan.unanswered[: self.lines_shown])
         self._report(plan)
         self._conclude(plan, options["apply"])
 
-    def _job(self, options: dict[str, Any]) -> RosterImport:
+    def _import(self, options: dict[str, Any]) -> RosterImport:
         school, school_class = (" ".join(options[name].split()) for name in ("school", "school_class"))
         if max(len(school), len(school_class)) > 200:
             raise CommandError("The name of a school or class can have up to 200 characters.")
         pairs = [choice.partition("=")[::2] for choice in options["column"]]
         names_headings = any(not (name.isupper() and len(name) <= 2) for _, name in pairs if name)
         source = open_source(files_at(Path(options["path"])), has_header=names_headings or None)
-        reading = Options(
-            timezone.localdate(),
-            school,
-            school_class,
-            options["date_order"] and DateOrder(options["date_order"]),
-            _chosen_columns(source, pairs),
-            options["covers"] and Coverage(options["covers"]),
+        return RosterImport.as_of_today(
+            source,
+            Replies(others=options["doubtful"]),
+            school=school,
+            school_class=school_class,
+            date_order=options["date_order"] and DateOrder(options["date_order"]),
+            columns=_chosen_columns(source, pairs),
+            coverage=options["covers"] and Coverage(options["covers"]),
         )
-        return RosterImport(source, reading, Replies(others=options["doubtful"]))
 
-    def _with_progress(self, work: Work[Plan], verbosity: int) -> Plan:
-        last_shown = time.monotonic()
-        try:
-            while True:
-                step = next(work)
-                if verbosity and time.monotonic() - last_shown > SECONDS_BETWEEN_STEPS:
-                    self.stderr.write(str(step), style_func=str)
-                    last_shown = time.monotonic()
-        except StopIteration as finished:
-            return finished.value
+    def _show_step(self, step: Step) -> None:
+        if self.verbosity and time.monotonic() - self.last_step_at > SECONDS_BETWEEN_STEPS:
+            self.stderr.write(str(step), style_func=str)
+            self.last_step_at = time.monotonic()
 
     def _report(self, plan: Plan) -> None:
         counts = [f"{len(plan.of_kind(kind)):,} {kind}" for kind in Kind]
         self.stdout.write(f"{plan.roster.format_name}: {', '.join(counts)}, {plan.unchanged:,} unchanged.")
-        for note in wording.notes(plan):
+        for note in wording.notes(plan) + wording.warnings(plan):
             self.stdout.write(note)
         for kind in Kind:
             self._section(

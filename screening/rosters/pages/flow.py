@@ -1,50 +1,66 @@
-"""One address for a whole import: the upload form, then a preview as often as wanted, then the result."""
+"""The upload form, then a preview as often as wanted, then the page of the job that applies it."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from django.http import HttpResponseBase
-from django.shortcuts import render
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from screening.access.roles import StaffRequest
+from screening.jobs import running
 from screening.pages.form_page import posted
-from screening.rosters.pages import holding
+from screening.rosters import sealing
+from screening.rosters.jobs import Previewed, start_import
+from screening.rosters.models import ImportJob
 from screening.rosters.pages.forms import ColumnsForm, OptionsForm, UploadForm, chosen_columns
-from screening.rosters.pages.streaming import Content, stream_page
-from screening.rosters.progress import Step, Work
 from screening.rosters.reading.choices import ChoiceNeeded
 from screening.rosters.reading.columns import Chosen, Field
 from screening.rosters.reading.sources import Bundle, Files
 from spreadsheets import Table, TableError
 
 LINES_SHOWN = 300
+JOBS_SHOWN = 3
 
 
 class ImportPage(ABC):
     title: ClassVar[str]
-    # The folder that holds upload.html, preview.html and done.html.
-    templates: ClassVar[str]
+    # The URL namespace, and the folder that holds upload.html, preview.html and job.html.
+    area: ClassVar[str]
     fields: ClassVar[tuple[Field, ...]]
+    job_model: ClassVar[type[ImportJob]]
 
     def __init__(self, request: StaffRequest) -> None:
         self.request = request
         self.chosen: Chosen = chosen_columns(request.POST, self.fields)
+        self.has_header = {"header": True, "data": False}.get(request.POST.get("first_row", ""))
         self.options = self.options_form(posted(request))
+        self.own_jobs = self.job_model._default_manager.filter(by=request.user)
 
     @abstractmethod
     def options_form(self, data: Any) -> OptionsForm: ...
 
     @abstractmethod
-    def open(self, files: Files, has_header: bool | None) -> Table | Bundle: ...
+    def open(self, files: Files) -> Table | Bundle: ...
 
     @abstractmethod
     def columns(self, table: Table) -> dict[str, int]: ...
 
     @abstractmethod
-    def run(self, source: Any, fingerprint: str | None) -> Work[dict[str, Any]]:
-        """Previews, or with a fingerprint applies the plan that has it. The context includes `plan`."""
+    def plan(self, source: Any) -> Any: ...
 
-    def respond(self) -> HttpResponseBase:
+    @abstractmethod
+    def show(self, plan: Any) -> dict[str, Any]:
+        """The preview's context. Logs the students whom it names."""
+
+    def choices(self) -> dict[str, Any]:
+        return {"columns": self.chosen, **self.options.cleaned_data}
+
+    def is_agreed(self, plan: Any) -> bool:
+        return bool(self.request.POST.get("apply") == plan.fingerprint)
+
+    def respond(self) -> HttpResponse:
         request = self.request
         upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
         # A large held upload comes back as a file, which Django's limit on form fields does not count.
@@ -52,43 +68,53 @@ class ImportPage(ABC):
             each.read().decode(errors="replace") for each in request.FILES.getlist("held")
         )
         if sealed or upload.is_valid():
-            return stream_page(request, self.title, self._work(upload, sealed))
-        template, context = self._upload_page(upload)
-        return render(request, "rosters/frame.html", {"title": self.title, "content": template, **context})
+            try:
+                files = sealing.unseal(sealed, request.user) if sealed else upload.uploaded()
+                source = self.open(files)
+            except TableError as error:
+                upload.errors.clear()
+                upload.add_error("upload", str(error))
+            else:
+                return self._preview_or_start(files, source, sealed)
+        jobs = self.own_jobs.order_by("-pk")[:JOBS_SHOWN]
+        return self._render("upload", form=upload, options=self.options, jobs=jobs)
 
-    def _upload_page(self, upload: UploadForm) -> Content:
-        return f"{self.templates}/upload.html", {"form": upload, "options": self.options}
+    def respond_for_job(self, job_id: int) -> HttpResponse:
+        """Its progress, and then its result. Posting stops it."""
+        job = get_object_or_404(self.own_jobs, pk=job_id)
+        if self.request.method != "POST":
+            return self._render(
+                "job", job=job, result=job.result, upload_address=reverse(f"{self.area}:upload")
+            )
+        running.stop(job)
+        if job.state == job.State.DONE:
+            messages.warning(self.request, "The import had finished before it could be stopped.")
+        return redirect(job)
 
-    def _work(self, upload: UploadForm, sealed: str) -> Work[Content]:
-        yield Step("Reading the file")
-        sent, user = self.request.POST, self.request.user
-        try:
-            files = holding.unseal(sealed, user) if sealed else upload.uploaded()
-            source = self.open(files, {"header": True, "data": False}.get(sent.get("first_row", "")))
-        except TableError as error:
-            upload.errors.clear()
-            upload.add_error("upload", str(error))
-            return self._upload_page(upload)
-
-        context: dict[str, Any] = {"shown": LINES_SHOWN}
+    def _preview_or_start(self, files: Files, source: Table | Bundle, sealed: str) -> HttpResponse:
+        user, plan = self.request.user, None
+        context: dict[str, Any] = {"shown": LINES_SHOWN, "form": self.options}
         try:
             if self.options.is_valid():
-                context |= yield from self.run(source, sent.get("apply"))
+                plan = self.plan(source)
         except ChoiceNeeded as error:
             self.options.add_error(error.option if error.option in self.options.fields else None, str(error))
             context["needs_columns"] = error.option == "columns"
         except TableError as error:
             self.options.add_error(None, str(error))
-        if "plan" in context and context["plan"].applied:
-            return f"{self.templates}/done.html", context
+        if plan and self.is_agreed(plan):
+            previewed = Previewed(files, self.has_header, self.choices(), plan.fingerprint)
+            return redirect(start_import(self.job_model, user, previewed))
+        if plan:
+            context |= self.show(plan)
+            context["out_of_date"] = self.request.POST.get("apply") not in (None, plan.fingerprint)
         if isinstance(source, Table):
             used = self.columns(source)
             context["columns"] = ColumnsForm(source, self.fields, used)
             context["unused"] = [
                 name for column, name in enumerate(source.header) if name and column not in used.values()
             ]
-        return f"{self.templates}/preview.html", context | {
-            "form": self.options,
-            "held": sealed or holding.seal(files, user),
-            "out_of_date": "plan" in context and sent.get("apply") not in (None, context["plan"].fingerprint),
-        }
+        return self._render("preview", plan=plan, held=sealed or sealing.seal(files, user), **context)
+
+    def _render(self, page: str, **context: Any) -> HttpResponse:
+        return render(self.request, f"{self.area}/{page}.html", {"title": self.title, **context})

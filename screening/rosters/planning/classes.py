@@ -8,7 +8,10 @@ from screening.schools.names import place_key
 
 class ClassPlanner:
     def __init__(self, roster: Roster, known: Known, schools: set[str], may_remove_absent: bool) -> None:
-        self._roster, self._staff, self._may_remove_absent = roster, known.staff, may_remove_absent
+        self._roster, self._staff = roster, known.staff
+        self.may_replace_teachers = roster.lists_whole_classes and may_remove_absent
+        # What the file says of each stored class that it lists.
+        self.entries: dict[KnownClass, ClassEntry] = {}
         self._stored = {_key(each.school, each.name): each for each in reversed(known.classes)}
         self.by_stored: dict[KnownClass, ClassChange] = {}
         self._by_name: dict[tuple[str, str], ClassChange] = {}
@@ -57,6 +60,8 @@ class ClassPlanner:
             if entry.closed:
                 return
             self._by_name[key] = change
+        if change.known:
+            self.entries[change.known] = entry
         self._plan_teachers(entry, change)
 
     def _plan_teachers(self, entry: ClassEntry, change: ClassChange) -> None:
@@ -65,7 +70,7 @@ class ClassPlanner:
         joining = [email for email in named if email not in present and self._staff.get(email, True)]
         change.teachers_joining = list(dict.fromkeys(change.teachers_joining + joining))
         # A co-teacher whom an admin added by hand is not the file's to take away by saying nothing.
-        replaces = entry.teachers is not None and self._roster.lists_whole_classes and self._may_remove_absent
+        replaces = entry.teachers is not None and self.may_replace_teachers
         change.teachers_leaving = [
             email
             for email, from_roster in present.items()

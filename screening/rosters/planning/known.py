@@ -39,3 +39,4 @@ class Known:
     students: list[KnownStudent] = field(default_factory=list)
     # By email address: whether they still work here.
     staff: dict[str, bool] = field(default_factory=dict)
+    staff_names: dict[str, str] = field(default_factory=dict)

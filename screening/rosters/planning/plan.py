@@ -75,10 +75,20 @@ class Plan:
     questions: list[Question] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    teacher_notes: list[str] = field(default_factory=list)
     applied: bool = False
+    # Once applied: how many new students were erased before, and have their parent's "no" back.
+    refusals_restored: int = 0
 
     def of_kind(self, kind: Kind) -> list[StudentChange]:
         return [change for change in self.students if change.kind is kind]
+
+    @property
+    def counts(self) -> list[tuple[str, int]]:
+        return [
+            *((f"Students {kind}", len(self.of_kind(kind))) for kind in Kind),
+            ("Unchanged", self.unchanged),
+        ]
 
     @property
     def unanswered(self) -> list[Question]:

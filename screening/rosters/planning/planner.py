@@ -7,6 +7,7 @@ from screening.rosters.planning.known import Known, KnownClass, KnownStudent
 from screening.rosters.planning.likeness import plain_name
 from screening.rosters.planning.matching import Matcher, Replies, Subject
 from screening.rosters.planning.plan import ClassChange, Kind, Plan, StudentChange
+from screening.rosters.planning.teachers import review_teachers
 from screening.rosters.reading.roster import Coverage, Entry, Roster, count_of
 from screening.schools.names import place_key
 
@@ -40,6 +41,7 @@ class _Planner:
                 f"In no class and not in the file: {count_of(unplaced, 'student')}, who will stay. If they "
                 "have left, say in the options that the file covers whole schools."
             )
+        plan.teacher_notes = review_teachers(self.classes, known, plan.students)
         plan.classes = self.classes.changes
         used = [change.school for change in plan.students] + [change.school for change in plan.classes]
         stored = set(map(place_key, known.schools))

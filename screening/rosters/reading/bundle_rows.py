@@ -8,7 +8,7 @@ from screening.rosters.reading.cells import Cells, settle_dates
 from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.formats import STUDENT_ROLES, TEACHER_ROLES, Kind, Part
 from screening.rosters.reading.people import read_names, read_sexes
-from screening.rosters.reading.roster import Entry, Options
+from screening.rosters.reading.roster import Entry, Links, Options
 from screening.rosters.reading.sources import Bundle
 from spreadsheets import name_key
 
@@ -55,13 +55,13 @@ class EnrolmentRow(Row):
 
 
 class BundleRows:
-    def __init__(self, bundle: Bundle, options: Options, notes: list[str]) -> None:
+    def __init__(self, bundle: Bundle, options: Options, links: Links, notes: list[str]) -> None:
         self.schools: dict[str, str] = {}
         self.people: dict[PersonKey, Person] = {}
         self.classes: list[ClassRow] = []
         self.enrolments: list[EnrolmentRow] = []
         self.has_unidentified_rows = False
-        self._deltas, self._today, self._notes = bundle.deltas, options.today, notes
+        self._deltas, self._options, self._links, self._notes = bundle.deltas, options, links, notes
         dated = [(cells, key) for _, cells in bundle.parts for key in ("birth_date", "ends")]
         self._order: DateOrder | None = settle_dates(dated, options.date_order, notes)
         readers = {
@@ -87,7 +87,7 @@ class BundleRows:
         names, roles, ended = read_names(cells), _roles(part, cells), self._ended(part, cells)
         schools = cells.read("school", _id_list)
         years = cells.read("year_group", lambda cell: values.year_group(cell.split(",")[0]))
-        births = cells.past_dates("birth_date", self._order, self._today)
+        births = cells.past_dates("birth_date", self._order, self._options.today)
         sexes = read_sexes(cells, self._notes)
         addresses = zip(
             cells.read("email", values.emails), cells.read("username", values.emails), strict=True
@@ -150,13 +150,20 @@ class BundleRows:
 
     def _ended(self, part: Part, cells: Cells) -> list[bool]:
         removed = cells.read("status", values.has_left)
-        ends: list[dt.date | None] = cells.dates("ends", self._order, self._today)
-        over = [bool(end and end < self._today) for end in ends]
+        ends: list[dt.date | None] = cells.dates("ends", self._order, self._options.today)
+        over = [
+            bool(end and end < self._today_at(ids))
+            for end, ids in zip(ends, cells.raw("school"), strict=True)
+        ]
         if over and all(over) and part.file not in self._deltas:
             # An export made in the holidays, or last year's: it is still the list that was asked for.
             self._notes.append(f"Every end date in {part.file} has passed, so its end dates are ignored.")
             return removed
         return [either or other for either, other in zip(removed, over, strict=True)]
+
+    def _today_at(self, school_ids: str) -> dt.date:
+        first = school_ids.partition(",")[0].strip()
+        return self._options.today_at(self.schools.get(first) or self._links.schools.get(first, ""))
 
 
 def _roles(part: Part, cells: Cells) -> list[str]:

@@ -41,7 +41,7 @@ class _Join:
             lists_every_class=Kind.CLASSES in whole,
             lists_students=self.lists_everyone,
         )
-        self.rows = BundleRows(bundle, options, roster.notes)
+        self.rows = BundleRows(bundle, options, self.links, roster.notes)
         has_teachers = any(row.role == TEACHER for row in self.rows.enrolments)
         self.lists_teachers = roster.lists_whole_classes and has_teachers
         self.schools = self._school_names(options)

@@ -127,7 +127,7 @@ def _entries(cells: Cells, options: Options, links: Links, roster: Roster) -> It
             sexes[index],
             years[index],
             classes=(school_class,) if school_class else None,
-            has_left=left[index] or bool(left_on and left_on < options.today),
+            has_left=left[index] or bool(left_on and left_on < options.today_at(school)),
             invalid=index in cells.problems,
         )
 
@@ -178,6 +178,8 @@ def _add_classes_and_teachers(cells: Cells, roster: Roster) -> None:
             listed = classes.get(key) or classes.setdefault(key, ClassEntry(*key))
             if emails:
                 listed.teachers = list(dict.fromkeys([*(listed.teachers or ()), *emails]))
+            elif name:
+                listed.teacher_names.add(name)
     roster.classes = list(classes.values())
     without_email -= {person_key(teacher.name) for teacher in roster.teachers.values()}
     roster.note_teachers_without_email(len(without_email))

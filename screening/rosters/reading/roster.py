@@ -1,12 +1,14 @@
 """What every format is read into."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from screening.rosters.reading.cells import Problem
 from screening.rosters.reading.columns import Chosen
 from screening.rosters.reading.dates import DateOrder
+from screening.schools.names import place_key
 
 
 class Coverage(StrEnum):
@@ -19,12 +21,20 @@ class Coverage(StrEnum):
 
 @dataclass(frozen=True)
 class Options:
+    # The latest date that it is at any school.
     today: dt.date
     school: str = ""
     school_class: str = ""
     date_order: DateOrder | None = None
     columns: Chosen = field(default_factory=dict)
     coverage: Coverage | None = None
+    # Each stored school's own date, by its `place_key`.
+    school_days: Mapping[str, dt.date] = field(default_factory=dict)
+
+    def today_at(self, school: str) -> dt.date:
+        return self.school_days.get(place_key(school)) or self.school_days.get(
+            place_key(self.school), self.today
+        )
 
 
 @dataclass(slots=True)
@@ -64,6 +74,8 @@ class ClassEntry:
     closed: bool = False
     # Email addresses, the class teacher first. None when the file does not say who teaches it.
     teachers: list[str] | None = None
+    # Teachers whom the file names without an email address.
+    teacher_names: set[str] = field(default_factory=set)
     teachers_left: list[str] = field(default_factory=list)
 
 

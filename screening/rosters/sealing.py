@@ -1,6 +1,6 @@
-"""Between preview and apply an upload is held by the browser, sealed, and never by the server.
+"""An upload, encrypted for its uploader. The browser holds it during previews, and then its job does.
 
-So any web process can take the next step, and there is no copy to expire or to erase a child from.
+So any web process can take the next step, and an abandoned preview leaves nothing on the server.
 """
 
 import base64
@@ -11,10 +11,9 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 
 from screening.accounts.models import User
+from screening.jobs.held import HOURS_HELD
 from screening.rosters.reading.sources import Files
 from spreadsheets import TableError
-
-HOURS_HELD = 2
 
 
 def seal(files: Files, user: User) -> str:
