@@ -53,7 +53,7 @@ class Results:
 
 def results(counsellor: User, window: Window | None) -> Results:
     students = scope.students_counselled(counsellor)
-    finished = Checklist.objects.filter(FINISHED, student__in=students)
+    finished = Checklist.objects.filter(FINISHED, student__in=students, set_aside=None)
     if window:
         return Results(finished.filter(window=window), students.none())
     has_checklist, has_outcome = (

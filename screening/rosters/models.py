@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -17,6 +18,7 @@ class RosterTeacher(models.Model):
 class ImportJob(Job):
     """Applies a previewed file. The row names no child: the file is in `jobs.held` until the job ends."""
 
+    route: ClassVar[str]
     # Reading a large file is one step.
     stale_after = timedelta(minutes=3)
 
@@ -27,16 +29,15 @@ class ImportJob(Job):
     class Meta:
         abstract = True
 
+    def get_absolute_url(self) -> str:
+        return reverse(self.route, args=[self.pk])
+
 
 class RosterJob(ImportJob):
     performed_by = "screening.rosters.importing.perform"
-
-    def get_absolute_url(self) -> str:
-        return reverse("rosters:job", args=[self.pk])
+    route = "rosters:job"
 
 
 class RecordsJob(ImportJob):
     performed_by = "screening.past_records.importing.perform"
-
-    def get_absolute_url(self) -> str:
-        return reverse("past_records:job", args=[self.pk])
+    route = "past_records:job"

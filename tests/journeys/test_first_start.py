@@ -84,8 +84,10 @@ def set_up(admin, link):
         {"name": "export.csv", "mimeType": "text/csv", "buffer": ROSTER}
     )
     follow(admin, "button", "Preview")
-    follow(admin, "button", "Import")
-    expect(admin.get_by_role("heading", name="The roster is imported")).to_be_visible()
+    # The progress page replaces itself, so only the result is checked for accessibility.
+    admin.get_by_role("button", name="Import", exact=True).click()
+    expect(admin.get_by_role("heading", name="The roster is imported")).to_be_visible(timeout=20_000)
+    assert_accessible(admin)
 
     next_step(admin, "Add a teacher to 4B")
     admin.get_by_label("Email address").fill("tess@example.org")

@@ -72,6 +72,14 @@ def test_raters_are_told_apart_and_a_parent_gets_no_level(page, world):
     assert columns(page, "rule", "rule_set")[-1] == ("", "")
 
 
+def test_answers_that_were_set_aside_are_left_out(page, world):
+    add_outcome(world.student)
+    world.student.answers_set_aside.create(
+        checklist=add_checklist(world.student, "parent"), by=world.counsellor
+    )
+    assert columns(page, "rater", "careless", "outcome") == [("", "", "yes")]
+
+
 def test_a_student_with_only_an_outcome_has_a_logged_row(page, world):
     world.flag()
     add_outcome(world.students[1], False, 2025)

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("screening", "0006_mail_delivery_and_notices"),
+        ("screening", "0012_corrections_under_way"),
     ]
 
     operations = [
