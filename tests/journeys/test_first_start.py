@@ -104,12 +104,13 @@ def set_up(admin, link):
     follow(admin, "button", "Show the links")
     invitation = admin.get_by_role("textbox", name="Link for Tess Okafor").input_value()
 
-    next_step(admin, "Record consent")
-    follow(admin, "link", "Record for 3A")
-    admin.get_by_role("checkbox", name="Zuri Abara").check()
-    admin.get_by_role("checkbox", name="Milo Brennan").check()
-    admin.get_by_role("radio", name="Yes to screening, and to use in training").check()
-    follow(admin, "button", "Record")
+    for school_class, names in {"3A": ["Zuri Abara", "Milo Brennan"], "4B": ["Omar Dalal"]}.items():
+        next_step(admin, "Record consent")
+        follow(admin, "link", f"Record for {school_class}")
+        for name in names:
+            admin.get_by_role("checkbox", name=name).check()
+        admin.get_by_role("radio", name="Yes to screening, and to use in training").check()
+        follow(admin, "button", "Record")
 
     next_step(admin, "Open a window")
     follow(admin, "button", "Add window")
