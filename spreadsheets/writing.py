@@ -3,11 +3,10 @@
 import csv
 import datetime as dt
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
-from typing import IO, Protocol
+from typing import IO, Any, Protocol
 
 from spreadsheets.cells import defuse, visible
 from spreadsheets.errors import TableError
@@ -15,8 +14,6 @@ from spreadsheets.errors import TableError
 Rows = Iterable[Sequence[object]]
 MAX_SHEET_ROWS = 1_048_576
 _LINES_IN_A_CHUNK = 2000
-# Where a spreadsheet splits on one of these, what follows it could start a formula.
-_OTHER_SEPARATORS = re.compile(r"[;\t\r]")
 
 
 class Writable(Protocol):
@@ -27,15 +24,27 @@ def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[str]:
     """None is an empty cell, and dates are ISO."""
     remaining = chain([header], rows)
     while chunk := list(islice(remaining, _LINES_IN_A_CHUNK)):
-        text = io.StringIO()
-        plain = csv.writer(text, lineterminator="\n")
-        quoted = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
         # Most cells repeat.
         harmless = lru_cache(maxsize=None, typed=True)(_harmless)
-        for row in chunk:
-            cells = list(map(harmless, row))
-            (quoted if _OTHER_SEPARATORS.search("".join(cells)) else plain).writerow(cells)
-        yield text.getvalue()
+        cells = [list(map(harmless, row)) for row in chunk]
+        text = _csv(cells)
+        yield "".join(map(_guarded_line, cells)) if _has_other_separator(text) else text
+
+
+def _csv(rows: Rows, quote_all: bool = False) -> str:
+    text = io.StringIO()
+    quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(text, lineterminator="\n", quoting=quoting).writerows(rows)
+    return text.getvalue()
+
+
+def _guarded_line(cells: list[str]) -> str:
+    return _csv([cells], quote_all=_has_other_separator("".join(cells)))
+
+
+def _has_other_separator(text: str) -> bool:
+    """Where a spreadsheet splits on one of these, what follows it could start a formula."""
+    return ";" in text or "\t" in text or "\r" in text
 
 
 def _harmless(value: object) -> str:
