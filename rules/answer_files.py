@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from operator import itemgetter
 
 from rules.items import ITEMS, Item
-from spreadsheets import Table, TableError, name_key
+from spreadsheets import Spreadsheet, TableError, name_key
 
 # What a cell's number format may add to a 1 or a 0.
 _NUMBER_ENDINGS = ("", ".0", ".00", ",0", ",00", "e+00", ".00e+00")
@@ -24,7 +24,7 @@ def _names(item: Item) -> tuple[str, ...]:
 ITEM_COLUMN_NAMES = tuple(name for item in ITEMS for name in _names(item))
 
 
-def item_columns(table: Table) -> dict[Item, int]:
+def item_columns(table: Spreadsheet) -> dict[Item, int]:
     """The column of each item that the table has, headed by its key, label or wording in any case.
 
     Forms put a question's number before it, its example after it, or a grid's title around it. A heading
@@ -44,7 +44,7 @@ def item_columns(table: Table) -> dict[Item, int]:
     return columns
 
 
-def read_patterns(table: Table) -> list[int | None]:
+def read_patterns(table: Spreadsheet) -> list[int | None]:
     """Each row's pattern, or None if an answer is blank. A missing item or a bad cell is a TableError."""
     columns = item_columns(table)
     if missing := [item.key for item in ITEMS if item not in columns]:
@@ -63,7 +63,7 @@ def read_patterns(table: Table) -> list[int | None]:
     return patterns
 
 
-def read_yes_no(table: Table, index: int, column: int) -> bool | None:
+def read_yes_no(table: Spreadsheet, index: int, column: int) -> bool | None:
     """One cell: None if it is blank, and a TableError that names it if it is neither yes nor no."""
     text = table.rows[index][column]
     try:
@@ -77,12 +77,12 @@ def read_yes_no(table: Table, index: int, column: int) -> bool | None:
         ) from None
 
 
-def _read_pattern(table: Table, index: int, columns: Mapping[Item, int]) -> int | None:
+def _read_pattern(table: Spreadsheet, index: int, columns: Mapping[Item, int]) -> int | None:
     answers = {item.bit: read_yes_no(table, index, column) for item, column in columns.items()}
     return None if None in answers.values() else sum(bit for bit, answer in answers.items() if answer)
 
 
-def _answers_in(table: Table, column: int) -> list[object]:
+def _answers_in(table: Spreadsheet, column: int) -> list[object]:
     return [SPELLINGS.get(text.lower(), text) for text in table.column(column)]
 
 

@@ -3,11 +3,11 @@
 from spreadsheets.cells import name_key
 from spreadsheets.errors import TableError
 from spreadsheets.reading import read_bytes, read_file, read_table
-from spreadsheets.table import Table
+from spreadsheets.table import Spreadsheet
 from spreadsheets.writing import csv_chunks, write_csv, write_xlsx
 
 __all__ = [
-    "Table",
+    "Spreadsheet",
     "TableError",
     "csv_chunks",
     "name_key",

@@ -1,4 +1,4 @@
-"""From a file, an upload or pasted text to a `Table`."""
+"""From a file, an upload or pasted text to a `Spreadsheet`."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from spreadsheets.cells import TidyCells, name_key
 from spreadsheets.delimited import decode, text_rows
 from spreadsheets.errors import TableError
 from spreadsheets.header import OPENING_ROWS, find_header, used_width
-from spreadsheets.table import Row, Table, joined
+from spreadsheets.table import Row, Spreadsheet, joined
 from spreadsheets.workbooks import Sheets, workbook_sheets
 
 _OTHER_FORMATS = {
@@ -35,7 +35,7 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def read_file(path: str | Path, expected: Iterable[str] = ()) -> Table:
+def read_file(path: str | Path, expected: Iterable[str] = ()) -> Spreadsheet:
     return read_table(read_bytes(path), expected)
 
 
@@ -46,7 +46,7 @@ def read_table(
     name: str = "",
     allow_overlong: bool = False,
     has_header: bool = True,
-) -> Table:
+) -> Spreadsheet:
     """Read a file's bytes or pasted text.
 
     `expected` are column names that mark the header; none of them has to be there. `name` goes into messages.
@@ -54,7 +54,7 @@ def read_table(
     keys = frozenset(map(name_key, expected)) - {""}
     try:
         limits.check_size(len(content))
-        tables: dict[str, Table] = {}
+        tables: dict[str, Spreadsheet] = {}
         sheets = _raw_sheets(content, keys)
         for title, raw in sheets.rows_by_title.items():
             earlier_cells = sum(len(each.rows) * len(each.header) for each in tables.values())
@@ -88,7 +88,7 @@ def _tabulate(
     allow_overlong: bool,
     has_header: bool,
     earlier_cells: int,
-) -> Table:
+) -> Spreadsheet:
     opening = list(islice(raw, OPENING_ROWS))
     found = find_header(opening, expected)
     if not found.width:
@@ -128,7 +128,7 @@ def _tabulate(
         if keep and row != header:
             rows.append(row)
             numbers.append(number)
-    return Table(header, rows, numbers, header_number, name, frozenset(overlong))
+    return Spreadsheet(header, rows, numbers, header_number, name, frozenset(overlong))
 
 
 def overlong_message(width: int) -> str:

@@ -10,7 +10,7 @@ Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Table:
+class Spreadsheet:
     """Rows of trimmed text, each as wide as the header, with the numbers that a spreadsheet shows."""
 
     header: Row
@@ -59,7 +59,7 @@ class Table:
         """For example "Row 7, column C (listen)", where `index` counts within `rows`."""
         return f"{self.row_name(index)}, column {self.column_name(column)}"
 
-    def keeping(self, indexes: Sequence[int]) -> "Table":
+    def keeping(self, indexes: Sequence[int]) -> "Spreadsheet":
         return replace(
             self,
             rows=[self.rows[index] for index in indexes],
@@ -76,7 +76,7 @@ class Table:
         return f"In {self.name or 'the file'}, "
 
 
-def joined(sheets: Mapping[str, Table]) -> Table:
+def joined(sheets: Mapping[str, Spreadsheet]) -> Spreadsheet:
     """One table under the first sheet's header. The others may have their columns in another order."""
     first, *others = sheets.values()
     if not others:
@@ -92,7 +92,7 @@ def joined(sheets: Mapping[str, Table]) -> Table:
     return replace(first, rows=rows, row_numbers=numbers, overlong=frozenset(overlong), sheets=titles)
 
 
-def _rearranged(table: Table, header: Row) -> list[Row]:
+def _rearranged(table: Spreadsheet, header: Row) -> list[Row]:
     columns = [table.find(name) if name_key(name) else None for name in header]
     return [tuple("" if column is None else row[column] for column in columns) for row in table.rows]
 

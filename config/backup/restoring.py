@@ -11,7 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from config import database
 from config.backup import archive
-from config.backup.tables import Table, tables_at
+from config.backup.tables import StoredTable, tables_at
 from config.secret_key import adopt_secret_key
 from rules.models import StoredRuleSet
 from rules.store import STARTER_VERSION
@@ -44,7 +44,7 @@ def restore(stream: IO[bytes]) -> archive.Manifest:
     return backup.manifest
 
 
-def _tables_of(backup: archive.Reader, loader: MigrationLoader) -> list[Table]:
+def _tables_of(backup: archive.Reader, loader: MigrationLoader) -> list[StoredTable]:
     if backup.migrations - set(loader.graph.nodes):
         raise Refused("A later release of hcad-screen made this backup. Upgrade, then restore it.")
     tables = tables_at(loader, backup.migrations)
@@ -81,7 +81,7 @@ def _migrate_to(wanted: set[tuple[str, str]], loader: MigrationLoader) -> None:
     )
 
 
-def _load(backup: archive.Reader, tables: list[Table]) -> None:
+def _load(backup: archive.Reader, tables: list[StoredTable]) -> None:
     names = [table.name for table in tables]
     with _transaction_checking_links_last(names), connection.cursor() as cursor:
         # Writers are shut out by now, so this second look is the one that counts.

@@ -28,7 +28,7 @@ _PLAIN = (
 Convert = Callable[[Any], Any]
 
 
-class Table:
+class StoredTable:
     def __init__(self, model: type[models.Model]) -> None:
         self.model = model
         self.name = model._meta.db_table
@@ -68,11 +68,11 @@ class Table:
         ]
 
 
-def tables_at(loader: MigrationLoader, migrations: Iterable[tuple[str, str]]) -> list[Table]:
+def tables_at(loader: MigrationLoader, migrations: Iterable[tuple[str, str]]) -> list[StoredTable]:
     """Every table of that schema, link tables too, as the migrations describe it."""
     apps = loader.project_state(sorted(migrations)).apps
     found = apps.get_models(include_auto_created=True)
-    return [Table(model) for model in found if model._meta.managed and not model._meta.proxy]
+    return [StoredTable(model) for model in found if model._meta.managed and not model._meta.proxy]
 
 
 def _stored_as(field: Any) -> Any:

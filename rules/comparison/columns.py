@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rules.answer_files import read_yes_no
-from spreadsheets import Table, TableError
+from spreadsheets import Spreadsheet, TableError
 
 _BLANKS = frozenset(["", "?", "-", "na", "n/a", "#n/a", "nan", "null"])
 _POINT = re.compile(r"[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d{1,2})?")
@@ -27,7 +27,7 @@ class Values:
     categories: int = 0
 
 
-def read_values(table: Table, column: int, *, mixed_is_text: bool = False) -> Values:
+def read_values(table: Spreadsheet, column: int, *, mixed_is_text: bool = False) -> Values:
     """A column that is mostly numbers, but not wholly, is a TableError unless `mixed_is_text`."""
     cells = table.column(column)
     word_of = {cell: _word(cell) for cell in set(cells)}
@@ -60,7 +60,7 @@ def _word(cell: str) -> str:
 
 
 def _numbers(
-    table: Table, marks: dict[str, set[str]], refuse: Callable[[str, str], TableError]
+    table: Spreadsheet, marks: dict[str, set[str]], refuse: Callable[[str, str], TableError]
 ) -> dict[str, float]:
     """The decimal mark is settled by the column's own cells or, failing that, by the file's."""
     possible = set.intersection(*marks.values())

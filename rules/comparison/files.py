@@ -20,7 +20,7 @@ from rules.learning.patterns import ANSWERS
 from rules.learning.tally import Tally
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY
-from spreadsheets import Table, TableError, name_key, read_file
+from spreadsheets import Spreadsheet, TableError, name_key, read_file
 
 MOST_CATEGORIES = 50
 # A text column counts once for each of its categories.
@@ -90,7 +90,7 @@ def _tally_of(records: Records) -> Tally:
     )
 
 
-def _refuse_totals(table: Table) -> None:
+def _refuse_totals(table: Spreadsheet) -> None:
     """A row of totals is made of good numbers, so it would pass for one more record."""
     column, first = next((column, cell) for column, cell in enumerate(table.rows[-1]) if cell)
     if name_key(first) in _SUMMARIES and table.column(column).count(first) == 1:
@@ -99,7 +99,7 @@ def _refuse_totals(table: Table) -> None:
         )
 
 
-def _read_classes(table: Table, column: int | None, is_outcome: bool, notes: list[str]) -> np.ndarray:
+def _read_classes(table: Spreadsheet, column: int | None, is_outcome: bool, notes: list[str]) -> np.ndarray:
     classes = np.full(len(table.rows), UNKNOWN)
     if column is None:
         notes.append("There is no label, so the measures that need one are blank. Name one with --label.")
@@ -119,14 +119,14 @@ def _read_classes(table: Table, column: int | None, is_outcome: bool, notes: lis
     return classes
 
 
-def _is_yes_no(table: Table, column: int | None) -> bool:
+def _is_yes_no(table: Spreadsheet, column: int | None) -> bool:
     if column is None:
         return False
     values = read_values(table, column, mixed_is_text=True)
     return not values.categories and np.nanmin(values.numbers) == 0 and np.nanmax(values.numbers) == 1
 
 
-def _checklists(table: Table, classes: np.ndarray, label: int | None, notes: list[str]) -> Records:
+def _checklists(table: Spreadsheet, classes: np.ndarray, label: int | None, notes: list[str]) -> Records:
     if label in item_columns(table).values():
         raise TableError("The label cannot be one of the 13 items, which the methods are given.")
     patterns = np.array(read_patterns(table), dtype=float)
@@ -139,7 +139,7 @@ def _checklists(table: Table, classes: np.ndarray, label: int | None, notes: lis
     return Records.tally(ANSWERS[patterns[finished].astype(int)], classes[finished])
 
 
-def _features(table: Table, label: int | None, notes: list[str]) -> tuple[np.ndarray, list[bool]]:
+def _features(table: Spreadsheet, label: int | None, notes: list[str]) -> tuple[np.ndarray, list[bool]]:
     used, left_out, width = {}, [], 0
     for column, name in enumerate(table.header):
         if column == label:

@@ -4,7 +4,7 @@ from rules.answer_files import item_columns
 from rules.items import ITEMS
 from screening.rosters.reading import fields
 from screening.rosters.reading.columns import Chosen, Field, match_columns
-from spreadsheets import Table, TableError
+from spreadsheets import Spreadsheet, TableError
 
 ITEM_FIELDS = tuple(Field(item.key, item.label, f"{item.key},{item.label}") for item in ITEMS)
 RECORD_FIELDS = (
@@ -33,7 +33,7 @@ RECORD_FIELDS = (
 )
 
 
-def record_columns(table: Table, chosen: Chosen) -> dict[str, int]:
+def record_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
     try:
         items: dict[str, int | None] = {item.key: column for item, column in item_columns(table).items()}
     except TableError:

@@ -36,7 +36,7 @@ from screening.rosters.planning.known import KnownStudent
 from screening.rosters.progress import batches
 from screening.rosters.reading.cells import Problem
 from screening.schools.locks import lock_roster
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 
 OPPOSITE_OUTCOMES = (
     "This student has the opposite outcome on the same day, in this file or on their page. "
@@ -74,7 +74,7 @@ class RecordsPlan:
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def read_for(counsellor: User, table: Table, **choices: Any) -> RecordFile:
+def read_for(counsellor: User, table: Spreadsheet, **choices: Any) -> RecordFile:
     today = stored.latest_day(scope.schools_counselled(counsellor))
     return read_records(table, RecordOptions(today, **choices))
 

@@ -16,7 +16,7 @@ from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.people import note_sheets, read_names, without_furniture
 from screening.rosters.reading.roster import Entry
 from screening.rosters.reading.sources import Files, open_table
-from spreadsheets import Table, TableError, name_key
+from spreadsheets import Spreadsheet, TableError, name_key
 
 CLINICIAN, SCHOOL_ASSESSMENT = "clinician", "school_assessment"
 _SOURCES = {
@@ -81,13 +81,13 @@ class RecordFile:
         self.cells.refuse(record.index, "student_id" if record.who.roster_id else "", message)
 
 
-def open_records(files: Files, has_header: bool | None) -> Table:
+def open_records(files: Files, has_header: bool | None) -> Spreadsheet:
     if len(files) != 1:
         raise TableError("Choose one spreadsheet at a time.")
     return open_table(next(iter(files.values())), RECORD_FIELDS, has_header is not False)
 
 
-def read_records(table: Table, options: RecordOptions) -> RecordFile:
+def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     notes: list[str] = []
     columns = record_columns(table, options.columns)
     _check_columns(table, columns, options.columns)
@@ -129,7 +129,7 @@ def read_records(table: Table, options: RecordOptions) -> RecordFile:
     return RecordFile(records, cells, notes)
 
 
-def _check_columns(table: Table, columns: dict[str, int], chosen: Chosen) -> None:
+def _check_columns(table: Spreadsheet, columns: dict[str, int], chosen: Chosen) -> None:
     if columns.keys().isdisjoint({"student_id", "given_name", "full_name"}):
         raise ChoiceNeeded("columns", "No column was recognised as the student's ID or name. Choose one.")
     if not chosen:

@@ -20,7 +20,7 @@ from screening.rosters.models import RecordsJob
 from screening.rosters.pages.flow import LINES_SHOWN, ImportPage
 from screening.rosters.reading.sources import Files
 from screening.rosters.stored import latest_day
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 
 # A workbook is built whole before any of it is sent, so a larger one would outlast the request.
 MAX_WORKBOOK_ROWS = 50_000
@@ -35,13 +35,13 @@ class PastRecordsPage(ImportPage):
     def options_form(self, data: Any) -> RecordOptionsForm:
         return RecordOptionsForm(self.request.user, data)
 
-    def open(self, files: Files) -> Table:
+    def open(self, files: Files) -> Spreadsheet:
         return open_records(files, self.has_header)
 
-    def columns(self, table: Table) -> dict[str, int]:
+    def columns(self, table: Spreadsheet) -> dict[str, int]:
         return record_columns(table, self.chosen)
 
-    def plan(self, source: Table) -> RecordsPlan:
+    def plan(self, source: Spreadsheet) -> RecordsPlan:
         return plan_records(self.request.user, read_for(self.request.user, source, **self.choices()))
 
     def show(self, plan: RecordsPlan) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.jobs import held
 from screening.privacy.refusals import remember_refusals
 from screening.refusal import Refused
 from screening.schools.models import Student
@@ -38,6 +39,8 @@ def delete_records(student_ids: Collection[int]) -> None:
     students = Student.objects.filter(pk__in=student_ids)
     remember_refusals(students)
     students.delete()
+    # A file that is waiting to be imported may name them.
+    held.discard_all()
     transaction.on_commit(empty_write_ahead_log)
 
 

@@ -25,17 +25,17 @@ from screening.rosters.reading.sources import Bundle, open_source
 from screening.schools.locks import lock_roster
 from screening.schools.models import School
 from screening.schools.names import place_key
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 
 
 @dataclass(frozen=True)
 class RosterImport:
-    source: Table | Bundle
+    source: Spreadsheet | Bundle
     options: Options
     replies: Replies = field(default_factory=Replies)
 
     @classmethod
-    def as_of_today(cls, source: Table | Bundle, replies: Replies, **choices: Any) -> "RosterImport":
+    def as_of_today(cls, source: Spreadsheet | Bundle, replies: Replies, **choices: Any) -> "RosterImport":
         schools = School.objects.all()
         days = {place_key(school.name): school.today() for school in schools}
         return cls(source, Options(stored.latest_day(schools), school_days=days, **choices), replies)

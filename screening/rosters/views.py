@@ -18,7 +18,7 @@ from screening.rosters.reading.class_list import class_list_columns
 from screening.rosters.reading.fields import ROSTER_FIELDS
 from screening.rosters.reading.sources import Bundle, Files, open_source
 from screening.schools.models import School
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 
 ANSWER = "answer:"
 QUESTIONS_SHOWN = 50
@@ -36,10 +36,10 @@ class RosterPage(ImportPage):
         form.school_names = schools.values()
         return form
 
-    def open(self, files: Files) -> Table | Bundle:
+    def open(self, files: Files) -> Spreadsheet | Bundle:
         return open_source(files, self.has_header)
 
-    def columns(self, table: Table) -> dict[str, int]:
+    def columns(self, table: Spreadsheet) -> dict[str, int]:
         return class_list_columns(table, self.chosen)
 
     def choices(self) -> dict[str, Any]:
@@ -47,7 +47,7 @@ class RosterPage(ImportPage):
         answers = {name.removeprefix(ANSWER): str(posted[name]) for name in posted if name.startswith(ANSWER)}
         return super().choices() | {"replies": Replies(answers, posted.get("others", ""))}
 
-    def plan(self, source: Table | Bundle) -> Plan:
+    def plan(self, source: Spreadsheet | Bundle) -> Plan:
         return finish(RosterImport.as_of_today(source, **self.choices()).preview())
 
     def is_agreed(self, plan: Plan) -> bool:

@@ -10,7 +10,7 @@ from django.db import connection, models
 from django.test.utils import isolate_apps
 
 from config.backup import archive
-from config.backup.tables import Table
+from config.backup.tables import StoredTable
 from screening.refusal import Refused
 
 BATCHES = [[[1, "Zuri"], [2, None]], [[3, "Milo"]]]
@@ -98,9 +98,9 @@ def test_every_kind_of_column_comes_back_exactly(transactional_db):
         model.objects.create()
         model.objects.create(document=models.Value(None, models.JSONField()))
         before = list(model.objects.order_by("pk").values())
-        saved = json.dumps(list(Table(model).read()))
+        saved = json.dumps(list(StoredTable(model).read()))
         model.objects.all().delete()
-        Table(model).write(json.loads(saved))
+        StoredTable(model).write(json.loads(saved))
         assert list(model.objects.order_by("pk").values()) == before
         assert model.objects.filter(document__isnull=True).count() == 1
     finally:

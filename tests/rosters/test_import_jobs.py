@@ -13,6 +13,7 @@ from django.utils import timezone
 from screening.accounts.models import User
 from screening.jobs import held, running
 from screening.jobs.tasks import recover_jobs
+from screening.privacy.erasure import erase
 from screening.review.models import Outcome
 from screening.rosters import applying
 from screening.rosters.models import RosterJob
@@ -98,8 +99,8 @@ def test_an_uploader_who_is_no_longer_an_admin_imports_nothing(page, world):
     assert_nothing_imported(page, "no longer allowed")
 
 
-def test_a_discarded_file_is_not_imported(page):
-    held.discard_all()
+def test_an_erasure_discards_a_waiting_file(page, world):
+    erase(world.admin, world.student)
     assert not held_uploads()
     assert_nothing_imported(page, "was deleted before its turn")
 

@@ -11,7 +11,7 @@ from rules.document import to_json
 from rules.learning.measures import Estimate
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY, Report, Tally, train
-from spreadsheets import Table, TableError, read_file
+from spreadsheets import Spreadsheet, TableError, read_file
 
 _COLUMNS = {
     "sensitivity": "Sensitivity",
@@ -59,7 +59,7 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot write {out}: {error.strerror}.") from error
         self.stdout.write("\n".join([*_summary(training.report), "", f"Wrote {out}."]))
 
-    def _tally(self, table: Table) -> Tally:
+    def _tally(self, table: Spreadsheet) -> Tally:
         patterns = read_patterns(table)
         column = table.find("outcome")
         if column is None:

@@ -16,7 +16,7 @@ from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.fields import ROSTER_FIELDS
 from screening.rosters.reading.roster import Coverage, count_of
 from screening.rosters.reading.sources import Bundle, files_at, open_source
-from spreadsheets import Table, TableError
+from spreadsheets import Spreadsheet, TableError
 from spreadsheets.table import column_letters
 
 FIELD_KEYS = [field.key for field in ROSTER_FIELDS]
@@ -146,7 +146,7 @@ def _text(line: wording.Line) -> str:
     return f"{line.name}{f' [{line.roster_id}]' if line.roster_id else ''}, {line.school}: {line.what}"
 
 
-def _chosen_columns(source: Table | Bundle, pairs: list[tuple[str, str]]) -> Chosen:
+def _chosen_columns(source: Spreadsheet | Bundle, pairs: list[tuple[str, str]]) -> Chosen:
     chosen: dict[str, int | None] = {}
     for key, name in pairs:
         if isinstance(source, Bundle):

@@ -18,7 +18,7 @@ from screening.rosters.pages.forms import ColumnsForm, OptionsForm, UploadForm, 
 from screening.rosters.reading.choices import ChoiceNeeded
 from screening.rosters.reading.columns import Chosen, Field
 from screening.rosters.reading.sources import Bundle, Files
-from spreadsheets import Table, TableError
+from spreadsheets import Spreadsheet, TableError
 
 LINES_SHOWN = 300
 JOBS_SHOWN = 3
@@ -42,10 +42,10 @@ class ImportPage(ABC):
     def options_form(self, data: Any) -> OptionsForm: ...
 
     @abstractmethod
-    def open(self, files: Files) -> Table | Bundle: ...
+    def open(self, files: Files) -> Spreadsheet | Bundle: ...
 
     @abstractmethod
-    def columns(self, table: Table) -> dict[str, int]: ...
+    def columns(self, table: Spreadsheet) -> dict[str, int]: ...
 
     @abstractmethod
     def plan(self, source: Any) -> Any: ...
@@ -91,7 +91,7 @@ class ImportPage(ABC):
             messages.warning(self.request, "The import had finished before it could be stopped.")
         return redirect(job)
 
-    def _preview_or_start(self, files: Files, source: Table | Bundle, sealed: str) -> HttpResponse:
+    def _preview_or_start(self, files: Files, source: Spreadsheet | Bundle, sealed: str) -> HttpResponse:
         user, plan = self.request.user, None
         context: dict[str, Any] = {"shown": LINES_SHOWN, "form": self.options}
         try:
@@ -108,7 +108,7 @@ class ImportPage(ABC):
         if plan:
             context |= self.show(plan)
             context["out_of_date"] = self.request.POST.get("apply") not in (None, plan.fingerprint)
-        if isinstance(source, Table):
+        if isinstance(source, Spreadsheet):
             used = self.columns(source)
             context["columns"] = ColumnsForm(source, self.fields, used)
             context["unused"] = [

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from screening.rosters.reading.columns import Field
 from screening.rosters.reading.dates import DateOrder
 from screening.rosters.reading.sources import Files, unpacked
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 from spreadsheets.limits import check_size
 
 COLUMN = "column_"
@@ -64,7 +64,7 @@ class ColumnsForm(forms.Form):
         label="The first row holds", choices=[("header", "Column names"), ("data", "A student")]
     )
 
-    def __init__(self, table: Table, fields: Iterable[Field], used: Mapping[str, int]) -> None:
+    def __init__(self, table: Spreadsheet, fields: Iterable[Field], used: Mapping[str, int]) -> None:
         initial = {COLUMN + key: column for key, column in used.items()}
         super().__init__(initial=initial | {"first_row": "header" if table.header_number else "data"})
         choices: list[tuple[Any, str]] = [("", "Not in the file")]

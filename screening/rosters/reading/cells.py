@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from screening.rosters.reading import values
 from screening.rosters.reading.dates import DateOrder, parse_date, settle_order
 from screening.schools.ages import is_within_a_lifetime
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 from spreadsheets.reading import overlong_message
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class Problem(NamedTuple):
 
 
 class Cells:
-    def __init__(self, table: Table, columns: Mapping[str, int]) -> None:
+    def __init__(self, table: Spreadsheet, columns: Mapping[str, int]) -> None:
         self.table = table
         self.columns = columns
         self.problems: dict[int, list[Problem]] = {}

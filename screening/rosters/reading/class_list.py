@@ -29,13 +29,13 @@ from screening.rosters.reading.roster import (
     count_of,
 )
 from screening.schools.names import person_key
-from spreadsheets import Table, TableError, name_key
+from spreadsheets import Spreadsheet, TableError, name_key
 
 _CONTACT = re.compile("parent|guardian|contact|carer|relationship")
 _MAX_CLASS_NAME = 200
 
 
-def class_list_columns(table: Table, chosen: Chosen) -> dict[str, int]:
+def class_list_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
     """The columns that will be read. One that another makes needless is left out, so it cannot fail a row."""
     columns = match_columns(table, ROSTER_FIELDS, chosen)
     if len(table.header) == 1 and not columns and not chosen:
@@ -49,7 +49,7 @@ def class_list_columns(table: Table, chosen: Chosen) -> dict[str, int]:
     return {key: column for key, column in columns.items() if not needless.get(key)}
 
 
-def read_class_list(table: Table, options: Options, links: Links) -> Roster:
+def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roster:
     columns = class_list_columns(table, options.columns)
     if columns.keys().isdisjoint({"given_name", "full_name"}):
         raise ChoiceNeeded(
@@ -82,7 +82,7 @@ def read_class_list(table: Table, options: Options, links: Links) -> Roster:
     return roster
 
 
-def _students_only(table: Table, columns: dict[str, int], roster: Roster) -> Table:
+def _students_only(table: Spreadsheet, columns: dict[str, int], roster: Roster) -> Spreadsheet:
     roles = list(map(name_key, Cells(table, columns).raw("role")))
     if STUDENT_ROLES.isdisjoint(roles):
         return table  # Then the column is about something else, such as a contact's role.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from screening.rosters.reading.choices import ChoiceNeeded
-from spreadsheets import Table, TableError, name_key
+from spreadsheets import Spreadsheet, TableError, name_key
 from spreadsheets.cells import bare_key
 
 _WHOSE = ("student", "students", "pupil", "pupils", "child", "childs", "learner", "scholar", "stu", "")
@@ -32,11 +32,11 @@ def expected_names(fields: Iterable[Field]) -> set[str]:
     return {key for field in fields for key in field.name_keys}
 
 
-def is_microsoft_form(table: Table) -> bool:
+def is_microsoft_form(table: Spreadsheet) -> bool:
     return {"starttime", "completiontime"} <= set(table.keys)
 
 
-def match_columns(table: Table, fields: Iterable[Field], chosen: Chosen) -> dict[str, int]:
+def match_columns(table: Spreadsheet, fields: Iterable[Field], chosen: Chosen) -> dict[str, int]:
     free = [column for column in range(len(table.header)) if column not in chosen.values()]
     if is_microsoft_form(table):
         free = [column for column in free if table.keys[column] not in _FORMS_OWN]
@@ -60,7 +60,7 @@ def match_columns(table: Table, fields: Iterable[Field], chosen: Chosen) -> dict
     return found
 
 
-def refuse_twin_columns(table: Table, columns: Mapping[str, int], chosen: Chosen) -> None:
+def refuse_twin_columns(table: Spreadsheet, columns: Mapping[str, int], chosen: Chosen) -> None:
     """Two columns called "Surname" are usually a child's and a parent's, in either order."""
     try:
         for key in columns.keys() - chosen.keys():

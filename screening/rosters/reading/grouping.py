@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from screening.rosters.reading.roster import Options
-from spreadsheets import Table
+from spreadsheets import Spreadsheet
 
 _HEADING = re.compile(r"(?:class|form|homeroom|reg(?:istration)? group|tutor group)(?:\s*:\s*|\s+)(.+)", re.I)
 _UNNAMED_SHEET = re.compile(r"(sheet|page|table) ?\d+", re.I)
@@ -12,8 +12,8 @@ _NAMES_A_CLASS = frozenset({"class", "subject_class", "section"})
 
 
 def with_grouped_classes(
-    table: Table, columns: dict[str, int], options: Options, notes: list[str]
-) -> tuple[Table, dict[str, int]]:
+    table: Spreadsheet, columns: dict[str, int], options: Options, notes: list[str]
+) -> tuple[Spreadsheet, dict[str, int]]:
     """The table with a class on every row, and its columns."""
     if "class" in columns:
         return _filled_down(table, columns["class"], notes), columns
@@ -36,7 +36,7 @@ def _heading(row: tuple[str, ...]) -> str:
     return found[1] if found else ""
 
 
-def _filled_down(table: Table, column: int, notes: list[str]) -> Table:
+def _filled_down(table: Spreadsheet, column: int, notes: list[str]) -> Spreadsheet:
     """A merged cell has its text in its first row. Any other blank means that the class is not known."""
     cells = table.column(column)
     named = [index for index, cell in enumerate(cells) if cell]

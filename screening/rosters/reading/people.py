@@ -10,7 +10,7 @@ from screening.rosters.reading.fields import FAMILY_NAME_FIRST
 from screening.rosters.reading.names import split_name
 from screening.rosters.reading.roster import Links, Options, count_of
 from screening.schools.names import place_key
-from spreadsheets import Table, name_key
+from spreadsheets import Spreadsheet, name_key
 from spreadsheets.cells import bare_key
 
 _FAMILY_FIRST_HEADINGS = tuple(map(name_key, FAMILY_NAME_FIRST.split(",")))
@@ -30,7 +30,7 @@ _LABEL = re.compile(
 )
 
 
-def note_sheets(table: Table, notes: list[str]) -> None:
+def note_sheets(table: Spreadsheet, notes: list[str]) -> None:
     if table.sheets:
         titles = ", ".join(dict.fromkeys(table.sheets))
         notes.append(f"These sheets are read: {titles}. To leave one out, hide it or delete it.")
@@ -38,7 +38,7 @@ def note_sheets(table: Table, notes: list[str]) -> None:
         notes.append(f"These sheets have other columns, and are not read: {', '.join(table.unread_sheets)}.")
 
 
-def without_furniture(table: Table, notes: list[str]) -> Table:
+def without_furniture(table: Spreadsheet, notes: list[str]) -> Spreadsheet:
     """Leaves out a template's row of instructions, and a report's totals, labels and ruled lines."""
     firsts = [next(filter(None, row), "") for row in table.rows]
     summaries = {first for first in set(firsts) if len(first) < 50 and _SUMMARY.fullmatch(first)}

@@ -16,7 +16,7 @@ from screening.rosters.reading.formats import (
     Format,
     Part,
 )
-from spreadsheets import Table, TableError, name_key, read_bytes, read_table
+from spreadsheets import Spreadsheet, TableError, name_key, read_bytes, read_table
 from spreadsheets.archives import is_workbook, is_zip, open_zip
 from spreadsheets.limits import check_size
 
@@ -66,7 +66,7 @@ def _wanted(names: Iterable[str]) -> list[str]:
     return known if len(known) > 1 else tables
 
 
-def open_source(files: Files, has_header: bool | None = None) -> Table | Bundle:
+def open_source(files: Files, has_header: bool | None = None) -> Spreadsheet | Bundle:
     files = {_base_name(name): data for name, data in unpacked(files).items()}
     if len(files) == 1:
         return open_table(next(iter(files.values())), ROSTER_FIELDS, has_header)
@@ -80,7 +80,7 @@ def open_source(files: Files, has_header: bool | None = None) -> Table | Bundle:
     return _open_bundle(best, files)
 
 
-def open_table(data: bytes, fields: Iterable[Field], has_header: bool | None = None) -> Table:
+def open_table(data: bytes, fields: Iterable[Field], has_header: bool | None = None) -> Spreadsheet:
     """Unless told otherwise, a table in which no column name is known is taken to have none."""
     expected = expected_names(fields)
     table = read_table(data, expected, allow_overlong=True, has_header=has_header is not False)
@@ -91,7 +91,7 @@ def open_table(data: bytes, fields: Iterable[Field], has_header: bool | None = N
     return table
 
 
-def _is_list_of_names(table: Table) -> bool:
+def _is_list_of_names(table: Spreadsheet) -> bool:
     """Lines of "Lee, Ana" look like two columns."""
     return len(table.header) == 2 and not any(char.isdigit() for row in table.rows for char in "".join(row))
 
