@@ -72,7 +72,7 @@ def by_keyboard(page: Page, patterns: list[int]) -> None:
 
 
 def count_in_browser(page: Page, teacher: str, fill: Callable, patterns: list[int]) -> int:
-    from screening.checklists.models import FINISHED, Checklist
+    from screening.models.checklists import FINISHED, Checklist
 
     events = []
     page.expose_function("acted", lambda: events.append(1))

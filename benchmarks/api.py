@@ -45,8 +45,8 @@ LISTS = {
 
 
 def headers_for(handle: str) -> dict[str, str]:
-    from screening.accounts.models import User
-    from screening.api.tokens.keeping import make_token
+    from screening.accounts.tokens import make_token
+    from screening.models.accounts import User
 
     person = User.objects.get(email=f"{handle}@district.example")
     person.api_tokens.all().delete()
@@ -97,8 +97,8 @@ def time_scoring() -> None:
 def time_lists() -> None:
     from django.test import Client
 
-    from screening.accounts.models import User
-    from screening.schools.models import School
+    from screening.models.accounts import User
+    from screening.models.schools import School
 
     district_wide, _ = User.objects.get_or_create(email="all-schools@district.example")
     district_wide.counselled_schools.set(School.objects.all())

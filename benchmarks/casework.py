@@ -15,13 +15,13 @@ def main(students: int) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from screening.accounts.models import User
-    from screening.review import cases
-    from screening.review.models import OPEN, Case
-    from screening.schools.models import School
-    from screening.second_look import asking
-    from screening.second_look.answering import Impact, answer
-    from screening.support.documents import save_referral
+    from screening.casework import cases
+    from screening.casework.second_look import asking
+    from screening.casework.second_look.answering import Impact, answer
+    from screening.casework.support.documents import save_referral
+    from screening.models.accounts import User
+    from screening.models.cases import OPEN, Case
+    from screening.models.schools import School
 
     counsellor = User.objects.get(email="counsellor1@district.example")
     everywhere = User.objects.create_user("everywhere@district.example", "District counsellor")
@@ -34,17 +34,17 @@ def main(students: int) -> None:
         cases.add_note(counsellor, case, f"Note {number}")
     save_referral(counsellor, case, "Please assess.")
 
-    queue, name = reverse("review:queue"), {"search": case.student.name}
+    queue, name = reverse("casework:queue"), {"search": case.student.name}
     pages = {
         "queue": (queue, None),
         "queue, last page": (f"{queue}?page=100000", None),
         "queue, no owner": (f"{queue}?owner=nobody", None),
         "queue, closed": (f"{queue}?state=closed", None),
         "queue, by name": (queue, name),
-        "case": (reverse("review:case", args=[case.pk]), None),
+        "case": (reverse("casework:case", args=[case.pk]), None),
         "referral summary": (reverse("support:referral", args=[case.pk]), None),
-        "students, by name": (reverse("review:students"), name),
-        "samples": (reverse("review:samples"), None),
+        "students, by name": (reverse("casework:students"), name),
+        "samples": (reverse("casework:samples"), None),
     }
     print(f"{students:,} simulated students, {Case.objects.filter(OPEN).count():,} open cases")
     print(f"{f'Target: p95 under {PAGE_TARGET_MS} ms':<50}  median  p95 ms  queries")

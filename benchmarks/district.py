@@ -39,7 +39,7 @@ def open_district(students: int = 100_000) -> None:
     from django.db import connection, transaction
 
     from config.database import prepare_database
-    from screening.schools.models import Student
+    from screening.models.schools import Student
 
     prepare_database()
     if Student.objects.exists():
@@ -94,12 +94,12 @@ def _fill(count: int) -> None:
 
     from rules import store
     from rules.items import ALL_ITEMS
-    from screening.accounts.models import User
-    from screening.checklists.models import Checklist, Revision
     from screening.demo.children import simulate_child
-    from screening.review.models import Case, Outcome
-    from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
-    from screening.windows.models import Window
+    from screening.models.accounts import User
+    from screening.models.cases import Case, Outcome
+    from screening.models.checklists import Checklist, Revision
+    from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
+    from screening.models.windows import Window
 
     random, today = Random(7), timezone.localdate()
     classes = range(1, -(-count // CLASS_SIZE) + 1)

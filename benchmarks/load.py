@@ -64,7 +64,7 @@ def _signed_in(number: int, url: str) -> Teacher:
     from django.conf import settings
     from django.test import Client
 
-    from screening.accounts.models import User
+    from screening.models.accounts import User
 
     client = Client()
     client.force_login(User.objects.get(email=f"teacher{number}@district.example"))

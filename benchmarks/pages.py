@@ -60,10 +60,10 @@ def main(students: int) -> None:
     from django.urls import NoReverseMatch, get_resolver, reverse
 
     from rules.items import KEYS
-    from screening.accounts.models import User
-    from screening.review.models import Case
-    from screening.second_look import asking
-    from screening.support import documents
+    from screening.casework.second_look import asking
+    from screening.casework.support import documents
+    from screening.models.accounts import User
+    from screening.models.cases import Case
     from screening.training.runs import retrain_here
 
     clients = {"anyone": Client(headers={"host": "localhost"})}

@@ -16,10 +16,10 @@ def main(students: int) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from screening.accounts.models import User
     from screening.consent.recording import record_consent
+    from screening.models.accounts import User
+    from screening.models.schools import Student
     from screening.privacy.erasure import erase
-    from screening.schools.models import Student
     from screening.windows.rollover import Fate, start_new_year
     from screening.windows.scheduling import close_now
 

@@ -26,7 +26,7 @@ def timed(work):
 
 def measure(students: int) -> None:
     open_district(students)
-    from screening.checklists.models import Checklist
+    from screening.models.checklists import Checklist
     from screening.training.runs import retrain_here
     from screening.training.tally import tally_rows
 

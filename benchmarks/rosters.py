@@ -91,7 +91,7 @@ def empty_installation() -> Any:
     from django.test import Client
 
     from config.database import prepare_database
-    from screening.accounts.models import User
+    from screening.models.accounts import User
 
     connection.close()
     for file in settings.DATA_DIR.glob("*.sqlite3*"):
@@ -107,7 +107,7 @@ def run_import(client: Any, route: str, data: bytes) -> None:
     from django.urls import reverse
 
     from screening.jobs.running import run_here
-    from screening.rosters.models import RecordsJob, RosterJob
+    from screening.models.rosters import RecordsJob, RosterJob
 
     preview = client.post(reverse(route), {"upload": SimpleUploadedFile("upload", data)}).text
     fields = dict(re.findall(r'name="(held|apply)" value="([^"]+)"', preview))
@@ -120,7 +120,7 @@ def run_import(client: Any, route: str, data: bytes) -> None:
 
 
 def preview_and_apply(label: str, client: Any, data: bytes, students: int) -> float:
-    from screening.schools.models import Enrolment
+    from screening.models.schools import Enrolment
 
     started, cpu_started = time.perf_counter(), time.process_time()
     run_import(client, "rosters:upload", data)
@@ -134,8 +134,8 @@ def preview_and_apply(label: str, client: Any, data: bytes, students: int) -> fl
 def time_past_records(client: Any, rows: Sequence[Row]) -> None:
     from django.urls import reverse
 
-    from screening.accounts.models import User
-    from screening.schools.models import School
+    from screening.models.accounts import User
+    from screening.models.schools import School
 
     School.objects.update(consent_mode=School.ConsentMode.OPT_OUT)
     User.objects.get(is_admin=True).counselled_schools.set(School.objects.all())

@@ -16,9 +16,9 @@ def main() -> None:
     from django.contrib.auth.hashers import make_password
     from django.test import Client
 
-    from screening.accounts.models import User
-    from screening.mail.models import QueuedMail
-    from screening.schools.models import SchoolClass
+    from screening.models.accounts import User
+    from screening.models.mail import QueuedMail
+    from screening.models.schools import SchoolClass
 
     admin = Client(SERVER_NAME="localhost")
     admin.force_login(User.objects.get(email="admin@district.example"))

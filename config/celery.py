@@ -24,7 +24,7 @@ PERIODIC_TASKS: dict[str, int] = {
     "screening.mail.tasks.deliver_mail": 30,
     "screening.windows.tasks.remind_before_closing": 15 * 60,
     "screening.privacy.tasks.erase_expired": 15 * 60,
-    "screening.review.tasks.send_casework_mail": 900,
+    "screening.casework.tasks.send_casework_mail": 900,
 }
 
 app.conf.beat_scheduler = "celery.beat:Scheduler"

@@ -7,9 +7,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from screening.accounts.models import User
 from screening.accounts.two_step import re_encrypt
-from screening.health.models import Installation
+from screening.models.accounts import User
+from screening.models.health import Installation
 from screening.schools.refusal_keys import re_encrypt_refusal_keys
 
 

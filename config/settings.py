@@ -58,19 +58,19 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "screening.access.middleware.never_cached",
-    "screening.access.repeats.OnlyOnce",
+    "screening.web.access.middleware.never_cached",
+    "screening.web.access.repeats.OnlyOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "screening.access.resend.AcceptResent",
+    "screening.web.access.resend.AcceptResent",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "screening.accounts.two_step.TwoStepRequired",
-    "screening.access.middleware.SignInRequired",
-    "screening.access.middleware.in_local_time",
-    "screening.access.vanishing.RowsMayVanish",
+    "screening.web.accounts.middleware.TwoStepRequired",
+    "screening.web.access.middleware.SignInRequired",
+    "screening.web.access.middleware.in_local_time",
+    "screening.web.access.vanishing.RowsMayVanish",
 ]
 ROOT_URLCONF = "config.urls"
 
@@ -95,13 +95,17 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "screening.pages.context.site",
+                "screening.web.pages.context.site",
             ],
-            "builtins": ["django.templatetags.static", "screening.pages.tags", "screening.health.tags"],
+            "builtins": [
+                "django.templatetags.static",
+                "screening.web.pages.tags",
+                "screening.web.health.tags",
+            ],
         },
     }
 ]
-FORM_RENDERER = "screening.pages.forms.PageRenderer"
+FORM_RENDERER = "screening.web.pages.forms.PageRenderer"
 STATIC_URL = f"/static/{static_files.fingerprint(BASE_DIR / 'static')}/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -119,7 +123,7 @@ AUTH_USER_MODEL = "screening.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "screening.accounts.adapters.StaffOnlyAdapter"
+ACCOUNT_ADAPTER = "screening.web.accounts.adapters.StaffOnlyAdapter"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -130,8 +134,8 @@ ACCOUNT_REAUTHENTICATION_TIMEOUT = 15 * 60
 # A school shares one address, so screening/accounts/throttle.py limits sign-in by address instead.
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "10/10m/key", "reset_password": "300/h/ip,5/h/key"}
 ACCOUNT_FORMS = {
-    "login": "screening.accounts.forms.SignInForm",
-    "reauthenticate": "screening.accounts.forms.PasswordAgainForm",
+    "login": "screening.web.accounts.forms.SignInForm",
+    "reauthenticate": "screening.web.accounts.forms.PasswordAgainForm",
 }
 PASSWORD_HASHERS = ["screening.accounts.hashing.Argon2"]
 _VALIDATION = "django.contrib.auth.password_validation"
@@ -149,11 +153,11 @@ MFA_ADAPTER = "screening.accounts.two_step.EncryptingAdapter"
 MFA_TOTP_ISSUER = "Class Checklist"
 MFA_TOTP_TOLERANCE = 1
 MFA_FORMS = {
-    "authenticate": "screening.accounts.forms.CodeForm",
-    "reauthenticate": "screening.accounts.forms.CodeAgainForm",
-    "activate_totp": "screening.accounts.forms.FirstCodeForm",
+    "authenticate": "screening.web.accounts.forms.CodeForm",
+    "reauthenticate": "screening.web.accounts.forms.CodeAgainForm",
+    "activate_totp": "screening.web.accounts.forms.FirstCodeForm",
 }
-SOCIALACCOUNT_ADAPTER = "screening.accounts.single_sign_on.InvitedStaffAdapter"
+SOCIALACCOUNT_ADAPTER = "screening.web.accounts.views.single_sign_on.InvitedStaffAdapter"
 SOCIALACCOUNT_PROVIDERS = identity_providers(env)
 
 IDLE_MINUTES = env.whole_number("HCAD_IDLE_MINUTES", default=30, least=1)
@@ -163,7 +167,7 @@ SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 SESSION_COOKIE_NAME = "hcad_demo_session" if DEMO else "hcad_session"
 CSRF_COOKIE_NAME = "hcad_demo_csrf" if DEMO else "hcad_csrf"
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "screening.access.resend.stale_form"
+CSRF_FAILURE_VIEW = "screening.web.access.resend.stale_form"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],

@@ -1,8 +1,8 @@
 from django.urls import include, path
 
-from screening.access import views as access
-from screening.health import views as health
-from screening.pages import views as pages
+from screening.web.access import views as access
+from screening.web.health import views as health
+from screening.web.pages import views as pages
 
 handler500 = health.server_error
 
@@ -11,22 +11,22 @@ urlpatterns = [
     path("", pages.home, name="home"),
     path("session/", access.session, name="session"),
     path("session/again/", access.signed_in_again, name="signed_in_again"),
-    path("accounts/", include("screening.accounts.urls")),
+    path("accounts/", include("screening.web.accounts.urls")),
     path("", include("screening.api.urls")),
-    path("staff/", include("screening.staff.urls")),
-    path("manage/", include("screening.setup.urls")),
-    path("schools/", include("screening.schools.urls")),
-    path("schools/", include("screening.windows.urls")),
-    path("schools/", include("screening.consent.urls")),
-    path("privacy/", include("screening.privacy.urls")),
-    path("privacy/log/", include("screening.audit.urls")),
-    path("rosters/", include("screening.rosters.urls")),
-    path("records/", include("screening.past_records.urls")),
-    path("model/comparison/", include("screening.comparison.urls")),
-    path("model/", include("screening.training.urls")),
-    path("overview/", include("screening.overview.urls")),
-    path("classes/", include("screening.checklists.urls")),
-    path("", include("screening.review.urls")),
-    path("", include("screening.second_look.urls")),
-    path("", include("screening.support.urls")),
+    path("staff/", include("screening.web.staff.urls")),
+    path("manage/", include("screening.web.setup.urls")),
+    path("schools/", include("screening.web.schools.urls")),
+    path("schools/", include("screening.web.windows.urls")),
+    path("schools/", include("screening.web.consent.urls")),
+    path("privacy/", include("screening.web.privacy.urls")),
+    path("privacy/log/", include("screening.web.audit.urls")),
+    path("rosters/", include("screening.web.imports.rosters.urls")),
+    path("records/", include("screening.web.imports.past_records.urls")),
+    path("model/comparison/", include("screening.web.training.comparison.urls")),
+    path("model/", include("screening.web.training.urls")),
+    path("overview/", include("screening.web.overview.urls")),
+    path("classes/", include("screening.web.checklists.urls")),
+    path("", include("screening.web.casework.urls")),
+    path("", include("screening.web.casework.second_look.urls")),
+    path("", include("screening.web.casework.support.urls")),
 ]

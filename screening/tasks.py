@@ -3,11 +3,11 @@
 # ruff: noqa: F401
 import screening.accounts.tasks
 import screening.api.tasks
+import screening.casework.tasks
 import screening.checklists.tasks
 import screening.health.tasks
 import screening.jobs.tasks
 import screening.mail.tasks
 import screening.privacy.tasks
-import screening.review.tasks
 import screening.training.tasks
 import screening.windows.tasks

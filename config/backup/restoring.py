@@ -15,10 +15,10 @@ from config.backup.tables import StoredTable, tables_at
 from config.secret_key import adopt_secret_key
 from rules.models import StoredRuleSet
 from rules.store import STARTER_VERSION
-from screening.accounts.models import User
-from screening.audit.models import LogEntry
+from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.schools import School
 from screening.refusal import Refused
-from screening.schools.models import School
 
 _FOREIGN_KEYS = """
     SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid)

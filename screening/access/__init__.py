@@ -1,1 +1,1 @@
-"""Who may reach what, and for how long."""
+"""Who may see whom, and finding them by name."""

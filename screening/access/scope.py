@@ -4,12 +4,11 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from screening.accounts.models import User
-from screening.checklists.models import Checklist, ever_rated_by
-from screening.review.models import Case
-from screening.schools.models import Enrolment, School, SchoolClass, Student
-from screening.windows.models import Window
-from screening.windows.progress import windows_covering
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.models.checklists import Checklist, ever_rated_by
+from screening.models.schools import Enrolment, School, SchoolClass, Student
+from screening.models.windows import Window
 
 
 def classes_taught(user: User) -> QuerySet[SchoolClass]:
@@ -19,7 +18,7 @@ def classes_taught(user: User) -> QuerySet[SchoolClass]:
 def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:
     """One of the user's classes, with a window that covers it and has opened. Raises Http404."""
     school_class = get_object_or_404(classes_taught(user).select_related("school"), pk=class_id)
-    window = get_object_or_404(windows_covering(school_class), pk=window_id)
+    window = get_object_or_404(Window.objects.covering(school_class), pk=window_id)
     if window.is_upcoming:
         raise Http404
     return school_class, window
@@ -33,7 +32,7 @@ def students_in(school_class: SchoolClass) -> QuerySet[Student]:
 
 
 def students_taught(user: User) -> QuerySet[Student]:
-    current = Enrolment.objects.filter(school_class__in=classes_taught(user), ended_on=None)
+    current = Enrolment.objects.current().filter(school_class__in=classes_taught(user))
     return Student.objects.filter(pk__in=current.values("student"), is_active=True)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from screening.accounts.models import User
 from screening.audit import log
+from screening.models.accounts import User
 
 
 def log_change(by: User | None, person: User, change: str) -> None:

@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from screening.accounts import notices
 from screening.accounts.changes import log_change
-from screening.accounts.models import JOINED, SignInLink, User
 from screening.mail.outbox import Message, queue_mails, withdraw
+from screening.models.accounts import JOINED, SignInLink, User
 from screening.refusal import Refused
 
 RESET_LASTS = timedelta(hours=24)

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.accounts.models import Notice, User
 from screening.mail.outbox import queue_mails
-from screening.schools.models import School
+from screening.models.accounts import Notice, User
+from screening.models.schools import School
 
 _SHOWN_AGAIN_FOR = timedelta(days=30)
 

@@ -1,7 +1,7 @@
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 
-from screening.accounts.models import User
+from screening.models.accounts import User
 
 
 def end_sessions(person: User, but: str | None = None) -> None:

@@ -3,7 +3,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from screening.accounts import throttle
-from screening.accounts.models import SignInLink
+from screening.models.accounts import SignInLink
 
 
 @shared_task

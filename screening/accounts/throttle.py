@@ -9,7 +9,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.utils import timezone
 
-from screening.accounts.models import FailedSignIn
+from screening.models.accounts import FailedSignIn
 
 MOST_FAILURES = 600
 WITHIN = timedelta(minutes=10)

@@ -1,30 +1,18 @@
 """Two-step sign-in: allauth's TOTP and recovery codes, encrypted at rest and required where asked."""
 
 import base64
-from typing import Any
 
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
-from django.contrib.auth import logout
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
-from django.utils.deprecation import MiddlewareMixin
 
 from screening.accounts.changes import log_change
-from screening.accounts.models import Role, User
 from screening.accounts.sessions import end_sessions
+from screening.models.accounts import Role, User
 
-_OPEN_BEFORE_SET_UP = {
-    "mfa_activate_totp",
-    "account_reauthenticate",
-    "account_logout",
-    "sign_in_link",
-    "session",
-}
 _ENCRYPTED_FIELDS = {Authenticator.Type.TOTP: "secret", Authenticator.Type.RECOVERY_CODES: "seed"}
 
 
@@ -84,19 +72,3 @@ class EncryptingAdapter(DefaultMFAAdapter):
             return _cipher().decrypt(encrypted_text).decode()
         except InvalidToken:
             raise self.validation_error("unreadable") from None
-
-
-class TwoStepRequired(MiddlewareMixin):
-    """Holds a counsellor or admin at the set-up page until they have a second step."""
-
-    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        person, route = request.user, request.resolver_match
-        if not (settings.REQUIRE_TWO_STEP and person.is_authenticated and route):
-            return None
-        if route.view_name in _OPEN_BEFORE_SET_UP or not is_required(person) or is_on(person):
-            return None
-        if request.method == "GET":
-            return redirect("mfa_activate_totp")
-        # A redirect would lose what they typed. Once they are signed out, it is kept for sending again.
-        logout(request)
-        return None

@@ -9,7 +9,7 @@ from rules.answer_files import SPELLINGS
 from rules.items import BY_KEY, ITEMS, KEYS, PATTERN_COUNT
 from rules.ruleset import Level, Rule
 from rules.strategies import leaning, strategies_for
-from screening.checklists.answers import Answers
+from screening.models.answers import Answers
 
 
 def read_answers(sent: Any) -> Answers:

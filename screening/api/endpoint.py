@@ -17,12 +17,12 @@ from rest_framework.serializers import Serializer
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from screening.accounts.models import Role, User
 from screening.api import errors, retries
 from screening.api.fields import Input
 from screening.api.guards import BearerToken, LimitedJson, TokenThrottle
 from screening.api.paging import Filters, page_of
 from screening.audit import log
+from screening.models.accounts import Role, User
 from screening.schools.locks import lock_roster
 
 TEACHER, COUNSELLOR, ADMIN = (Role.TEACHER,), (Role.COUNSELLOR,), (Role.ADMIN,)

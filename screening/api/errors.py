@@ -8,11 +8,11 @@ from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.response import Response
 
-from screening.access.vanishing import has_vanished
+from screening.casework.changes import Stale
 from screening.checklists.saving import Conflict
 from screening.refusal import Refused
-from screening.review.changes import Stale
 from screening.training.activation import ActiveChanged
+from screening.web.access.vanishing import has_vanished
 
 MOST_FIELD_ERRORS = 50
 _NOT_FOUND = "There is no such record, or it is not yours to see."

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import BigIntegerField
 from rest_framework import serializers
 
-from screening.pages.forms import check_year
+from screening.web.pages.forms import check_year
 
 
 class Input(serializers.Serializer):

@@ -9,10 +9,10 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 from rest_framework.utils import json
 
-from screening.accounts.models import User
+from screening.accounts import tokens
 from screening.api.errors import TooLarge
-from screening.api.models import ApiToken
-from screening.api.tokens import keeping
+from screening.models.accounts import User
+from screening.models.api import ApiToken
 from screening.refusal import Refused
 
 
@@ -21,7 +21,7 @@ class BearerToken(TokenAuthentication):
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
         try:
-            token = keeping.usable_token(key)
+            token = tokens.usable_token(key)
         except Refused as refusal:
             raise exceptions.AuthenticationFailed(str(refusal)) from None
         return token.user, token
@@ -32,7 +32,7 @@ class TokenThrottle(BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         assert isinstance(request.auth, ApiToken)
-        self.seconds = keeping.count_request(request.auth)
+        self.seconds = tokens.count_request(request.auth)
         return not self.seconds
 
     def wait(self) -> float:

@@ -6,11 +6,11 @@ from operator import or_
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from screening.access import scope
-from screening.accounts.models import Role, User
-from screening.checklists.models import Checklist, ever_rated_by
-from screening.consent.permission import may_screen_q
-from screening.schools.models import Enrolment, School, SchoolClass, Student, today_at
-from screening.windows.models import Window, open_windows
+from screening.models.accounts import Role, User
+from screening.models.checklists import Checklist, ever_rated_by
+from screening.models.consent import may_screen_q
+from screening.models.schools import Enrolment, School, SchoolClass, Student, today_at
+from screening.models.windows import Window
 
 
 def schools(user: User) -> QuerySet[School]:
@@ -60,7 +60,7 @@ def checklists(user: User) -> QuerySet[Checklist]:
     taught = (
         Q(Exists(in_class), school_class__in=scope.classes_taught(user), student__is_active=True)
         & Q(Q(window__every_class=True) | Exists(chosen), window__opens_on__lte=today_at("window__school"))
-        & (Q(window__in=open_windows()) | ever_rated_by(user))
+        & (Q(window__in=Window.objects.open()) | ever_rated_by(user))
         & may_screen_q("student__")
     )
     return about_own_students.filter(taught | Q(student__school__in=scope.schools_counselled(user)))

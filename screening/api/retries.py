@@ -9,7 +9,7 @@ from rest_framework.authentication import get_authorization_header
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from screening.api.models import Receipt
+from screening.models.api import Receipt
 from screening.refusal import Refused
 
 HEADER = "Idempotency-Key"

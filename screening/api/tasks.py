@@ -3,7 +3,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from screening.api.models import Receipt
+from screening.models.api import Receipt
 
 RECEIPT_LASTS = timedelta(hours=24)
 

@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from screening.api import views
 from screening.api.routes import ROUTES, view_of
-from screening.api.tokens import views as tokens
+from screening.web.accounts.views import tokens
 
 app_name = "api"
 
@@ -23,7 +23,7 @@ def _endpoint(address: str, name: str, endpoint: str) -> URLPattern:
 
 
 urlpatterns = [
-    path("accounts/tokens/", tokens.tokens, name="tokens"),
+    path("accounts/tokens/", tokens.list_tokens, name="tokens"),
     path("accounts/tokens/new/", tokens.new_token, name="new_token"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke_token, name="revoke_token"),
     path("api/v1/", views.index, name="index"),

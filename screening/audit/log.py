@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.db import IntegrityError
 from django.utils import timezone
 
-from screening.accounts.models import User
-from screening.audit.models import Action, LogEntry
-from screening.schools.models import Student
+from screening.models.accounts import User
+from screening.models.audit import Action, LogEntry
+from screening.models.schools import Student
 
 __all__ = ["Action", "record", "record_each"]
 

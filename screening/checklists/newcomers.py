@@ -6,15 +6,15 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.access import scope
-from screening.accounts.models import User
 from screening.audit import kinds
-from screening.audit.models import Action, LogEntry
 from screening.checklists.rateable import lock_student
-from screening.consent.permission import may_screen_q
 from screening.consent.recording import record_consent
+from screening.models.accounts import User
+from screening.models.audit import Action, LogEntry
+from screening.models.consent import may_screen_q
+from screening.models.schools import SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import SchoolClass, Student
 from screening.schools.names import person_key
 from screening.schools.students import add_student
 

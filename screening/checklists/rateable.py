@@ -2,10 +2,10 @@
 
 from django.db.models import QuerySet
 
-from screening.consent.permission import with_consent
+from screening.models.consent import with_consent
+from screening.models.schools import Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
-from screening.schools.models import Student
 
 
 class OffTheList(Refused):

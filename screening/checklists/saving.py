@@ -8,16 +8,16 @@ from django.utils import timezone
 
 from rules import store
 from screening.access import scope
-from screening.accounts.models import User
 from screening.audit import log
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
+from screening.checklists import flags
 from screening.checklists.rateable import OffTheList, lock_student, require_rateable
-from screening.consent.permission import may_screen_q
+from screening.models.accounts import User
+from screening.models.answers import Answers, State
+from screening.models.checklists import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
+from screening.models.consent import may_screen_q
+from screening.models.schools import SchoolClass, Student
+from screening.models.windows import SignOff, Window
 from screening.refusal import Refused
-from screening.review import flags
-from screening.schools.models import SchoolClass, Student
-from screening.windows.models import SignOff, Window
 
 # An open page ends its own correction sooner: see QUIET_MS in row.js.
 CORRECTION_ENDS_AFTER = timedelta(minutes=2)

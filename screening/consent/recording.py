@@ -7,13 +7,13 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
-from screening.consent.models import ConsentRecord
 from screening.consent.standing import record_that_holds
+from screening.models.accounts import User
+from screening.models.consent import ConsentRecord
+from screening.models.schools import School, Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
-from screening.schools.models import School, Student
 
 MOST_STUDENTS = 20_000
 

@@ -5,8 +5,8 @@ from functools import reduce
 
 from django.utils import timezone
 
-from screening.consent.models import ConsentRecord
-from screening.schools.models import School
+from screening.models.consent import ConsentRecord
+from screening.models.schools import School
 
 
 def record_that_holds(records: Iterable[ConsentRecord], school: School) -> ConsentRecord | None:

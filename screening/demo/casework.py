@@ -9,17 +9,17 @@ from django.db.models import F
 from rules.ruleset import Level
 from rules.strategies import STRATEGIES
 from screening.access import scope
-from screening.accounts.models import User
-from screening.checklists.models import Checklist
+from screening.casework import cases
+from screening.casework.sampling import LARGEST_SAMPLE
+from screening.casework.second_look import asking
+from screening.casework.second_look.answering import Impact, answer
+from screening.casework.second_look.explanations import save_explanations
+from screening.casework.support import documents, drafts
 from screening.demo.children import Child
-from screening.review import cases
-from screening.review.models import OPEN, Case, Outcome
-from screening.review.sampling import LARGEST_SAMPLE
-from screening.second_look import asking
-from screening.second_look.answering import Impact, answer
-from screening.second_look.explanations import save_explanations
-from screening.second_look.models import RaterInvitation
-from screening.support import documents, drafts
+from screening.models.accounts import User
+from screening.models.cases import OPEN, Case, Outcome
+from screening.models.checklists import Checklist
+from screening.models.second_look import RaterInvitation
 
 _SHARE_ASSESSED = {Level.REVIEW: 0.9, Level.WATCH: 0.4, Level.NO_CONCERN: 0.25}
 _REASONS = {

@@ -9,16 +9,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from rules import store
-from screening.accounts.models import User
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist, Revision
 from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
-from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
+from screening.models.accounts import User
+from screening.models.answers import Answers, State
+from screening.models.checklists import Checklist, Revision
+from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
+from screening.models.windows import Window
 from screening.training.activation import activate
 from screening.training.runs import retrain_here
-from screening.windows.models import Window
 
 ACCOUNTS = {
     "teacher": ("teacher@demo.example", "Tess Harlow"),

@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.utils import timezone
 
-from screening.health.models import Installation
+from screening.models.health import Installation
 
 
 @shared_task

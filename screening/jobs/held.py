@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.cache import cache
 
-from screening.jobs.models import UNFINISHED, Job, job_models
+from screening.models.jobs import UNFINISHED, Job, job_models
 
 HOURS_HELD = 2
 

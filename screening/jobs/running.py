@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from screening.jobs import held
-from screening.jobs.models import UNFINISHED, Job
 from screening.jobs.sending import send_on_commit
+from screening.models.jobs import UNFINISHED, Job
 from screening.refusal import Refused
 
 MAX_TRIES = 3

@@ -2,7 +2,7 @@ from celery import shared_task
 from django.apps import apps
 
 from screening.jobs import running
-from screening.jobs.models import job_models
+from screening.models.jobs import job_models
 
 
 @shared_task

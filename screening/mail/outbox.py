@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.jobs.sending import send_on_commit
-from screening.mail.models import Delivery, Emailed, QueuedMail
+from screening.models.mail import Delivery, Emailed, QueuedMail
 
 KEPT_FOR = timedelta(days=3)
 # To, subject and body. A message never names a child.

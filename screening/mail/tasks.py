@@ -10,8 +10,8 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
 
-from screening.mail.models import Delivery, QueuedMail
 from screening.mail.outbox import note_delivery, remove
+from screening.models.mail import Delivery, QueuedMail
 
 logger = logging.getLogger(__name__)
 

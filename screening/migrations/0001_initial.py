@@ -1,8 +1,8 @@
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
-import screening.review.models
-import screening.training.models
+import screening.models.cases
+import screening.models.training
 from django.conf import settings
 from django.db import migrations, models
 
@@ -59,7 +59,7 @@ class Migration(migrations.Migration):
             name='TrainingSettings',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('min_specificity', models.FloatField(default=screening.training.models.default_min_specificity)),
+                ('min_specificity', models.FloatField(default=screening.models.training.default_min_specificity)),
                 ('every_days', models.PositiveSmallIntegerField(choices=[(0, 'Only when an admin asks'), (7, 'Every week'), (30, 'Every 30 days'), (120, 'Every 120 days, about once a term')], default=0)),
             ],
         ),
@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                 ('origin', models.CharField(choices=[('flag', 'Flagged by the rules'), ('concern', 'Concern raised'), ('sample', 'Random sample')], default='flag', max_length=10)),
                 ('state', models.CharField(choices=[('new', 'New'), ('gathering', 'Gathering information'), ('monitoring', 'Monitoring'), ('referred', 'Referred'), ('closed', 'Closed'), ('withdrawn', 'Withdrawn')], default='new', max_length=12)),
                 ('priority', models.PositiveSmallIntegerField(choices=[(1, 'High'), (2, 'Normal'), (3, 'Low')], default=2)),
-                ('due_on', models.DateField(default=screening.review.models.first_due_date)),
+                ('due_on', models.DateField(default=screening.models.cases.first_due_date)),
                 ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('decided_at', models.DateTimeField(null=True)),
                 ('closed_at', models.DateTimeField(null=True)),

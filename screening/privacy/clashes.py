@@ -7,11 +7,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from rules.ruleset import Level
-from screening.accounts.models import User
-from screening.checklists.models import Checklist
+from screening.models.accounts import User
+from screening.models.cases import OPEN, Case, CaseEvent
+from screening.models.checklists import Checklist
+from screening.models.schools import Student
 from screening.privacy.tables import links_to, move_rows
-from screening.review.models import OPEN, Case, CaseEvent
-from screening.schools.models import Student
 
 
 def settle(by: User, kept: Student, other: Student) -> None:
@@ -27,8 +27,8 @@ def settle(by: User, kept: Student, other: Student) -> None:
 
 
 def _join_enrolments(kept: Student, other: Student) -> None:
-    for enrolment in kept.enrolments.filter(ended_on=None):
-        if twin := other.enrolments.filter(ended_on=None, school_class=enrolment.school_class_id).first():
+    for enrolment in kept.enrolments.current():
+        if twin := other.enrolments.current().filter(school_class=enrolment.school_class_id).first():
             # An unknown start is one from before the roster was imported, so it is the earlier.
             known = enrolment.started_on and twin.started_on
             enrolment.started_on = known and min(filter(None, [enrolment.started_on, twin.started_on]))

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
 from screening.jobs import held
+from screening.models.accounts import User
+from screening.models.schools import Student
 from screening.privacy.refusals import remember_refusals
 from screening.refusal import Refused
-from screening.schools.models import Student
 
 
 @transaction.atomic

@@ -7,16 +7,16 @@ from copy import copy
 
 from django.db import IntegrityError, transaction
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
-from screening.consent.models import ConsentRecord
 from screening.consent.standing import record_that_holds
+from screening.models.accounts import User
+from screening.models.consent import ConsentRecord
+from screening.models.privacy import MergedRecord
+from screening.models.schools import Student
 from screening.privacy import clashes
-from screening.privacy.models import MergedRecord
 from screening.privacy.tables import links_to, move_rows
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import Student
 from screening.schools.students import DETAILS
 
 _NOTED = ["school_id", "name", "roster_id", "birth_date", "sex", "year_group", "left_on"]
@@ -56,8 +56,8 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
         merged.save()
     except IntegrityError:
         raise Refused("These records cannot be merged. Check that no third student has this ID.") from None
-    elsewhere = merged.enrolments.filter(ended_on=None).exclude(school_class__school=merged.school)
-    elsewhere.update(ended_on=merged.school.today())
+    elsewhere = merged.enrolments.current().exclude(school_class__school=merged.school)
+    elsewhere.end(merged.school.today())
     _restate_consent(by, merged)
     log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, [kept_id])
     log.record(by, log.Action.CHANGED, f"student record {other_id} merged into record {kept_id}")

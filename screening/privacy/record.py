@@ -11,12 +11,12 @@ from django.utils.formats import date_format
 from django.utils.text import capfirst
 
 from rules.items import ITEMS
-from screening.accounts.models import User
 from screening.audit import log
-from screening.checklists.models import ScoredAnswers
+from screening.models.accounts import User
+from screening.models.checklists import ScoredAnswers
+from screening.models.schools import Student
+from screening.models.second_look import ParentLink, Reply
 from screening.privacy.tables import paths_to_student
-from screening.schools.models import Student
-from screening.second_look.models import ParentLink, Reply
 
 # In the order of the page. A table that is not listed comes last, under its model's name.
 _TITLES = {

@@ -4,8 +4,8 @@ from itertools import product
 
 from django.db.models import QuerySet
 
-from screening.privacy.models import RememberedRefusal
-from screening.schools.models import Student
+from screening.models.privacy import RememberedRefusal
+from screening.models.schools import Student
 from screening.schools.refusal_keys import hashers, new_hasher
 from screening.schools.returning import identities_of, refusal_of, restore_refusals, with_date_of_no
 

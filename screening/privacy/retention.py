@@ -11,14 +11,14 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.models.accounts import User
+from screening.models.cases import OPEN, Case
+from screening.models.privacy import Retention, SparedLeaver
+from screening.models.schools import School, Student
 from screening.privacy.erasure import delete_records, lock_unless_held
-from screening.privacy.models import Retention, SparedLeaver
 from screening.privacy.refusals import remember_refusals
-from screening.review.models import OPEN, Case
 from screening.schools.listing import is_spared, known_to_admins, marking_namesakes
-from screening.schools.models import School, Student
 
 SOON = timedelta(days=90)
 _LISTED = 100

@@ -4,8 +4,8 @@ from functools import cache
 
 from django.db import models
 
-from screening.audit.models import LogEntry
-from screening.schools.models import Student
+from screening.models.audit import LogEntry
+from screening.models.schools import Student
 
 
 @cache

@@ -3,11 +3,11 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from screening.accounts.models import User
 from screening.audit import log
+from screening.models.accounts import User
+from screening.models.schools import Enrolment, School, SchoolClass
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import Enrolment, School, SchoolClass
 from screening.schools.names import place_key
 from screening.schools.time_zones import check_zone
 
@@ -73,7 +73,7 @@ def close_classes(by: User, classes: QuerySet[SchoolClass]) -> None:
     closing = list(classes.filter(is_active=True))
     for school in School.objects.filter(pk__in={each.school_id for each in closing}):
         here = school.classes.filter(pk__in=[each.pk for each in closing])
-        Enrolment.objects.filter(school_class__in=here, ended_on=None).update(ended_on=school.today())
+        Enrolment.objects.filter(school_class__in=here).end(school.today())
         here.update(is_active=False, closed_on=school.today())
     if closing:
         log.record(by, log.Action.CHANGED, f"closed classes: {', '.join(map(str, closing))}")

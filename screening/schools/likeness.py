@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from screening.privacy.models import MergedRecord
-from screening.schools.models import Student
+from screening.models.privacy import MergedRecord
+from screening.models.schools import Student
 from screening.schools.names import person_key
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
-from screening.privacy.models import SparedLeaver
-from screening.schools.models import Enrolment, SchoolClass, Student, Teaching
+from screening.models.accounts import User
+from screening.models.privacy import SparedLeaver
+from screening.models.schools import Enrolment, SchoolClass, Student, Teaching
 from screening.schools.names import person_key
 
 
@@ -19,10 +19,6 @@ def is_spared() -> Exists:
 def known_to_admins() -> QuerySet[Student]:
     """That a leaver had outlasted the retention period would tell an admin that they have a case."""
     return Student.objects.exclude(is_spared(), is_active=False)
-
-
-def current_enrolments() -> QuerySet[Enrolment]:
-    return Enrolment.objects.filter(ended_on=None, student__is_active=True, school_class__is_active=True)
 
 
 def teachers_by_class(classes: Iterable[SchoolClass]) -> dict[int, list[User]]:
@@ -45,7 +41,7 @@ def marking_namesakes(students: Iterable[Student]) -> list[Student]:
 def roster_rows(viewer: User, students: Iterable[Student]) -> list[tuple[Student, list[str]]]:
     """Each student with the names of their classes. Logs the view."""
     students = marking_namesakes(students)
-    enrolments = Enrolment.objects.filter(student__in=students, ended_on=None).order_by("school_class__name")
+    enrolments = Enrolment.objects.current().filter(student__in=students).order_by("school_class__name")
     classes = defaultdict(list)
     for student_id, name in enrolments.values_list("student", "school_class__name"):
         classes[student_id].append(name)

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.db.models import QuerySet
 
-from screening.schools.models import Student
+from screening.models.schools import Student
 
 _ROSTER_LOCK = int.from_bytes(b"rost")
 

@@ -9,7 +9,7 @@ from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from screening.privacy.models import RefusalKey
+from screening.models.privacy import RefusalKey
 
 Hasher = Callable[[str], str]
 

@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
 from screening.audit import kinds, log
-from screening.consent.models import ConsentRecord
-from screening.privacy.models import MergedRecord, RememberedRefusal
+from screening.models.consent import ConsentRecord
+from screening.models.privacy import MergedRecord, RememberedRefusal
+from screening.models.schools import Student
 from screening.schools.likeness import Identity
-from screening.schools.models import Student
 from screening.schools.refusal_keys import Hasher, hashers
 
 

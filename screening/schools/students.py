@@ -4,12 +4,12 @@ from datetime import date
 
 from django.db import IntegrityError, transaction
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.models.accounts import User
+from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.ages import SCHOOL_AGES, age_on
 from screening.schools.locks import lock_roster, locked
-from screening.schools.models import Enrolment, School, SchoolClass, Student
 from screening.schools.returning import restore_refusals
 
 DETAILS = ["given_name", "family_name", "roster_id", "birth_date", "sex", "year_group"]
@@ -53,16 +53,14 @@ def join_class(by: User, student: Student, school_class: SchoolClass, keep_other
     today = student.school.today()
     _enrol(student, school_class, today)
     if not keep_others:
-        student.enrolments.filter(ended_on=None).exclude(school_class=school_class).update(ended_on=today)
+        student.enrolments.exclude(school_class=school_class).end(today)
     _log_change(by, student)
 
 
 @transaction.atomic
 def leave_class(by: User, student: Student, school_class: SchoolClass) -> None:
     _lock(student)
-    student.enrolments.filter(ended_on=None, school_class=school_class).update(
-        ended_on=student.school.today()
-    )
+    student.enrolments.filter(school_class=school_class).end(student.school.today())
     _log_change(by, student)
 
 
@@ -74,7 +72,7 @@ def transfer(by: User, student: Student, school: School) -> None:
         student.school = school
         _save(by, student, ["school"])
         restore_refusals([student])
-        student.enrolments.filter(ended_on=None).update(ended_on=student.school.today())
+        student.enrolments.end(student.school.today())
 
 
 @transaction.atomic
@@ -82,9 +80,9 @@ def leave(by: User, student: Student) -> None:
     """Always dated today: the retention period counts from it, and must not be cut short by a slip."""
     _lock(student)
     if student.is_active:
-        student.is_active, student.left_on = False, student.school.today()
-        _save(by, student, ["is_active", "left_on"])
-        student.enrolments.filter(ended_on=None).update(ended_on=student.left_on)
+        Student.objects.filter(pk=student.pk).leave(student.school.today())
+        student.refresh_from_db(fields=_STANDING)
+        _log_change(by, student)
 
 
 @transaction.atomic
@@ -125,8 +123,8 @@ def _save(by: User, student: Student, fields: list[str] | None = None) -> None:
 def _enrol(student: Student, school_class: SchoolClass, started_on: date | None) -> None:
     if not SchoolClass.objects.filter(pk=school_class.pk, school=student.school_id, is_active=True).exists():
         raise Refused("Choose a current class of the student's own school.")
-    Enrolment.objects.get_or_create(
-        student=student, school_class=school_class, ended_on=None, defaults={"started_on": started_on}
+    Enrolment.objects.current().get_or_create(
+        student=student, school_class=school_class, defaults={"started_on": started_on}
     )
 
 

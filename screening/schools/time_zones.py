@@ -5,11 +5,11 @@ from zoneinfo import available_timezones
 
 from django.db import transaction
 
-from screening.accounts.models import User
 from screening.audit import log
+from screening.models.accounts import User
+from screening.models.schools import School
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import School
 
 
 @cache

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from screening.accounts import links, notices, single_sign_on, two_step
 from screening.accounts.changes import log_change
-from screening.accounts.models import INVITATION_LASTS, JOINED, SignInLink, User
+from screening.accounts.standing import lock_current
 from screening.audit import log
 from screening.mail.outbox import Message
+from screening.models.accounts import INVITATION_LASTS, JOINED, SignInLink, User
 from screening.refusal import Refused
-from screening.staff.people import lock_current
 
 Invitation = tuple[User, str]
 # SQLite limits the values in one statement.

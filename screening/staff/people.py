@@ -8,12 +8,13 @@ from django.db import IntegrityError, transaction
 
 from screening.accounts import notices
 from screening.accounts.changes import log_change
-from screening.accounts.models import User
+from screening.accounts.standing import lock_current
+from screening.casework.second_look.asking import revoke_for_leaver
 from screening.mail import outbox
-from screening.mail.models import QueuedMail
+from screening.models.accounts import User
+from screening.models.mail import QueuedMail
+from screening.models.schools import School
 from screening.refusal import Refused
-from screening.schools.models import School
-from screening.second_look.asking import revoke_for_leaver
 
 _EMAIL_TAKEN = "Another member of staff, or one who has left, has that email address."
 
@@ -69,14 +70,6 @@ def mark_as_left(by: User, person: User) -> None:
 def bring_back(by: User, person: User) -> None:
     if User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
         log_change(by, person, "brought back")
-
-
-def lock_current(person: User) -> User:
-    """The person as they are now, held until the transaction ends. Refuses a leaver."""
-    current = User.objects.select_for_update(no_key=True).filter(pk=person.pk, is_active=True).first()
-    if current is None:
-        raise Refused("This person has left. Bring them back first.")
-    return current
 
 
 def _lock_with_admins(person: User, stays_admin: bool) -> User:

@@ -6,11 +6,11 @@ from django.db import transaction
 
 from screening.accounts import notices
 from screening.accounts.changes import log_change
-from screening.accounts.models import User
+from screening.accounts.standing import lock_current
+from screening.models.accounts import User
+from screening.models.schools import SchoolClass, Teaching
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import SchoolClass, Teaching
-from screening.staff.people import lock_current
 
 
 @transaction.atomic

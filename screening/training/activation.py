@@ -3,10 +3,10 @@
 from rules import store
 from rules.document import InvalidRuleSet
 from rules.models import Activation, StoredRuleSet
-from screening.accounts.models import User
 from screening.audit import log
+from screening.models.accounts import User
+from screening.models.training import TrainingSettings
 from screening.refusal import Refused
-from screening.training.models import TrainingSettings
 from screening.training.tally import current_tally
 
 

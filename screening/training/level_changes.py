@@ -6,8 +6,8 @@ from typing import TypedDict
 from django.db.models import Count, OuterRef, Subquery
 
 from rules.ruleset import Level, RuleSet, rounded_unless_small_group
-from screening.consent.permission import may_screen_q
-from screening.schools.models import Student
+from screening.models.consent import may_screen_q
+from screening.models.schools import Student
 from screening.training.pacing import in_slices
 from screening.training.tally import screening_checklists
 

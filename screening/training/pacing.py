@@ -8,8 +8,8 @@ from django.db import connection
 from django.db.models import Max, Min, QuerySet
 from django.utils import timezone
 
-from screening.checklists.models import Revision
-from screening.schools.models import Student
+from screening.models.checklists import Revision
+from screening.models.schools import Student
 
 SLICE = 2500
 _REST_PER_SECOND_OF_WORK = 2

@@ -11,11 +11,11 @@ from rules.document import InvalidRuleSet, from_json, to_json
 from rules.models import StoredRuleSet
 from rules.ruleset import RuleSet, rounded_to_ten, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
-from screening.accounts.models import User
 from screening.audit import log
+from screening.models.accounts import User
+from screening.models.training import TrainingSettings
 from screening.refusal import Refused
 from screening.training.level_changes import level_changes
-from screening.training.models import TrainingSettings
 from screening.training.tally import current_tally
 
 

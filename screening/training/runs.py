@@ -9,14 +9,14 @@ from django.utils import timezone
 
 from rules import store
 from rules.models import StoredRuleSet
-from screening.accounts.models import User
 from screening.audit import log
 from screening.jobs import running
-from screening.jobs.models import UNFINISHED
 from screening.mail.outbox import queue_mail
+from screening.models.accounts import User
+from screening.models.jobs import UNFINISHED
+from screening.models.training import TrainingRun, TrainingSettings
 from screening.refusal import Refused
 from screening.training.level_changes import level_changes
-from screening.training.models import TrainingRun, TrainingSettings
 from screening.training.tally import current_tally
 
 

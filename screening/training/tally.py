@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
-from screening.checklists.models import FINISHED, Checklist
-from screening.consent.permission import may_train_q
-from screening.review.models import Outcome
-from screening.schools.models import Student
+from screening.models.cases import Outcome
+from screening.models.checklists import FINISHED, Checklist
+from screening.models.consent import may_train_q
+from screening.models.schools import Student
 from screening.training.pacing import in_slices
 
 if TYPE_CHECKING:

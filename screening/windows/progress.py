@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, QuerySet
 
-from screening.checklists.models import ANSWERED, Checklist
-from screening.consent.permission import may_screen_q
-from screening.schools.models import Enrolment, SchoolClass
-from screening.windows.models import SignOff, Window
+from screening.models.checklists import ANSWERED, Checklist
+from screening.models.consent import may_screen_q
+from screening.models.schools import Enrolment, SchoolClass
+from screening.models.windows import SignOff, Window
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,6 @@ class Progress:
         return self.answered >= self.students if self.whole_class else self.signed_off
 
 
-def windows_covering(school_class: SchoolClass) -> QuerySet[Window]:
-    chosen_in = Window.chosen_classes.through.objects.filter(schoolclass=school_class).values("window_id")
-    return Window.objects.filter(Q(every_class=True) | Q(pk__in=chosen_in), school=school_class.school_id)
-
-
 def classes_covered(window: Window) -> QuerySet[SchoolClass]:
     classes = window.school.classes if window.every_class else window.chosen_classes
     return classes.filter(is_active=True)
@@ -48,7 +43,8 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
     scope = {"window__in": {window for window, _ in pairs}, "school_class__in": {each for _, each in pairs}}
     rateable = Q(student__is_active=True) & may_screen_q("student__")
     students = dict(
-        Enrolment.objects.filter(rateable, school_class__in=scope["school_class__in"], ended_on=None)
+        Enrolment.objects.current()
+        .filter(rateable, school_class__in=scope["school_class__in"])
         .values_list("school_class")
         .annotate(Count("pk"))
     )

@@ -10,14 +10,14 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.formats import date_format
 
-from screening.accounts.models import User
+from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
-from screening.mail.models import Delivery
 from screening.mail.outbox import queue_mails, withdraw
+from screening.models.accounts import User
+from screening.models.mail import Delivery
+from screening.models.windows import Reminder, Window
 from screening.refusal import Refused
 from screening.schools.listing import teachers_by_class
-from screening.staff.finding import awaiting_email_q, uninvited_q
-from screening.windows.models import Reminder, Window, open_windows
 from screening.windows.progress import Progress, window_progress
 from screening.windows.scheduling import lock_window
 
@@ -86,7 +86,7 @@ def remind_before_closing() -> None:
     if not settings.MAIL_CONFIGURED:
         return
     notice = timedelta(DAYS_BEFORE_CLOSING)
-    for window in open_windows().filter(reminds_before_closing=True):
+    for window in Window.objects.open().filter(reminds_before_closing=True):
         today, last_days_from = window.school.today(), window.closes_on - notice
         if window.opens_on < today and last_days_from <= today:
             # It may have been closed or deleted since it was listed.

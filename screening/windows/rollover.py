@@ -10,14 +10,14 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils.formats import date_format
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
+from screening.models.accounts import User
+from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
+from screening.models.windows import Window, YearStart
 from screening.refusal import Refused
 from screening.schools.classes import close_classes
 from screening.schools.locks import lock_roster
-from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
 from screening.schools.names import place_key
-from screening.windows.models import YearStart, open_windows
 from screening.windows.year_plan import Fate, YearPlan, one_year_on
 
 # Longer than any summer holiday, and short enough for a school that started its last year late.
@@ -38,7 +38,7 @@ def why_too_soon(school: School) -> str:
 def check_may_start(school: School) -> None:
     if reason := why_too_soon(school):
         raise Refused(reason)
-    if window := open_windows().filter(school=school).first():
+    if window := Window.objects.open().filter(school=school).first():
         raise Refused(f"“{window.name}” is still open. Close it before you start a new year.")
 
 
@@ -82,7 +82,7 @@ def start_new_year(
         Enrolment(student_id=student, school_class=new, started_on=today) for student, new in moves
     )
     everyone = list(school.students.filter(is_active=True).values_list("pk", flat=True))
-    Student.objects.filter(pk__in=leavers).update(is_active=False, left_on=today)
+    Student.objects.filter(pk__in=leavers).leave(today)
     if advance_year_groups:
         _advance_year_groups(school)
     namesakes = {old.pk: named[key] for old in old_classes if (key := place_key(old.name)) in named}

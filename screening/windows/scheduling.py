@@ -6,14 +6,14 @@ from datetime import date, datetime, time, timedelta
 from django.db import transaction
 from django.db.models import Q
 
-from screening.accounts.models import User
 from screening.audit import kinds, log
-from screening.audit.models import LogEntry
 from screening.mail.outbox import withdraw
+from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.schools import SchoolClass, Teaching
+from screening.models.windows import Window
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.models import SchoolClass, Teaching
-from screening.windows.models import Window
 
 REOPENS_WITHIN = timedelta(days=30)
 _MAY_BE_USED = "Teachers may have answered in this window"

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
+from screening.models.schools import Enrolment, School, SchoolClass
 from screening.refusal import Refused
-from screening.schools.listing import current_enrolments
-from screening.schools.models import School, SchoolClass
 from screening.schools.names import place_key
 
 
@@ -56,7 +55,9 @@ class YearPlan:
         classes = list(school.classes.filter(is_active=True))
         if not classes or {each.pk for each in classes} != set(plan):
             raise Refused("The school's classes have changed since this page was opened. Check them again.")
-        enrolments = current_enrolments().filter(school_class__in=classes).order_by("student", "school_class")
+        enrolments = (
+            Enrolment.objects.attended().filter(school_class__in=classes).order_by("student", "school_class")
+        )
         places = list(enrolments.values_list("student", "school_class"))
         sizes = Counter(school_class for _, school_class in places)
         self.steps = {each.pk: _step(each, sizes[each.pk], plan[each.pk]) for each in classes}

@@ -5,8 +5,8 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from screening.access import idle
-from screening.checklists.models import Revision
+from screening.models.checklists import Revision
+from screening.web.access import idle
 from tests.support.browser import assert_accessible
 from tests.support.two_step import code_for
 from tests.support.world import FLAGGED, PASSWORD, World

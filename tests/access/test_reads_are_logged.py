@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from screening.audit.models import LogEntry
+from screening.models.audit import LogEntry
 from tests.access.route import PEOPLE
 from tests.access.table import NAMES, ROUTES
 

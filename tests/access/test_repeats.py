@@ -10,10 +10,10 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from screening.access import repeats
 from screening.accounts.links import RESET_LASTS, make_links
-from screening.accounts.models import User
-from screening.schools.models import SchoolClass
+from screening.models.accounts import User
+from screening.models.schools import SchoolClass
+from screening.web.access import repeats
 from tests.support.signing_in import NEW_PASSWORD, links_in, try_password, who_is, works
 from tests.support.threads import at_once
 from tests.support.world import PASSWORD, World

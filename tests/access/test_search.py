@@ -3,8 +3,8 @@ import random
 import pytest
 from django.urls import reverse
 
-from screening.pages.search import named_q
-from screening.schools.models import Student
+from screening.access.search import named_q
+from screening.models.schools import Student
 
 NAMES = [
     "Zoë",

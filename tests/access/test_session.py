@@ -3,8 +3,8 @@ import time
 import pytest
 from django.urls import reverse
 
-from screening.access import idle
-from screening.audit.models import LogEntry
+from screening.models.audit import LogEntry
+from screening.web.access import idle
 
 
 @pytest.fixture
@@ -56,5 +56,5 @@ def test_times_are_those_of_the_persons_own_school(world, signed_in):
 def test_a_form_that_was_handed_back_is_taken_at_once_from_our_own_page(world, signed_in, origin, cases):
     client = signed_in(world.teacher, enforce_csrf_checks=True)
     typed = {"reason": "Tired every morning", "sent_again": ""}
-    client.post(reverse("review:raise_concern", args=[world.student.pk]), typed, headers={"Origin": origin})
+    client.post(reverse("casework:raise_concern", args=[world.student.pk]), typed, headers={"Origin": origin})
     assert world.student.cases.count() == cases

@@ -4,18 +4,18 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from screening.audit.models import LogEntry
+from screening.models.audit import LogEntry
 from screening.privacy.erasure import erase
 from tests.support.threads import at_once
 from tests.support.world import World
 
 PAGES = {
     "class": lambda world, case: (world.teacher, "checklists:class", world.school_class.pk, world.window.pk),
-    "queue": lambda world, case: (world.counsellor, "review:queue"),
-    "case": lambda world, case: (world.counsellor, "review:case", case.pk),
+    "queue": lambda world, case: (world.counsellor, "casework:queue"),
+    "case": lambda world, case: (world.counsellor, "casework:case", case.pk),
     "whole record": lambda world, case: (world.counsellor, "privacy:record", case.student_id),
     "roster entry": lambda world, case: (world.admin, "schools:student", case.student_id),
-    "note": lambda world, case: (world.counsellor, "review:note", case.pk),
+    "note": lambda world, case: (world.counsellor, "casework:note", case.pk),
 }
 
 

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from screening.accounts.links import first_admin_link
-from screening.accounts.models import User
-from screening.schools.models import School, SchoolClass
+from screening.models.accounts import User
+from screening.models.schools import School, SchoolClass
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.signing_in import NEW_PASSWORD
 from tests.support.two_step import code_for

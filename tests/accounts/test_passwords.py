@@ -11,9 +11,9 @@ from django.utils import timezone
 from config import settings as real_settings
 from config.management.commands.serve import Command as Serve
 from screening.accounts import links, two_step
-from screening.accounts.models import SignInLink, User
 from screening.accounts.tasks import forget_expired
-from screening.mail.models import QueuedMail
+from screening.models.accounts import SignInLink, User
+from screening.models.mail import QueuedMail
 from screening.staff.invitations import new_link
 from tests.support.signing_in import (
     NEW_PASSWORD,

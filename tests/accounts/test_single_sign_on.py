@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from config.environment import Environment
 from config.identity_providers import identity_providers
-from screening.accounts.models import User
+from screening.models.accounts import User
 from screening.staff import invitations, people
 from tests.support.signing_in import try_password, who_is, works
 from tests.support.two_step import code_for, turn_on_two_step

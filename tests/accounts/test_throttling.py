@@ -6,8 +6,8 @@ from django.test import Client
 from django.utils import timezone
 
 from screening.accounts import throttle
-from screening.accounts.models import FailedSignIn
 from screening.accounts.tasks import forget_expired
+from screening.models.accounts import FailedSignIn
 from screening.staff.invitations import new_link
 from tests.support.signing_in import NEW_PASSWORD, try_password, use_link, who_is
 from tests.support.threads import at_once

@@ -3,7 +3,7 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 
 from screening.accounts import two_step
-from screening.audit.models import LogEntry
+from screening.models.audit import LogEntry
 from screening.staff.invitations import new_link
 from tests.support.signing_in import try_password, use_link, who_is
 from tests.support.two_step import code_for, turn_on_two_step
@@ -92,7 +92,7 @@ def test_new_recovery_codes_replace_the_old(world):
 def test_it_can_be_required_of_counsellors_and_admins_only(world, settings, signed_in):
     settings.REQUIRE_TWO_STEP = True
     assert signed_in(world.teacher).get(reverse("checklists:classes")).status_code == 200
-    for person, route in ((world.counsellor, "review:queue"), (world.admin, "staff:list")):
+    for person, route in ((world.counsellor, "casework:queue"), (world.admin, "staff:list")):
         client = signed_in(person)
         assert client.get(reverse(route)).url == reverse("mfa_activate_totp")
         turn_on_two_step(person)
@@ -104,8 +104,8 @@ def test_setting_up_lets_in_no_session_that_began_with_a_password_alone(world, s
     elsewhere, colleague = try_password(world.counsellor.email).client, signed_in(world.teacher)
     here, address = try_password(world.counsellor.email).client, reverse("mfa_activate_totp")
     here.post(address, {"code": code_for(here.get(address).context["form"].secret)})
-    assert here.get(reverse("review:queue")).status_code == 200
-    assert elsewhere.get(reverse("review:queue")).url.startswith(reverse("account_login"))
+    assert here.get(reverse("casework:queue")).status_code == 200
+    assert elsewhere.get(reverse("casework:queue")).url.startswith(reverse("account_login"))
     assert who_is(colleague) == world.teacher.pk
 
 

@@ -16,7 +16,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 
 from rules import store
 from screening.api.schema import openapi
-from screening.review.outcomes import record_outcome
+from screening.casework.outcomes import record_outcome
 from screening.training.runs import retrain_here
 from tests.support.api import token_headers
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from screening.jobs.running import run_here
-from screening.training.models import TrainingRun
+from screening.models.training import TrainingRun
 from tests.support.api import Api, answers
 from tests.support.world import FLAGGED
 

@@ -12,13 +12,13 @@ from django.utils import timezone
 from screening.access import scope
 from screening.api import reach
 from screening.audit import kinds
-from screening.audit.models import LogEntry
-from screening.checklists.models import Checklist
-from screening.consent.permission import may_screen_q
+from screening.casework.outcomes import record_outcome
 from screening.consent.recording import record_consent
-from screening.review.outcomes import record_outcome
-from screening.schools.models import Enrolment, SchoolClass, Teaching
-from screening.windows.models import Window
+from screening.models.audit import LogEntry
+from screening.models.checklists import Checklist
+from screening.models.consent import may_screen_q
+from screening.models.schools import Enrolment, SchoolClass, Teaching
+from screening.models.windows import Window
 from tests.support.api import Api, answers
 from tests.support.world import FLAGGED
 

@@ -11,11 +11,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from screening.api.models import Receipt
 from screening.api.tasks import forget_receipts
-from screening.checklists.models import Checklist
+from screening.models.api import Receipt
+from screening.models.checklists import Checklist
+from screening.models.schools import Student
 from screening.privacy.erasure import erase
-from screening.schools.models import Student
 from tests.support.api import Api, token_headers
 from tests.support.world import World
 

@@ -6,8 +6,8 @@ from rules.answer_files import SPELLINGS
 from rules.items import KEYS, PATTERN_COUNT, items_in, pattern_of
 from rules.starter import STARTER
 from screening.api.endpoints import scoring
-from screening.audit.models import LogEntry
-from screening.checklists.models import Checklist
+from screening.models.audit import LogEntry
+from screening.models.checklists import Checklist
 from tests.support.api import Api, answers
 from tests.support.world import FLAGGED
 

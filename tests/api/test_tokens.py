@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.accounts.links import set_password
-from screening.accounts.models import User
-from screening.api.models import ApiToken
-from screening.api.tokens.keeping import MOST_TOKENS, make_token
-from screening.audit.models import LogEntry
+from screening.accounts.tokens import MOST_TOKENS, make_token
+from screening.models.accounts import User
+from screening.models.api import ApiToken
+from screening.models.audit import LogEntry
 from screening.refusal import Refused
 from screening.staff.people import bring_back, mark_as_left
 from tests.support.api import Api

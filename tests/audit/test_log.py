@@ -6,12 +6,13 @@ from django.db import IntegrityError, connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.audit import kinds, log, views
-from screening.audit.models import LogEntry
-from screening.audit.reading import VEILED
+from screening.audit import kinds, log
+from screening.casework import cases
 from screening.consent.recording import record_consent
+from screening.models.audit import LogEntry
 from screening.privacy import erasure
-from screening.review import cases
+from screening.web.audit import views
+from screening.web.audit.presenters import VEILED
 
 ADDRESS = "/privacy/log/"
 
@@ -68,9 +69,9 @@ def work_a_case(world, signed_in, student):
     case = world.flag(student)
     cases.add_note(world.counsellor, case, "Spoke to her mother")
     client = signed_in(world.counsellor)
-    client.get(reverse("review:queue"))
-    client.get(reverse("review:case", args=[case.pk]))
-    client.get(reverse("review:student", args=[student.pk]))
+    client.get(reverse("casework:queue"))
+    client.get(reverse("casework:case", args=[case.pk]))
+    client.get(reverse("casework:student", args=[student.pk]))
     client.get(reverse("privacy:record_json", args=[student.pk]))
     log.record(world.counsellor, log.Action.VIEWED, kinds.ROSTER_ENTRY, [student.pk])
 

@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rules.items import pattern_of
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
+from screening.casework import cases
 from screening.checklists.saving import CORRECTION_ENDS_AFTER, save_class_row
 from screening.checklists.tasks import end_corrections
-from screening.review import cases
+from screening.models.answers import Answers, State
+from screening.models.checklists import Checklist
 from tests.support.world import FLAGGED
 
 

@@ -5,8 +5,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from rules.items import pattern_of
-from screening.checklists.models import Checklist
-from screening.windows.models import SignOff
+from screening.models.checklists import Checklist
+from screening.models.windows import SignOff
 from tests.support.browser import PHONE, assert_accessible, sign_in
 from tests.support.class_page import ROW_SAVES, expect_status, fill, row, saved, with_and_without_script
 

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.items import pattern_of
-from screening.checklists.answers import State
-from screening.schools.models import Student
-from screening.windows.models import Window
+from screening.models.answers import State
+from screening.models.schools import Student
+from screening.models.windows import Window
 from tests.support.browser import assert_accessible
 from tests.support.class_page import ROW_SAVES, come_back_to, expect_status, fill, row, saved, ticks
 

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from rules.items import ALL_ITEMS, KEYS, pattern_of
 from screening.api import reach
-from screening.audit.models import LogEntry
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
 from screening.checklists.saving import add_checklist
 from screening.consent.recording import record_consent
-from screening.schools.models import Student, Teaching
-from screening.windows.models import SignOff, Window
+from screening.models.answers import Answers, State
+from screening.models.audit import LogEntry
+from screening.models.checklists import Checklist
+from screening.models.schools import Student, Teaching
+from screening.models.windows import SignOff, Window
 from screening.windows.progress import progress_of
 from tests.support.world import FLAGGED
 
@@ -196,10 +196,10 @@ def test_my_classes_takes_as_many_queries_for_six_as_for_one(world, teacher, dja
 def test_a_concern_can_be_raised_with_no_window_open(world, teacher):
     world.window.delete()
     refused = world.add_student(screening_consent=False)
-    class_list = reverse("review:class_concern", args=[world.school_class.pk])
+    class_list = reverse("casework:class_concern", args=[world.school_class.pk])
     assert class_list in teacher.get("/classes/").text
     page = teacher.get(class_list).text
-    offered = [reverse("review:raise_concern", args=[each.pk]) in page for each in (world.student, refused)]
+    offered = [reverse("casework:raise_concern", args=[each.pk]) in page for each in (world.student, refused)]
     assert offered == [True, False]
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from rules.items import ALL_ITEMS, PATTERN_COUNT, pattern_of
 from rules.starter import STARTER
 from rules.strategies import leaning, strategies_for
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
 from screening.checklists.saving import Conflict, save_class_row
+from screening.models.answers import Answers, State
+from screening.models.checklists import Checklist
 from screening.refusal import Refused
 from tests.support.world import FLAGGED
 

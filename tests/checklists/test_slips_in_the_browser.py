@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.items import pattern_of
-from screening.checklists.models import Checklist
-from screening.review.models import Case, CaseEvent
+from screening.models.cases import Case, CaseEvent
+from screening.models.checklists import Checklist
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.class_page import expect_status, row, saved, ticks, with_and_without_script
 from tests.support.world import FLAGGED

@@ -6,7 +6,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from screening.consent.recording import record_consent
-from screening.schools.models import School, Student
+from screening.models.schools import School, Student
 from tests.support.api import Api
 from tests.support.browser import PHONE, assert_accessible
 

@@ -5,11 +5,11 @@ from django.urls import reverse
 
 from config.secret_key import adopt_secret_key
 from screening.consent.recording import record_consent
+from screening.models.privacy import RefusalKey, RememberedRefusal
+from screening.models.schools import Student
 from screening.privacy.erasure import erase
-from screening.privacy.models import RefusalKey, RememberedRefusal
 from screening.privacy.refusals import restore_refusals
 from screening.schools import students
-from screening.schools.models import Student
 
 BORN, ANOTHER_DAY = date(date.today().year - 8, 5, 6), date(date.today().year - 7, 1, 2)
 ZOE = {"given_name": "Zoë", "family_name": "O'Dea", "roster_id": "A-77", "birth_date": BORN}

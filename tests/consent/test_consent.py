@@ -7,12 +7,11 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from screening.consent.models import ConsentRecord
-from screening.consent.permission import may_screen_q
 from screening.consent.recording import record_consent
+from screening.models.consent import ConsentRecord, may_screen_q
+from screening.models.schools import Student
 from screening.privacy import retention
 from screening.refusal import Refused
-from screening.schools.models import Student
 from screening.training.tally import tally_rows
 
 ANSWERS = [(True, True), (True, False), (False, False)]

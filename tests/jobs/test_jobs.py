@@ -11,9 +11,9 @@ from django.utils import timezone
 from rules.models import StoredRuleSet
 from screening.jobs import running, sending
 from screening.jobs.tasks import recover_jobs, run_job
+from screening.models.training import TrainingRun
 from screening.refusal import Refused
 from screening.training import runs
-from screening.training.models import TrainingRun
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from rules.items import KEYS
-from screening.accounts.models import User
-from screening.review.models import Case
+from screening.models.accounts import User
+from screening.models.cases import Case
 from tests.support.browser import assert_accessible
 from tests.support.keyboard import Keys
 from tests.support.world import FLAGGED, PASSWORD

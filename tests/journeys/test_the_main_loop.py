@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rules.items import BY_KEY
 from screening.jobs.running import run_here
-from screening.training.models import TrainingRun
+from screening.models.training import TrainingRun
 from tests.support.browser import assert_accessible
 from tests.support.world import FLAGGED
 

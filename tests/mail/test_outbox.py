@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
-from screening.mail.models import QueuedMail
 from screening.mail.outbox import queue_mail, queue_mails
 from screening.mail.tasks import deliver_mail
+from screening.models.mail import QueuedMail
 from tests.support.threads import at_once
 
 

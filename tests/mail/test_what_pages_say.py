@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.accounts.models import User
-from screening.mail.models import QueuedMail
 from screening.mail.tasks import deliver_mail
-from screening.setup.steps import setup_steps
+from screening.models.accounts import User
+from screening.models.mail import QueuedMail
 from screening.staff import invitations, people
+from screening.web.setup.steps import setup_steps
 from screening.windows import reminders, scheduling
 
 SENT, WAITING, REFUSED = ">Sent<", "Waiting for the mail server", "Refused by the mail server"

@@ -4,8 +4,8 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from screening.health.models import Installation
 from screening.health.tasks import heartbeat
+from screening.models.health import Installation
 
 
 def dead(*_):

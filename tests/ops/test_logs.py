@@ -14,7 +14,7 @@ from waitress.server import create_server
 
 from config.logs import PrivateFormatter
 from config.urls import urlpatterns as site_patterns
-from screening.schools.models import Student
+from screening.models.schools import Student
 
 # Joined here, because a traceback shows lines of source.
 NAME, TOKEN = "Zu" + "ri", "one-time" + "-token"

@@ -5,13 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from screening.checklists.answers import State
-from screening.checklists.models import Checklist
 from screening.consent.recording import record_consent
-from screening.review.models import Case, Outcome
-from screening.schools.models import Enrolment, School, SchoolClass
+from screening.models.answers import State
+from screening.models.cases import Case, Outcome
+from screening.models.checklists import Checklist
+from screening.models.schools import Enrolment, School, SchoolClass
+from screening.models.windows import Window
 from screening.schools.students import transfer
-from screening.windows.models import Window
 from screening.windows.progress import progress_of
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.world import FLAGGED

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from screening.overview.suppression import safe_groups
+from screening.web.overview.suppression import safe_groups
 
 KINDS = st.tuples(st.integers(0, 2), st.integers(0, 2), st.integers(0, 3), st.integers(0, 1))
 SCHOOLS = st.dictionaries(KINDS, st.integers(1, 12) | st.integers(1, 200), min_size=1, max_size=10)

@@ -7,7 +7,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from screening.consent.recording import record_consent
-from screening.schools.models import Student
+from screening.models.schools import Student
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.audit.models import LogEntry
+from screening.casework import cases
 from screening.consent.recording import record_consent
+from screening.models.audit import LogEntry
+from screening.models.schools import Student
 from screening.privacy import erasure, retention, tasks
 from screening.refusal import Refused
-from screening.review import cases
 from screening.schools import students
-from screening.schools.models import Student
 from tests.support.api import Api
 
 LOG = LogEntry._meta.db_table
@@ -143,7 +143,7 @@ def test_a_leaver_with_an_open_case_is_kept_until_it_closes_and_no_admin_can_tel
     tasks.erase_expired(), tasks.erase_expired()
 
     assert leavers() == {"Zuri"}
-    assert signed_in(world.counsellor).get(reverse("review:case", args=[case.pk])).status_code == 200
+    assert signed_in(world.counsellor).get(reverse("casework:case", args=[case.pk])).status_code == 200
     assert LogEntry.objects.get(action="erased").what.startswith("2 students' records")
     client, api = signed_in(world.admin), Api(world.admin)
     assert retention.preview(world.admin, 2).due == 0

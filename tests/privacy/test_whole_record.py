@@ -2,10 +2,10 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from screening.audit.models import LogEntry
-from screening.checklists.answers import State
+from screening.casework.second_look.parent_links import make_link
+from screening.models.answers import State
+from screening.models.audit import LogEntry
 from screening.privacy.record import SECRET
-from screening.second_look.parent_links import make_link
 from tests.support.world import FLAGGED
 
 

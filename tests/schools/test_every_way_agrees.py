@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from rules.document import to_json
 from rules.starter import STARTER
-from screening.accounts.models import User
-from screening.audit.models import LogEntry
-from screening.mail.models import QueuedMail
-from screening.review.tasks import send_casework_mail
+from screening.casework.second_look.asking import ask_teacher
+from screening.casework.tasks import send_casework_mail
+from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.mail import QueuedMail
+from screening.models.schools import School, SchoolClass, Student, Teaching
+from screening.models.windows import SignOff
 from screening.schools.classes import close_classes, save_class
-from screening.schools.models import School, SchoolClass, Student, Teaching
-from screening.second_look.asking import ask_teacher
 from screening.training import rule_files
-from screening.windows.models import SignOff
 from tests.support.api import Api, answers
 from tests.support.imports import apply
 

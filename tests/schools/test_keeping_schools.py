@@ -6,12 +6,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from screening.access import scope
-from screening.accounts.models import User
-from screening.audit.models import LogEntry
 from screening.consent.recording import record_consent
+from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.schools import School, SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools import students
-from screening.schools.models import School, SchoolClass, Student
 
 SCHOOL = {"name": "Ash Junior", "consent_mode": "opt_in", "year_starts_month": 9}
 

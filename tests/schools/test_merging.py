@@ -5,21 +5,24 @@ from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils.formats import date_format
 
-from screening.audit.models import LogEntry
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
+from screening.casework import cases
 from screening.checklists.saving import save_class_row
 from screening.consent.recording import record_consent
+from screening.models.answers import Answers, State
+from screening.models.audit import LogEntry
+from screening.models.cases import OPEN
+from screening.models.checklists import Checklist
+from screening.models.schools import SchoolClass, Student
+from screening.models.support import Letter, SupportPlan
 from screening.privacy.erasure import erase, set_hold
 from screening.privacy.merging import merge_students
 from screening.privacy.tables import paths_to_student
 from screening.refusal import Refused
-from screening.review import cases
-from screening.review.models import OPEN
 from screening.schools import students
-from screening.schools.models import SchoolClass, Student
-from screening.support.models import Letter, SupportPlan
-from tests.privacy.conftest import child_tables, recorded_child  # noqa: F401
+from tests.privacy.conftest import (
+    child_tables,  # noqa: F401
+    recorded_child,  # noqa: F401
+)
 from tests.support.api import Api
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.world import FLAGGED
@@ -147,9 +150,9 @@ def test_two_open_cases_become_one_with_the_notes_of_both(world, double, signed_
     case = merged(world, world.student, double).cases.get(OPEN)
     assert case.is_flagged and case.has_news and case.plan.text == "Sit near the front"
     client = signed_in(world.counsellor)
-    page = client.get(reverse("review:case", args=[case.pk])).text
+    page = client.get(reverse("casework:case", args=[case.pk])).text
     assert f"Note on {first.pk}" in page and f"Note on {second.pk}" in page
-    assert f"continues as case {case.pk}" in client.get(reverse("review:case", args=[second.pk])).text
+    assert f"continues as case {case.pk}" in client.get(reverse("casework:case", args=[second.pk])).text
     assert Letter.objects.get(case=second).text == f"Letter {second.pk}"
 
 

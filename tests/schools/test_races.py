@@ -9,10 +9,10 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from screening.consent.recording import record_consent
+from screening.models.schools import School, Student
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.classes import save_school
-from screening.schools.models import School, Student
 from tests.support.imports import apply, finish, job
 from tests.support.threads import at_once
 

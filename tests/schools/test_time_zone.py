@@ -6,12 +6,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.consent.recording import record_consent
+from screening.models.schools import School, SchoolClass, Student
 from screening.privacy import retention
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.classes import close_classes
-from screening.schools.forms import zone_question
-from screening.schools.models import School, SchoolClass, Student
+from screening.web.schools.forms import zone_question
 from tests.support.api import Api
 
 

@@ -3,13 +3,13 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.accounts.models import User
 from screening.consent.recording import record_consent
-from screening.schools.models import School, Teaching
-from screening.setup.steps import setup_steps
+from screening.models.accounts import User
+from screening.models.schools import School, Teaching
+from screening.models.windows import Window
 from screening.staff import invitations
+from screening.web.setup.steps import setup_steps
 from screening.windows import scheduling
-from screening.windows.models import Window
 from screening.windows.rollover import Fate, start_new_year
 
 

@@ -5,12 +5,12 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.accounts.models import Standing, User
-from screening.audit.models import LogEntry
-from screening.mail.models import QueuedMail
-from screening.schools.models import SchoolClass, Teaching
-from screening.staff import sign_in_views
-from screening.staff.finding import standing_q
+from screening.accounts.standing import standing_q
+from screening.models.accounts import Standing, User
+from screening.models.audit import LogEntry
+from screening.models.mail import QueuedMail
+from screening.models.schools import SchoolClass, Teaching
+from screening.web.staff.views import sign_in
 from tests.support.signing_in import link_mailed_to, links_in, use_link, who_is, works
 
 
@@ -72,7 +72,7 @@ def test_one_school_can_be_invited_by_email(world, post, newcomers, settings):
 
 
 def test_too_many_links_for_a_page_come_as_a_safe_file(post, newcomers, monkeypatch):
-    monkeypatch.setattr(sign_in_views, "MOST_LINKS_ON_A_PAGE", 3)
+    monkeypatch.setattr(sign_in, "MOST_LINKS_ON_A_PAGE", 3)
     User.objects.create_user("sum@example.org", "=1+1")
     text = post("invite_all", how="page").getvalue().decode()
     assert len(links_in(text)) == 4

@@ -5,8 +5,8 @@ from allauth.socialaccount.models import SocialAccount
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from screening.accounts.models import Notice, User
-from screening.mail.models import QueuedMail
+from screening.models.accounts import Notice, User
+from screening.models.mail import QueuedMail
 from screening.staff import invitations, people
 from tests.support.imports import command
 from tests.support.signing_in import use_link

@@ -7,12 +7,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.accounts.models import Role, User
-from screening.audit.models import LogEntry
-from screening.mail.models import QueuedMail
+from screening.models.accounts import Role, User
+from screening.models.audit import LogEntry
+from screening.models.mail import QueuedMail
+from screening.models.schools import SchoolClass, Teaching
+from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
-from screening.schools.models import SchoolClass, Teaching
-from screening.second_look.models import RaterInvitation
 from screening.staff import invitations, people, teaching
 from tests.support.signing_in import try_password, who_is, works
 from tests.support.threads import at_once

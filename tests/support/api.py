@@ -5,7 +5,7 @@ from uuid import uuid4
 from django.test import Client
 
 from rules.items import KEYS
-from screening.api.tokens.keeping import make_token
+from screening.accounts.tokens import make_token
 
 
 def token_headers(user, can_change=True):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.items import ALL_ITEMS
-from screening.checklists.models import Checklist
+from screening.models.checklists import Checklist
 
 ROW_SAVES = "**/students/*/"
 with_and_without_script = pytest.mark.parametrize("script", [True, False], ids=["script", "no script"])

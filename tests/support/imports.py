@@ -10,13 +10,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
 
+from screening.imports.rosters.importing import RosterImport
+from screening.imports.rosters.planning.matching import Replies
+from screening.imports.rosters.progress import finish
+from screening.imports.rosters.reading.roster import Options
+from screening.imports.rosters.reading.sources import open_source
 from screening.jobs import running
-from screening.jobs.models import job_models
-from screening.rosters.importing import RosterImport
-from screening.rosters.planning.matching import Replies
-from screening.rosters.progress import finish
-from screening.rosters.reading.roster import Options
-from screening.rosters.reading.sources import open_source
+from screening.models.jobs import job_models
 
 TODAY = dt.date(2026, 10, 1)
 

@@ -5,7 +5,7 @@ import re
 from django.test import Client
 from django.urls import reverse
 
-from screening.mail.models import QueuedMail
+from screening.models.mail import QueuedMail
 from tests.support.world import PASSWORD
 
 NEW_PASSWORD = "plum kettle harbour"

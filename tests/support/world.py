@@ -6,12 +6,12 @@ from itertools import count
 from django.utils import timezone
 
 from rules.items import pattern_of
-from screening.accounts.models import User
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
 from screening.checklists.saving import save_class_row
-from screening.schools.models import Enrolment, School, SchoolClass, Student, Teaching
-from screening.windows.models import Window
+from screening.models.accounts import User
+from screening.models.answers import Answers, State
+from screening.models.checklists import Checklist
+from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
+from screening.models.windows import Window
 
 PASSWORD = "correct-horse-battery"
 FLAGGED = ("careless", "sustain", "listen", "instructions", "organise", "distracted")

@@ -7,11 +7,11 @@ from rules import store
 from rules.items import ALL_ITEMS
 from rules.ruleset import Origin, Rule, RuleSet
 from rules.safety import FLOORS
-from screening.checklists.answers import Answers
-from screening.checklists.models import Checklist
 from screening.checklists.saving import fill_in
-from screening.review.models import Outcome
-from screening.schools.models import Student
+from screening.models.answers import Answers
+from screening.models.cases import Outcome
+from screening.models.checklists import Checklist
+from screening.models.schools import Student
 
 FLOORS_ONLY = RuleSet(FLOORS)
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from rules import store
 from rules.document import to_json
-from screening.review.models import Outcome
+from screening.models.cases import Outcome
 from screening.training.activation import activate
 from screening.training.rule_files import import_rules
 from screening.training.runs import retrain_here

@@ -8,7 +8,7 @@ from rules.ruleset import MAX_LEARNED_RULES, Origin, Rule, RuleSet
 from rules.safety import FLOORS
 from rules.starter import STARTER
 from screening.jobs.running import run_here
-from screening.training.models import TrainingRun
+from screening.models.training import TrainingRun
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.training.records import add_simulated
 

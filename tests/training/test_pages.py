@@ -9,10 +9,10 @@ from rules import store
 from rules.document import to_json
 from rules.models import StoredRuleSet
 from screening.jobs.running import run_here
-from screening.training.models import TrainingRun, TrainingSettings
-from screening.training.presenters.tree import heat_map
+from screening.models.training import TrainingRun, TrainingSettings
 from screening.training.rule_files import import_rules
 from screening.training.runs import retrain_here
+from screening.web.training.presenters.tree import heat_map
 from tests.training.records import FLOORS_ONLY, add_children, add_simulated, count_of
 
 PAGES = ("version", "trade_off", "tree", "dependencies", "try", "model_card", "paper_rules", "activate")

@@ -8,11 +8,11 @@ from django.utils import timezone
 from rules import store
 from rules.starter import STARTER
 from screening.jobs.running import run_here
-from screening.mail.models import QueuedMail
+from screening.models.mail import QueuedMail
+from screening.models.training import TrainingRun
 from screening.refusal import Refused
 from screening.training import runs
 from screening.training.level_changes import level_changes
-from screening.training.models import TrainingRun
 from tests.training.records import FLOORS_ONLY, add_children, add_simulated, count_of
 
 

@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 
 from rules import store
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import Checklist
 from screening.checklists.saving import fill_in
-from screening.review.models import Outcome
+from screening.models.answers import Answers, State
+from screening.models.cases import Outcome
+from screening.models.checklists import Checklist
 from screening.training import pacing
 from screening.training.tally import tally_rows
 

@@ -6,11 +6,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.mail.models import QueuedMail
+from screening.models.mail import QueuedMail
+from screening.models.schools import School
+from screening.models.windows import Window
 from screening.refusal import Refused
-from screening.schools.models import School
 from screening.windows import scheduling, tasks
-from screening.windows.models import Window, open_windows
 from tests.support.api import Api
 
 DAY = date(2027, 1, 4)
@@ -76,10 +76,10 @@ def test_closing_by_hand_keeps_true_dates_and_can_be_undone(world):
     for _ in range(2):
         shown = api.post(f"{address}close/")
         assert (shown["opens_on"], shown["closes_on"], shown["is_open"]) == (str(today), str(today), False)
-    assert not open_windows().exists()
+    assert not Window.objects.open().exists()
     assert not api.patch(address, {"name": "Renamed", "closes_on": str(today)})["is_open"]
     api.call("delete", f"{address}close/", status=204)
-    assert open_windows().get().closes_on == planned
+    assert Window.objects.open().get().closes_on == planned
     api.post(f"{address}close/")
     assert api.patch(address, {"closes_on": str(today + timedelta(1))})["is_open"]
 
@@ -96,7 +96,7 @@ def test_another_window_may_open_on_the_day_of_closing_and_then_blocks_reopening
     scheduling.delete_window(world.admin, following)
     assert "today or a later day" in admin.post(reopen, {"closes_on": today - timedelta(1)}).text
     admin.post(reopen, {"closes_on": today})
-    assert open_windows().get() == world.window
+    assert Window.objects.open().get() == world.window
 
 
 def test_a_window_that_closed_long_ago_is_not_reopened(world):

@@ -5,14 +5,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.access import scope
-from screening.accounts.models import User
-from screening.audit.models import LogEntry
+from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.schools import SchoolClass, Student
+from screening.models.windows import Window, YearStart
 from screening.refusal import Refused
 from screening.schools import students
-from screening.schools.models import SchoolClass, Student
 from screening.windows import scheduling
-from screening.windows.models import Window, YearStart
-from screening.windows.progress import classes_covered, windows_covering
+from screening.windows.progress import classes_covered
 from screening.windows.rollover import start_new_year
 from screening.windows.year_plan import Fate, one_year_on
 from tests.support import imports
@@ -61,7 +61,7 @@ def test_students_move_up_with_their_history_and_the_top_class_leaves(world):
 def test_no_teacher_of_the_new_year_reaches_an_old_flag_even_if_its_window_is_reopened(world, signed_in):
     world.flag()
     new_class = roll_over(world)["4B"]
-    assert not windows_covering(new_class).exists()
+    assert not Window.objects.covering(new_class).exists()
     world.window.every_class, world.window.closes_on = True, world.window.closes_on + timedelta(30)
     scheduling.save_window(world.admin, world.window)
     assert world.student in scope.students_taught(world.other_teacher)

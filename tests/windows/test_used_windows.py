@@ -7,10 +7,10 @@ from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.checklists.models import Checklist
+from screening.models.checklists import Checklist
+from screening.models.windows import Window
 from screening.refusal import Refused
 from screening.windows import reminders, scheduling
-from screening.windows.models import Window
 from tests.support.api import Api
 from tests.support.threads import at_once
 from tests.support.world import World

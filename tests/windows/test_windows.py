@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.checklists.answers import State
 from screening.consent.recording import record_consent
-from screening.mail.models import QueuedMail
+from screening.models.answers import State
+from screening.models.mail import QueuedMail
+from screening.models.schools import SchoolClass, Teaching
+from screening.models.windows import Reminder, SignOff, Window
 from screening.refusal import Refused
-from screening.schools.models import SchoolClass, Teaching
 from screening.windows import reminders, tasks
-from screening.windows.models import Reminder, SignOff, Window
 from screening.windows.progress import classes_covered
 
 

@@ -6,8 +6,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from config.database import prepare_database
 from config.serving import serve
-from screening.accounts.models import User
 from screening.demo.school import ACCOUNTS, build_school
+from screening.models.accounts import User
 
 
 class Command(BaseCommand):

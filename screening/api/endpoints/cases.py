@@ -8,9 +8,9 @@ from screening.access import scope
 from screening.api.endpoint import COUNSELLOR, TEACHER, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input, Moment
 from screening.api.paging import Filters
-from screening.review import cases
-from screening.review.models import LONGEST_TEXT, OPEN, Case, CaseEvent
-from screening.review.queue import overdue_q
+from screening.casework import cases
+from screening.casework.queue import overdue_q
+from screening.models.cases import LONGEST_TEXT, OPEN, Case, CaseEvent
 
 
 class CaseEventSerializer(serializers.ModelSerializer):

@@ -12,9 +12,9 @@ from screening.api.answers import AnswersField, ResultSerializer, result
 from screening.api.endpoint import COUNSELLOR, TEACHER, Endpoint, changing, listing, reading
 from screening.api.fields import Id, Input, Moment
 from screening.api.paging import Filters
-from screening.checklists.answers import Answers, State
-from screening.checklists.models import FINISHED, Checklist, Revision
 from screening.checklists.saving import save_class_row
+from screening.models.answers import Answers, State
+from screening.models.checklists import FINISHED, Checklist, Revision
 
 _STATES = {
     State.FINISHED.value: FINISHED,

@@ -9,10 +9,10 @@ from screening.api.endpoint import ADMIN, Endpoint, changing, listing
 from screening.api.fields import Day, Id, Input
 from screening.api.paging import Filters
 from screening.audit import kinds
-from screening.consent.models import ConsentRecord
 from screening.consent.recording import MOST_STUDENTS, record_consent
+from screening.models.consent import ConsentRecord
+from screening.models.schools import Student
 from screening.schools.listing import known_to_admins
-from screening.schools.models import Student
 
 
 class ConsentRecordSerializer(serializers.ModelSerializer):

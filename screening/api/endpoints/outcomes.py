@@ -8,8 +8,8 @@ from screening.access import scope
 from screening.api.endpoint import COUNSELLOR, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input
 from screening.api.paging import Filters
-from screening.review import outcomes
-from screening.review.models import Outcome
+from screening.casework import outcomes
+from screening.models.cases import Outcome
 
 
 class OutcomeSerializer(serializers.ModelSerializer):

@@ -5,16 +5,16 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from screening.accounts.models import User
 from screening.api import reach
 from screening.api.endpoint import ADMIN, EVERY_ROLE, Endpoint, changing, listing, reading
 from screening.api.fields import Id, Input, ModelInput
 from screening.api.paging import Filters
+from screening.models.accounts import User
+from screening.models.schools import School, SchoolClass, Teaching
 from screening.refusal import Refused
 from screening.schools import classes
-from screening.schools.forms import SchoolForm
-from screening.schools.models import School, SchoolClass, Teaching
 from screening.staff import teaching
+from screening.web.schools.forms import SchoolForm
 
 
 class SchoolSerializer(serializers.ModelSerializer):

@@ -13,7 +13,7 @@ from screening.api.answers import AnswersField, ResultSerializer, read_answers, 
 from screening.api.endpoint import ANY_TOKEN, EVERY_ROLE, Endpoint, reading
 from screening.api.errors import MOST_FIELD_ERRORS
 from screening.api.fields import Id, Input
-from screening.checklists.answers import Answers
+from screening.models.answers import Answers
 
 MOST_CHECKLISTS = 50_000
 

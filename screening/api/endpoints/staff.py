@@ -4,10 +4,10 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from screening.access import scope
-from screening.accounts.models import Role, User
 from screening.api.endpoint import ADMIN, ANY_TOKEN, COUNSELLOR, Endpoint, listing, reading
 from screening.api.fields import Id
 from screening.api.paging import Filters
+from screening.models.accounts import Role, User
 
 
 class MeSerializer(serializers.Serializer):

@@ -8,21 +8,21 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from screening.access import scope
-from screening.accounts.models import Role
+from screening.access.search import named_q
 from screening.api import reach
 from screening.api.endpoint import ADMIN, EVERY_ROLE, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input, ModelInput
 from screening.api.paging import Filters
 from screening.audit import kinds
-from screening.consent.permission import may_screen_q, with_consent
-from screening.pages.search import named_q
+from screening.models.accounts import Role
+from screening.models.consent import may_screen_q, with_consent
+from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.privacy.merging import merge_students
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.likeness import Identity, lookalikes
 from screening.schools.listing import is_spared, known_to_admins
 from screening.schools.locks import lock_roster
-from screening.schools.models import Enrolment, School, SchoolClass, Student
 
 _ON_A_CLASS_LIST = ["id", "school", "given_name", "family_name", "classes", "may_screen", "is_active"]
 _NOT_FOR_TEACHERS = [

@@ -9,8 +9,8 @@ from rules.models import StoredRuleSet
 from screening.api.endpoint import ADMIN, Endpoint, changing, listing, reading
 from screening.api.fields import Id, Input
 from screening.api.paging import Filters
+from screening.models.training import TrainingRun
 from screening.training import activation, rule_files, runs
-from screening.training.models import TrainingRun
 
 
 class TrainingRunSerializer(serializers.ModelSerializer):

@@ -12,11 +12,11 @@ from screening.api.endpoint import ADMIN, EVERY_ROLE, TEACHER, Endpoint, changin
 from screening.api.fields import Day, Id, Input, ModelInput
 from screening.api.paging import Filters
 from screening.checklists.saving import sign_off
-from screening.schools.models import School, SchoolClass
+from screening.models.schools import School, SchoolClass
+from screening.models.windows import Window
+from screening.web.windows.forms import WindowForm
 from screening.windows import scheduling
-from screening.windows.forms import WindowForm
-from screening.windows.models import Window, open_windows
-from screening.windows.progress import classes_covered, progress_of, windows_covering
+from screening.windows.progress import classes_covered, progress_of
 
 _DETAILS = WindowForm.Meta.fields
 MOST_CLASSES = 5000
@@ -63,10 +63,10 @@ class WindowFilters(Filters):
 
     def validate_school_class(self, class_id: int) -> Q:
         school_class = get_object_or_404(reach.classes(self.context["view"].user), pk=class_id)
-        return Q(pk__in=windows_covering(school_class))
+        return Q(pk__in=Window.objects.covering(school_class))
 
     def validate_is_open(self, is_open: bool) -> Q:
-        return Q(pk__in=open_windows()) if is_open else ~Q(pk__in=open_windows())
+        return Q(pk__in=Window.objects.open()) if is_open else ~Q(pk__in=Window.objects.open())
 
 
 def _classes(ids: list[int]) -> list[SchoolClass]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from screening.rosters import export
+from screening.imports.rosters import export
 from spreadsheets import write_csv
 
 

@@ -5,17 +5,17 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from screening.rosters import wording
-from screening.rosters.importing import RosterImport, log_preview
-from screening.rosters.planning.matching import DIFFERENT, SAME, Replies
-from screening.rosters.planning.plan import Kind, Plan
-from screening.rosters.progress import Step, finish
-from screening.rosters.reading.choices import ChoiceNeeded
-from screening.rosters.reading.columns import Chosen
-from screening.rosters.reading.dates import DateOrder
-from screening.rosters.reading.fields import ROSTER_FIELDS
-from screening.rosters.reading.roster import Coverage, count_of
-from screening.rosters.reading.sources import Bundle, files_at, open_source
+from screening.imports.rosters import wording
+from screening.imports.rosters.importing import RosterImport, log_preview
+from screening.imports.rosters.planning.matching import DIFFERENT, SAME, Replies
+from screening.imports.rosters.planning.plan import Kind, Plan
+from screening.imports.rosters.progress import Step, finish
+from screening.imports.rosters.reading.choices import ChoiceNeeded
+from screening.imports.rosters.reading.columns import Chosen
+from screening.imports.rosters.reading.dates import DateOrder
+from screening.imports.rosters.reading.fields import ROSTER_FIELDS
+from screening.imports.rosters.reading.roster import Coverage, count_of
+from screening.imports.rosters.reading.sources import Bundle, files_at, open_source
 from spreadsheets import Spreadsheet, TableError
 from spreadsheets.table import column_letters
 

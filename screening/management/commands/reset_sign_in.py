@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from screening.accounts.models import User
+from screening.models.accounts import User
 from screening.staff.invitations import new_link, reset_two_step
 
 

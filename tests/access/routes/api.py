@@ -1,6 +1,6 @@
 from rules import store
-from screening.api.tokens.keeping import make_token
-from screening.review.outcomes import record_outcome
+from screening.accounts.tokens import make_token
+from screening.casework.outcomes import record_outcome
 from screening.training.runs import retrain
 from tests.access.route import ADMIN, COUNSELLORS, PUBLIC, STAFF, TEACHERS, Route
 from tests.support.api import token_headers

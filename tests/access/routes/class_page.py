@@ -1,5 +1,5 @@
 from screening.checklists.newcomers import add_newcomer
-from screening.schools.models import Student
+from screening.models.schools import Student
 from tests.access.route import Route
 from tests.access.routes.checklists import own_class
 

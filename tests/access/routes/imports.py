@@ -1,4 +1,4 @@
-from screening.rosters.models import RecordsJob, RosterJob
+from screening.models.rosters import RecordsJob, RosterJob
 from tests.access.route import ADMIN, COUNSELLORS, Route
 
 ROUTES = {

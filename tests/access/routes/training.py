@@ -1,4 +1,4 @@
-from screening.training.models import TrainingRun
+from screening.models.training import TrainingRun
 from tests.access.route import ADMIN, Route
 
 _PAGES = ("home", "retrain", "settings", "history", "import")

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from screening.audit import views
-
-app_name = "audit"
-urlpatterns = [
-    path("", views.search_log, name="log"),
-]

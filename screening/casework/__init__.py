@@ -1,0 +1,1 @@
+"""What a counsellor does after a flag: cases, the second look and support."""

@@ -1,0 +1,119 @@
+"""What is known about a student or a case, gathered for a page in a fixed number of queries."""
+
+from functools import cached_property
+
+from django.utils.formats import date_format
+
+from rules.items import Item, items_in
+from rules.ruleset import Level
+from rules.strategies import leaning
+from screening.casework.cases import has_owner
+from screening.casework.history_chart import Bar, bars_for
+from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
+from screening.checklists.rateable import why_not_rateable
+from screening.models.cases import Case, CaseEvent, Outcome
+from screening.models.checklists import Checklist
+from screening.models.consent import with_consent
+from screening.models.schools import Enrolment, Student
+
+
+class StudentFile:
+    def __init__(self, student: Student) -> None:
+        self.student = student
+
+    @cached_property
+    def not_rateable(self) -> str:
+        return why_not_rateable(with_consent(Student.objects.all()).get(pk=self.student.pk))
+
+    @cached_property
+    def enrolments(self) -> list[Enrolment]:
+        return list(self.student.enrolments.select_related("school_class").order_by("pk"))
+
+    @property
+    def classes(self) -> list[str]:
+        current = (each.school_class for each in self.enrolments if each.ended_on is None)
+        return [school_class.name for school_class in current if school_class.is_active]
+
+    @property
+    def details(self) -> str:
+        """The line under the student's name."""
+        student = self.student
+        born = f"born {date_format(student.birth_date)}" if student.birth_date else ""
+        number = student.roster_id and f"ID {student.roster_id}"
+        return " · ".join(filter(None, (student.school.name, ", ".join(self.classes), born, number)))
+
+    @cached_property
+    def checklists(self) -> list[Checklist]:
+        """Oldest first."""
+        rows = self.student.checklists.select_related("rater", "window", "school_class", "reply", "set_aside")
+        return list(rows.order_by("rated_on", "pk"))
+
+    @property
+    def ticked_items(self) -> list[tuple[Checklist, tuple[Item, ...]]]:
+        return [(each, items_in(each.yes)) for each in reversed(self.checklists)]
+
+    @cached_property
+    def bars(self) -> list[Bar]:
+        return bars_for([each for each in self.checklists if not hasattr(each, "set_aside")])
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return list(self.student.cases.select_related("owner").order_by("-pk"))
+
+    @property
+    def open_case(self) -> Case | None:
+        return next((case for case in self.cases if case.is_open), None)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """The one that holds comes first."""
+        return list(self.student.outcomes.select_related("recorded_by").order_by("-dated", "-pk"))
+
+
+class CaseFile(StudentFile):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case.student)
+        self.case = case
+
+    @cached_property
+    def events(self) -> list[CaseEvent]:
+        return list(self.case.events.select_related("by").order_by("-pk"))
+
+    @cached_property
+    def has_owner(self) -> bool:
+        return has_owner(self.case)
+
+    @cached_property
+    def plan_left_behind(self) -> bool:
+        return plans_left_behind().filter(case=self.case).exists()
+
+    @cached_property
+    def plan_readers(self) -> PlanReaders:
+        return readers_of(self.case)
+
+    @cached_property
+    def lead(self) -> Checklist | None:
+        return next((each for each in self.checklists if each.pk == self.case.checklist_id), None)
+
+    @property
+    def leaning(self) -> str:
+        return leaning(self.lead.yes) if self.lead and self.lead.level else ""
+
+    @cached_property
+    def class_checklists(self) -> list[Checklist]:
+        """The lead, then other teachers' from its window and any flags that joined the case."""
+        lead, joined = self.lead, {event.checklist_id for event in self.events}
+        window_id = lead.window_id if lead else None
+        related = [
+            each
+            for each in self.checklists
+            if each.level
+            and (each is lead or each.pk in joined or (window_id and each.window_id == window_id))
+        ]
+        return sorted(related, key=lambda each: each is not lead)
+
+    @property
+    def further_flags(self) -> list[Checklist]:
+        return [
+            each for each in self.class_checklists if each is not self.lead and each.level == Level.REVIEW
+        ]

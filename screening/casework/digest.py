@@ -1,0 +1,57 @@
+"""The counsellors' weekday email. It holds counts and a link, and names no child."""
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from screening.casework.queue import queue_counts
+from screening.mail.outbox import queue_mail
+from screening.models.accounts import User
+from screening.models.cases import Digest
+
+FROM_HOUR = 7
+_SATURDAY = 5
+_LINES = {
+    "new": "New",
+    "overdue": "Overdue",
+    "news": "Updated with answers, a flag or a concern",
+    "mine": "Yours",
+}
+
+
+def wants_digest(counsellor: User) -> bool:
+    return not Digest.objects.filter(counsellor=counsellor, wanted=False).exists()
+
+
+def choose_digest(counsellor: User, wanted: bool) -> None:
+    Digest.objects.update_or_create(counsellor=counsellor, defaults={"wanted": wanted})
+
+
+def send_digests() -> None:
+    """At most one a day for each counsellor, by their first school's clock, when something needs them."""
+    if not settings.MAIL_CONFIGURED:
+        return
+    counsellors = User.objects.invited().filter(counselled_schools__isnull=False).distinct()
+    Digest.objects.bulk_create((Digest(counsellor=each) for each in counsellors), ignore_conflicts=True)
+    wanted = Digest.objects.filter(counsellor__in=counsellors, wanted=True)
+    for digest in wanted.prefetch_related("counsellor__counselled_schools"):
+        schools = digest.counsellor.counselled_schools.all()
+        now = timezone.localtime(timezone=schools[0].zone if schools else None)
+        if now.weekday() >= _SATURDAY or now.hour < FROM_HOUR or digest.sent_on == now.date():
+            continue
+        counts = queue_counts(digest.counsellor)
+        if not (counts["new"] or counts["overdue"] or counts["news"]):
+            continue
+        with transaction.atomic():
+            if wanted.filter(pk=digest.pk).exclude(sent_on=now.date()).update(sent_on=now.date()):
+                queue_mail(digest.counsellor.email, "Class Checklist: cases that need a look", _body(counts))
+
+
+def _body(counts: dict[str, int]) -> str:
+    lines = "".join(f"{label}: {counts[key]}\n" for key, label in _LINES.items() if counts[key])
+    return (
+        f"Open cases in your schools: {counts['open']}\n\n{lines}\n"
+        f"{settings.SITE_URL}{reverse('casework:queue')}\n\n"
+        "You can stop this email at the foot of that page.\n"
+    )

@@ -1,0 +1,87 @@
+"""Recording what an assessment found. These are the only labels that training learns from."""
+
+from datetime import date
+
+from django.db import transaction
+
+from screening.access import scope
+from screening.audit import log
+from screening.casework import changes
+from screening.checklists.rateable import lock_student
+from screening.models.accounts import User
+from screening.models.cases import OPEN, Case, Outcome
+from screening.models.schools import Student
+from screening.refusal import Refused
+
+
+def newest_outcome_id(student: Student) -> int:
+    return max(student.outcomes.values_list("pk", flat=True), default=0)
+
+
+@transaction.atomic
+def record_outcome(
+    counsellor: User,
+    student: Student,
+    confirmed: bool,
+    source: str,
+    dated: date,
+    case: Case | None = None,
+    version: int | None = None,
+) -> Outcome:
+    """For any student, so an existing diagnosis needs no case. Without `case` it joins the open one.
+
+    `version` is the `newest_outcome_id` that the counsellor knew of; None skips that check.
+    """
+    student = lock_student(scope.students_counselled(counsellor), student.pk)
+    if source not in Outcome.Source.values:
+        raise Refused("An outcome comes from a clinician or from a full school assessment.")
+    if dated > student.school.today():
+        raise Refused("The date of the assessment cannot be in the future.")
+    if student.birth_date and dated < student.birth_date:
+        raise Refused("The date of the assessment is before the student was born.")
+    if case and case.student_id != student.pk:
+        raise Refused("That case is about another student.")
+    finding = {"confirmed": confirmed, "source": source, "dated": dated}
+    if same := student.outcomes.filter(**finding).first():
+        return same
+    _require_no_conflict(student, confirmed, dated, version)
+    case = case or student.cases.filter(OPEN).first()
+    outcome = student.outcomes.create(case=case, recorded_by=counsellor, **finding)
+    _add_to_history(counsellor, outcome, f"Outcome recorded: {outcome.finding}")
+    return outcome
+
+
+def _require_no_conflict(student: Student, confirmed: bool, dated: date, version: int | None) -> None:
+    # The later date holds, so nothing could settle two opposite findings of one day.
+    if opposite := student.outcomes.filter(dated=dated, confirmed=not confirmed).first():
+        raise Refused(
+            f"{_recorder(opposite)} has recorded the opposite for that date ({opposite.in_words}). "
+            "Yours was not saved. Check the date, or remove that outcome first if it is the mistake."
+        )
+    if version is not None and (unseen := student.outcomes.filter(pk__gt=version).order_by("pk").last()):
+        raise changes.Stale(
+            f"{_recorder(unseen)} recorded an outcome after you opened this page ({unseen.in_words}). "
+            "Yours was not saved. Record it again if it is from another assessment.",
+            unseen.pk,
+        )
+
+
+def _recorder(outcome: Outcome) -> str:
+    return outcome.recorded_by.name if outcome.recorded_by else "Someone"
+
+
+@transaction.atomic
+def remove_outcome(counsellor: User, outcome: Outcome) -> None:
+    """For one that was entered by mistake, so that it does not teach the rules."""
+    lock_student(scope.students_counselled(counsellor), outcome.student_id)
+    removed, _ = Outcome.objects.filter(pk=outcome.pk).delete()
+    if removed:
+        _add_to_history(counsellor, outcome, "Outcome removed as a mistake")
+
+
+def _add_to_history(counsellor: User, outcome: Outcome, summary: str) -> None:
+    if outcome.case:
+        with changes.changing(counsellor, outcome.case, "outcome"):
+            changes.add_event(outcome.case, counsellor, summary)
+    else:
+        log.record(counsellor, log.Action.CHANGED, "outcome", [outcome.student_id])

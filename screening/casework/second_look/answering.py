@@ -1,0 +1,62 @@
+"""A teacher or a parent replies to an invitation. They learn nothing of the case, and no result."""
+
+from dataclasses import asdict, dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from rules.items import ALL_ITEMS
+from screening.audit import log
+from screening.casework import changes
+from screening.casework.second_look.invitations import answerable
+from screening.checklists.rateable import lock_student
+from screening.checklists.saving import add_checklist
+from screening.models.answers import Answers
+from screening.models.checklists import Checklist
+from screening.models.schools import Student
+from screening.models.second_look import RaterInvitation, Reply
+from screening.refusal import Refused
+
+_SOURCES: dict[str, Checklist.Source] = {
+    RaterInvitation.Kind.SECOND_TEACHER: Checklist.Source.SECOND_TEACHER,
+    RaterInvitation.Kind.RE_RATING: Checklist.Source.RE_RATING,
+    RaterInvitation.Kind.PARENT: Checklist.Source.PARENT,
+}
+
+
+@dataclass(frozen=True)
+class Impact:
+    """Each answer is a `YesNoUnsure`, or empty where it was not asked."""
+
+    learning: str = ""
+    friendships: str = ""
+    daily_life: str = ""
+    six_months: str = ""
+    known_six_weeks: str = ""
+    comment: str = ""
+    not_known: bool = False
+
+
+@transaction.atomic
+def answer(invitation: RaterInvitation, impact: Impact, pattern: int | None = None) -> None:
+    """The caller has checked that the invitation is this rater's. `pattern` is all 13 answers."""
+    student_id = invitation.case.student_id
+    lock_student(Student.objects.all(), student_id)
+    # A parent's double click must end on the page of thanks, and not on "this link does not work".
+    sent = {"checklist__yes": pattern, **asdict(impact)}
+    if Reply.objects.filter(invitation=invitation, **sent).exists():
+        return
+    if not answerable().filter(pk=invitation.pk).exists():
+        raise Refused(
+            "These questions have already been answered, or are no longer needed. Nothing was saved."
+        )
+    if (pattern is not None) != (invitation.kind in _SOURCES and not impact.not_known):
+        raise Refused("Those answers do not fit the questions that were asked.")
+    reply = Reply(invitation=invitation, answered_at=timezone.now(), **asdict(impact))
+    if pattern is not None:
+        answers = Answers(pattern, ALL_ITEMS)
+        reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher)
+    reply.save()
+    said = "does not know the student well enough" if impact.not_known else "answered"
+    changes.add_news(invitation.case_id, invitation.teacher, f"{invitation.asked_of} {said}")
+    log.record(invitation.teacher, log.Action.CHANGED, "second look", [student_id])

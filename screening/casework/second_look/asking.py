@@ -1,0 +1,147 @@
+"""A counsellor asks a teacher or a parent for more, or takes the invitation back."""
+
+from datetime import date, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from screening.casework import cases, changes
+from screening.casework.delivery import name_with_obstacle
+from screening.casework.second_look import invitations, parent_links
+from screening.checklists.rateable import lock_student, require_rateable
+from screening.mail.outbox import queue_mails
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.models.schools import Student, Teaching, today_at
+from screening.models.second_look import UNANSWERED, RaterInvitation
+from screening.refusal import Refused
+
+Kind = RaterInvitation.Kind
+MOST_LIVE_LINKS = 4
+FURTHEST_RE_RATING = timedelta(days=366)
+
+
+def teachers_at(school_id: int) -> QuerySet[User]:
+    teaching = Teaching.objects.filter(school_class__school=school_id, school_class__is_active=True)
+    return User.objects.filter(pk__in=teaching.values("teacher"), is_active=True)
+
+
+def ask_teacher(
+    counsellor: User, case: Case, kind: str, teacher: User, opens_on: date | None = None
+) -> RaterInvitation:
+    """Asking the same thing twice makes one invitation. A new re-rating replaces the one that was booked."""
+    today = case.student.school.today()
+    opens_on = opens_on or today
+    if kind not in set(Kind) - {Kind.PARENT}:
+        raise Refused("Ask a teacher about impact, for a second checklist or for a re-rating.")
+    if not today <= opens_on <= today + FURTHEST_RE_RATING:
+        raise Refused("Choose a date between today and a year from now.")
+    with changes.changing(counsellor, case, "second look"):
+        _begin_gathering(counsellor, case)
+        school = case.student.school
+        if not teachers_at(school.pk).filter(pk=teacher.pk).exists():
+            raise Refused("That person does not teach at the student's school.")
+        if kind == Kind.SECOND_TEACHER and case.checklist and case.checklist.rater_id == teacher.pk:
+            raise Refused("That teacher filled in the first checklist. Choose someone else.")
+        for earlier in invitations.unanswered(case).filter(kind=kind, school=school):
+            if earlier.teacher == teacher and max(earlier.opens_on, today) == opens_on:
+                return earlier
+            if kind == Kind.RE_RATING:
+                changes.add_event(case, counsellor, invitations.end(earlier))
+        invitation = case.invitations.create(
+            kind=kind, teacher=teacher, asked_by=counsellor, school=school, opens_on=opens_on
+        )
+        summary = f"Asked {name_with_obstacle(teacher)}: {Kind(kind).label.lower()}"
+        if kind == Kind.RE_RATING:
+            summary += f" on {date_format(opens_on)}"
+            changes.advance_version(case, None)
+            if case.state == Case.State.MONITORING:
+                case.due_on = cases.next_due_date(case)
+        changes.add_event(case, counsellor, summary)
+        email_teachers(case.invitations.filter(pk=invitation.pk))
+    return invitation
+
+
+def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tuple[RaterInvitation, str]:
+    """Returns the invitation and its link's token, which cannot be shown again."""
+    with changes.changing(counsellor, case, "parent link"):
+        _begin_gathering(counsellor, case)
+        if invitations.unanswered(case).filter(link__in=parent_links.live_links()).count() >= MOST_LIVE_LINKS:
+            raise Refused(f"This case already has {MOST_LIVE_LINKS} unused links. Revoke one first.")
+        link, token = parent_links.make_link(case.student)
+        invitation = case.invitations.create(
+            kind=Kind.PARENT,
+            asked_by=counsellor,
+            school=case.student.school,
+            opens_on=case.student.school.today(),
+            parent_label=parent_label,
+            link=link,
+        )
+        changes.add_event(case, counsellor, f"Link made for: {invitation.asked_of}")
+    return invitation, token
+
+
+def revoke(counsellor: User, invitation: RaterInvitation) -> None:
+    case = invitation.case
+    with changes.changing(counsellor, case, "second look"):
+        if case.invitations.filter(pk=invitation.pk, reply__isnull=False).exists():
+            raise Refused("The answers have already arrived. If they are mistaken, set them aside.")
+        if invitations.unanswered(case).filter(pk=invitation.pk).exists():
+            changes.add_event(case, counsellor, _end_and_stop_waiting(invitation, case))
+
+
+@transaction.atomic
+def revoke_for_leaver(person: User) -> None:
+    """They can no longer answer, and may have kept a copy of a parent's link. Each case is told."""
+    theirs = RaterInvitation.objects.filter(
+        UNANSWERED, Q(teacher=person) | Q(kind=Kind.PARENT, asked_by=person)
+    )
+    for invitation in theirs.select_related("case", "teacher").order_by("case__student", "pk"):
+        lock_student(Student.objects.all(), invitation.case.student_id)
+        if theirs.filter(pk=invitation.pk).exists():
+            case = Case.objects.get(pk=invitation.case_id)
+            summary = f"{_end_and_stop_waiting(invitation, case)}: {person.name} has left"
+            case.save()
+            changes.add_news(case.pk, None, summary)
+
+
+def _end_and_stop_waiting(invitation: RaterInvitation, case: Case) -> str:
+    """A monitored case does not go on waiting for a re-rating that will never come."""
+    was_awaited = (
+        case.state == Case.State.MONITORING and case.due_on == invitation.opens_on + cases.TIME_TO_RE_RATE
+    )
+    summary = invitations.end(invitation)
+    if was_awaited and invitation.kind == Kind.RE_RATING:
+        case.due_on = min(case.due_on, cases.next_due_date(case))
+        changes.advance_version(case, None)
+    return summary
+
+
+@transaction.atomic
+def email_teachers(among: QuerySet[RaterInvitation]) -> None:
+    """Once for each invitation that has opened. Someone who may not sign in yet is told when they may."""
+    if not settings.MAIL_CONFIGURED:
+        return
+    due = among.filter(
+        UNANSWERED, teacher__in=User.objects.invited(), teacher_told=False, opens_on__lte=today_at("school")
+    )
+    addresses = dict(due.select_for_update(of=["self"]).values_list("pk", "teacher__email"))
+    body = (
+        "A counsellor has a few questions for you about a student. They take about three minutes.\n\n"
+        f"{settings.SITE_URL}{reverse('checklists:classes')}\n"
+    )
+    queue_mails(
+        (address, "Class Checklist: a few questions for you", body) for address in set(addresses.values())
+    )
+    RaterInvitation.objects.filter(pk__in=addresses).update(teacher_told=True)
+
+
+def _begin_gathering(counsellor: User, case: Case) -> None:
+    changes.require_open(case)
+    require_rateable(case.student)
+    if case.state == Case.State.NEW:
+        cases.enter_state(counsellor, case, Case.State.GATHERING)
+        changes.advance_version(case, None)

@@ -1,0 +1,160 @@
+"""A case's raters side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from rules.items import ITEMS, Domain
+from screening.casework.case_file import CaseFile
+from screening.casework.delivery import why_unreachable
+from screening.casework.second_look import evidence, explanations
+from screening.casework.second_look.asking import teachers_at
+from screening.casework.second_look.evidence import Rater
+from screening.models.cases import STILL_RELEVANT
+from screening.models.checklists import Checklist
+from screening.models.second_look import RaterInvitation, Reply, YesNoUnsure
+
+Kind = RaterInvitation.Kind
+_IMPACT_ROWS = {
+    "learning": "Affects learning",
+    "friendships": "Affects friendships",
+    "daily_life": "Affects classroom or home",
+    "six_months": "Six months or more",
+}
+_ROLES: dict[str, str] = {
+    Kind.IMPACT: "Teacher",
+    Kind.SECOND_TEACHER: "Second teacher",
+    Kind.RE_RATING: "Re-rating",
+    Kind.PARENT: "At home",
+}
+Rows = list[tuple[str, list[str]]]
+
+
+class SecondLook:
+    def __init__(self, file: CaseFile) -> None:
+        self.file = file
+        self.school = file.student.school
+
+    @cached_property
+    def invitations(self) -> list[RaterInvitation]:
+        related = ("teacher", "link", "reply__checklist", "reply__set_aside")
+        return list(self.file.case.invitations.select_related(*related).order_by("pk"))
+
+    @cached_property
+    def outstanding(self) -> list[tuple[RaterInvitation, str]]:
+        """Each with what keeps it from being answered, if anything does."""
+        waiting = [each for each in self.invitations if not (hasattr(each, "reply") or each.revoked_at)]
+        return [(each, self._obstacle(each)) for each in waiting]
+
+    def _obstacle(self, invitation: RaterInvitation) -> str:
+        if invitation.link and invitation.link.has_expired:
+            return "Link expired"
+        if self.file.not_rateable or invitation.school_id != self.school.pk:
+            return "Stopped"
+        if invitation.teacher and invitation.teacher_id not in self._teacher_ids:
+            return "No longer teaches here"
+        return why_unreachable(invitation.teacher) if invitation.teacher else ""
+
+    @cached_property
+    def _teacher_ids(self) -> set[int]:
+        return set(teachers_at(self.school.pk).values_list("pk", flat=True))
+
+    @property
+    def _imported_from_parents(self) -> list[Checklist]:
+        from_parents = (each for each in self.file.checklists if each.source == Checklist.Source.PARENT)
+        return [each for each in from_parents if not hasattr(each, "reply")]
+
+    @cached_property
+    def imported_too_old(self) -> list[Checklist]:
+        opened_on = timezone.localdate(self.file.case.opened_at, self.school.zone)
+        return [each for each in self._imported_from_parents if opened_on - each.rated_on > STILL_RELEVANT]
+
+    @cached_property
+    def respondents(self) -> list[Rater]:
+        """Every set of answers beyond the class checklists, whether or not it counts."""
+        imported = [each for each in self._imported_from_parents if each not in self.imported_too_old]
+        return [Rater("Parent or carer", "At home, imported", each) for each in imported] + [
+            Rater(each.asked_of, _ROLES[each.kind], each.reply.checklist, each.reply)
+            for each in self.invitations
+            if hasattr(each, "reply")
+        ]
+
+    @property
+    def replies(self) -> list[Reply]:
+        """Those that count."""
+        return [each.reply for each in self.respondents if each.reply and each.counts]
+
+    @cached_property
+    def raters(self) -> list[Rater]:
+        """A teacher's latest answers about impact join their checklist's column."""
+        raters = [
+            Rater(each.rater.name if each.rater else "Earlier record", "Class checklist", each)
+            for each in self.file.class_checklists
+        ]
+        for respondent in (each for each in self.respondents if each.counts):
+            if own := [i for i, rater in enumerate(raters) if _shares_column(respondent, rater)]:
+                raters[own[0]] = replace(raters[own[0]], reply=respondent.reply)
+            else:
+                raters.append(respondent)
+        return raters
+
+    def chief_raters(self, most: int) -> list[Rater]:
+        """Where not all fit: the first, then parents, then the latest; kept in their order."""
+        places = sorted(range(len(self.raters)), key=lambda i: (i > 0, not self.raters[i].at_home, -i))
+        return [self.raters[i] for i in sorted(places[:most])]
+
+    @property
+    def findings(self) -> list[evidence.Finding]:
+        return evidence.findings(self.raters)
+
+    @property
+    def explanations(self) -> list[tuple[str, list[str]]]:
+        return explanations.by_verdict(self.file.case)
+
+    def table(self, raters: Sequence[Rater]) -> dict[str, Any]:
+        """What second_look/raters.html shows, as plain data that a referral's copy can keep."""
+        columns = [
+            {
+                "name": rater.name,
+                "role": rater.role,
+                "dated": date_format(rater.answered_on(self.school.zone)),
+                "ticked": str(rater.checklist.yes.bit_count()) if rater.checklist else "",
+            }
+            for rater in raters
+        ]
+        return {"raters": columns, "sections": _sections(raters)}
+
+
+def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
+    """Headed groups of (question, each rater's answer). An empty answer was not asked for."""
+    sections = []
+    checklists = [rater.checklist for rater in raters]
+    if any(checklists):
+        for domain in Domain:
+            items = [item for item in ITEMS if item.domain is domain]
+            rows = [(item.label, [_ticked(each, item.bit) for each in checklists]) for item in items]
+            sections.append((domain.capitalize(), rows))
+    if any(rater.reply for rater in raters):
+        rows = [
+            (label, [_replied(rater.reply, name) for rater in raters]) for name, label in _IMPACT_ROWS.items()
+        ]
+        sections.append(("Impact and duration", rows))
+    return sections
+
+
+def _shares_column(respondent: Rater, rater: Rater) -> bool:
+    is_impact = respondent.kind == Kind.IMPACT
+    return is_impact and rater.kind != Kind.RE_RATING and respondent.teacher_id == rater.teacher_id
+
+
+def _ticked(checklist: Checklist | None, bit: int) -> str:
+    return "" if checklist is None else "Yes" if checklist.yes & bit else "No"
+
+
+def _replied(reply: Reply | None, name: str) -> str:
+    answer = getattr(reply, name, "")
+    return YesNoUnsure(answer).label if answer else ""

@@ -1,0 +1,46 @@
+"""Other things that can look like inattention or restlessness."""
+
+from collections.abc import Mapping
+
+from screening.casework import changes
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.refusal import Refused
+
+EXPLANATIONS = {
+    "sleep": ("Sleep", "Too little, broken, or with snoring."),
+    "hearing": ("Hearing", "A recent test; frequent ear infections."),
+    "vision": ("Vision", "A recent test; glasses that are not worn."),
+    "language": ("Language", "New to the language of teaching, or slow to understand speech."),
+    "learning": ("Learning difficulty", "Reading, writing or number work that is out of reach."),
+    "anxiety": ("Anxiety", "Worry or low mood that takes up their attention."),
+    "life_events": ("Life events", "A move, a loss, bullying or trouble at home."),
+}
+VERDICTS = {"": "Not checked", "unlikely": "Unlikely", "possible": "May play a part"}
+
+
+def save_explanations(
+    counsellor: User, case: Case, verdicts: Mapping[str, str], version: int | None = None
+) -> None:
+    """Replaces what was recorded: an explanation that is left out has not been checked."""
+    if not (set(verdicts) <= set(EXPLANATIONS) and set(verdicts.values()) <= set(VERDICTS)):
+        raise Refused("That is not one of the listed explanations or answers.")
+    checked = {key: verdict for key, verdict in verdicts.items() if verdict}
+    with changes.changing(counsellor, case, "second look"):
+        if checked != case.explanations:
+            changes.require_open(case)
+            changes.advance_version(case, version)
+            case.explanations = checked
+            changes.add_event(case, counsellor, "Other explanations updated")
+
+
+def by_verdict(case: Case) -> list[tuple[str, list[str]]]:
+    """Those that may play a part come first."""
+    groups = [
+        (
+            label,
+            [name for key, (name, _) in EXPLANATIONS.items() if case.explanations.get(key, "") == verdict],
+        )
+        for verdict, label in reversed(VERDICTS.items())
+    ]
+    return [(label, names) for label, names in groups if names]

@@ -1,0 +1,128 @@
+"""Saving a case's support plan, letter and referral, and recording who was given the referral."""
+
+from datetime import date
+from typing import Any
+
+from django.utils import timezone
+
+from screening.audit import log
+from screening.casework import cases, changes
+from screening.casework.support.referral_summary import summary_of, version_of
+from screening.casework.support.sharing import readers_of
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.models.schools import Enrolment
+from screening.models.support import CaseDocument, Disclosure, Letter, Referral, SupportPlan
+from screening.refusal import Refused
+
+
+def save_plan(
+    counsellor: User, case: Case, text: str, aims: str = "", shared: bool = True, version: int | None = None
+) -> SupportPlan:
+    """A shared plan goes to the student's present classes, outlasts its case and replaces any other."""
+    with changes.changing(counsellor, case, "support plan"):
+        if shared:
+            SupportPlan.objects.filter(case__student=case.student_id).exclude(case=case).update(shared=False)
+        classes = set(
+            Enrolment.objects.attended()
+            .filter(student=case.student_id)
+            .values_list("school_class", flat=True)
+        )
+        plan = SupportPlan.objects.filter(case=case).first() or SupportPlan(case=case)
+        moved = plan.pk is not None and classes != {each.pk for each in plan.classes.all()}
+        if _save(plan, counsellor, version, moved, text=text, aims=changes.checked_text(aims), shared=shared):
+            plan.classes.set(classes)
+            changes.add_event(case, counsellor, _how_far_shared(plan))
+        return plan
+
+
+def _how_far_shared(plan: SupportPlan) -> str:
+    if not plan.shared:
+        return "Support plan saved, not shared"
+    readers = readers_of(plan.case)
+    if not readers.reached:
+        return "Support plan saved. No teacher can see it yet"
+    return f"Support plan shared with {'some ' if readers.cannot_sign_in else ''}teachers"
+
+
+def save_letter(counsellor: User, case: Case, text: str, version: int | None = None) -> Letter:
+    with changes.changing(counsellor, case, "letter to parents"):
+        letter = Letter.objects.filter(case=case).first() or Letter(case=case)
+        if _save(letter, counsellor, version, text=text):
+            changes.add_event(case, counsellor, "Letter to parents saved")
+        return letter
+
+
+def save_referral(counsellor: User, case: Case, text: str, version: int | None = None) -> Referral:
+    with changes.changing(counsellor, case, "referral summary"):
+        referral = Referral.objects.filter(case=case).first() or Referral(case=case)
+        if _save(referral, counsellor, version, text=text):
+            changes.add_event(case, counsellor, "Referral summary saved")
+        return referral
+
+
+def record_disclosure(
+    counsellor: User,
+    case: Case,
+    recipient: str,
+    purpose: str,
+    basis: str,
+    dated: date,
+    version: int | None = None,
+) -> Disclosure:
+    """Keeps a copy of the summary, if it is still the `version` given out. An open case becomes Referred."""
+    if basis not in Disclosure.Basis.values:
+        raise Refused("Say on what basis the summary was shared.")
+    if dated > case.student.school.today():
+        raise Refused("Record a disclosure once it has happened: the date cannot be in the future.")
+    with changes.changing(counsellor, case, "disclosure"):
+        if not hasattr(case, "referral"):
+            raise Refused("Write the referral summary first.")
+        copy = summary_of(case)
+        if version not in (None, version_of(copy)):
+            raise changes.Stale(
+                "The summary has changed since you opened it, so nothing was recorded. "
+                "Check that the one below is what you gave, or give it again; then record it.",
+                version_of(copy),
+            )
+        details = {
+            "recipient": recipient,
+            "purpose": purpose,
+            "basis": basis,
+            "dated": dated,
+            "by": counsellor,
+        }
+        for earlier in case.disclosures.filter(**details):
+            if earlier.copy and version_of(earlier.copy) == version_of(copy):
+                return earlier
+        if case.is_open and case.state != Case.State.REFERRED:
+            cases.enter_state(counsellor, case, Case.State.REFERRED)
+            changes.advance_version(case, None)
+        changes.add_event(case, counsellor, f"Referral summary given to {recipient}")
+        log.record(counsellor, log.Action.EXPORTED, "referral summary", [case.student_id])
+        return case.disclosures.create(copy=copy, **details)
+
+
+def _save(
+    document: CaseDocument, counsellor: User, version: int | None, even_if_same: bool = False, **fields: Any
+) -> bool:
+    """Whether there was anything to save."""
+    fields["text"] = changes.checked_text(fields["text"])
+    if not fields["text"]:
+        raise Refused("Write the text first.")
+    # Saving a colleague's text unchanged still signs it, as when they have left.
+    fields["saved_by_id"] = counsellor.pk
+    if not even_if_same and all(getattr(document, name) == value for name, value in fields.items()):
+        return False
+    if version is not None and version != document.version:
+        raise changes.Stale(
+            f"{document.saved_by.name} saved this while you were writing, so your text has not been saved. "
+            "Read theirs in another tab; saving again replaces it with yours.",
+            document.version,
+        )
+    for name, value in fields.items():
+        setattr(document, name, value)
+    document.version += 1
+    document.saved_at = timezone.now()
+    document.save()
+    return True

@@ -1,0 +1,58 @@
+"""First drafts for a counsellor to edit. None names a condition or gives a result."""
+
+from rules.strategies import strategies_for
+from screening.models.accounts import User
+from screening.models.cases import Case, CaseEvent
+
+_WHY_WE_WRITE: dict[str, str] = {
+    Case.Origin.FLAG: (
+        "Our teachers fill in a short checklist about how children concentrate and settle in class. "
+        "It suggests that {child} may be finding some of this harder than others of the same age."
+    ),
+    Case.Origin.CONCERN: (
+        "We have noticed that {child} may be finding it harder than others of the same age "
+        "to concentrate or settle in class."
+    ),
+    Case.Origin.SAMPLE: (
+        "Our teachers fill in a short checklist about how children concentrate and settle in class. "
+        "To check that it misses nobody, we take a second look at a few children chosen at random, "
+        "and {child} is one of them. Nothing in the checklist prompted this letter."
+    ),
+}
+_NOT_A_DIAGNOSIS = (
+    "This is not a diagnosis. How a child manages in class depends on many things, including sleep, hearing, "
+    "eyesight, worries and simply being young for the year."
+)
+_INVITATION = (
+    "You know {child} best, and we would like to hear how things look at home. Please get in touch to "
+    "arrange a conversation. You are welcome to see what we have recorded, and we will talk to you before "
+    "suggesting any assessment outside school."
+)
+
+
+def letter(case: Case, counsellor: User) -> str:
+    body = "\n\n".join((_WHY_WE_WRITE[_reason_now(case)], _NOT_A_DIAGNOSIS, _INVITATION))
+    return (
+        f"Dear parent or carer of {case.student.name},\n\n{body.format(child=case.student.given_name)}\n\n"
+        f"Yours sincerely,\n\n{counsellor.name}\nCounsellor, {case.student.school.name}"
+    )
+
+
+def plan(case: Case) -> str:
+    return "\n".join(strategies_for(case.checklist.yes)) if case.checklist else ""
+
+
+def referral(case: Case) -> str:
+    return (
+        f"We would be grateful for your opinion on {case.student.given_name}'s attention and activity, "
+        "and on anything else that may explain what is described here."
+    )
+
+
+def _reason_now(case: Case) -> str:
+    """A flag may have come or gone since the case opened, and a concern may have joined it."""
+    if case.is_flagged:
+        return Case.Origin.FLAG
+    if case.origin == Case.Origin.SAMPLE and not case.events.filter(kind=CaseEvent.Kind.CONCERN).exists():
+        return Case.Origin.SAMPLE
+    return Case.Origin.CONCERN

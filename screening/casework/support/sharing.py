@@ -1,0 +1,54 @@
+"""Which teachers see a support plan."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from screening.access import scope
+from screening.casework.delivery import name_with_obstacle, why_unreachable
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.models.consent import may_screen_q
+from screening.models.schools import Enrolment
+from screening.models.support import SupportPlan
+
+
+class PlanReaders(NamedTuple):
+    """The teachers whom a plan is meant for, by name."""
+
+    reached: list[str]
+    cannot_sign_in: list[str]
+
+
+def readers_of(case: Case) -> PlanReaders:
+    shared_with = _shared_plans().filter(case=case, case__student__is_active=True).values("classes")
+    places = Enrolment.objects.attended().filter(student=case.student_id, school_class__in=shared_with)
+    teachers = User.objects.filter(
+        teachings__school_class__in=places.values("school_class"), is_active=True
+    ).distinct()
+    return PlanReaders(
+        [each.name for each in teachers if not why_unreachable(each)],
+        [name_with_obstacle(each) for each in teachers if why_unreachable(each)],
+    )
+
+
+def plans_shared_with(teacher: User) -> QuerySet[SupportPlan]:
+    plans = _shared_plans().filter(case__student__in=scope.students_taught(teacher))
+    return plans.filter(Exists(_places_reached().filter(school_class__in=scope.classes_taught(teacher))))
+
+
+def plans_left_behind() -> QuerySet[SupportPlan]:
+    """Meant for teachers, but the student is no longer in any class that it was shared with."""
+    return _shared_plans().filter(~Exists(_places_reached()), case__student__is_active=True)
+
+
+def _shared_plans() -> QuerySet[SupportPlan]:
+    return SupportPlan.objects.filter(may_screen_q("case__student__"), shared=True)
+
+
+def _places_reached() -> QuerySet[Enrolment]:
+    """In a query of plans, the student's current places in the plan's classes."""
+    shared_with = SupportPlan.classes.through.objects.filter(supportplan=OuterRef(OuterRef("pk")))
+    return Enrolment.objects.attended().filter(
+        student=OuterRef("case__student"), school_class__in=shared_with.values("schoolclass")
+    )

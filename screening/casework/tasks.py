@@ -1,0 +1,12 @@
+from celery import shared_task
+
+from screening.casework.digest import send_digests
+from screening.casework.second_look.asking import email_teachers
+from screening.casework.second_look.invitations import answerable
+
+
+@shared_task
+def send_casework_mail() -> None:
+    """Counsellors' digests, and word to teachers whose re-rating date has come."""
+    send_digests()
+    email_teachers(answerable())

@@ -1,0 +1,91 @@
+"""Keeping a student's case in step with their class checklists."""
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from rules.ruleset import Level
+from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
+from screening.models.checklists import Checklist
+
+Kind = CaseEvent.Kind
+# A checklist that is being corrected counts as it was before.
+_FLAG_STANDS = Q(corrected_from=None, level=Level.REVIEW) | Q(
+    revisions__version=F("corrected_from"), revisions__level=Level.REVIEW
+)
+
+
+def follow_checklist(checklist: Checklist, previous_level: str, changed: bool = True) -> None:
+    """Needs the student's row locked. `changed` is false when a correction ended where it began."""
+    flagged, was_flagged = checklist.level == Level.REVIEW, previous_level == Level.REVIEW
+    cases = Case.objects.filter(student=checklist.student_id)
+    if not (flagged or was_flagged):
+        # A concern may have been raised before anyone had filled in a checklist.
+        if checklist.level and (waiting := cases.filter(OPEN, checklist=None).first()):
+            waiting.checklist = checklist
+            _note(waiting, checklist, Kind.UPDATE, "A class checklist was filled in, without a flag")
+        return
+    own_case = cases.filter(Q(checklist=checklist) | Q(events__checklist=checklist)).order_by("-pk").first()
+    if not was_flagged:
+        _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
+    elif own_case and not flagged:
+        _remove_flag(checklist, own_case)
+    elif own_case and _level_at_closing(checklist, own_case) not in (None, Level.REVIEW):
+        # It was closed part-way through a correction, while the counsellor could see no flag.
+        _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
+    elif own_case and changed and not _is_untouched(own_case):
+        _note(own_case, checklist, Kind.CORRECTION, "Answers corrected. They still flag the student")
+
+
+def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | None) -> None:
+    due_on = first_due_date(checklist.student.school)
+    if open_case:
+        if not open_case.is_flagged:
+            open_case.checklist = checklist
+        open_case.flag_removed = False
+        open_case.promote_sample()
+        _note(open_case, checklist, Kind.FLAG, "A class checklist flagged the student")
+    elif own_case and own_case.state == Case.State.WITHDRAWN:
+        own_case.state, own_case.closed_at, own_case.due_on = Case.State.NEW, None, due_on
+        own_case.checklist, own_case.flag_removed = checklist, False
+        _note(own_case, checklist, Kind.FLAG, "Reopened: a correction brought the flag back")
+    elif own_case and _level_at_closing(checklist, own_case) == Level.REVIEW:
+        # The counsellor has already weighed this flag: an untick and a tick must not undo their decision.
+        own_case.checklist, own_case.flag_removed = checklist, False
+        _note(own_case, checklist, Kind.CORRECTION, "A correction brought the flag back")
+    else:
+        Case.objects.create(student_id=checklist.student_id, checklist=checklist, due_on=due_on)
+
+
+def _remove_flag(checklist: Checklist, case: Case) -> None:
+    joined = Q(pk=case.checklist_id) | Q(pk__in=case.events.values("checklist"))
+    # Without the student, PostgreSQL reads every checklist to answer an OR with a subquery.
+    flags = Checklist.objects.filter(_FLAG_STANDS, student=checklist.student_id)
+    standing = flags.filter(joined).order_by("pk").first()
+    if standing:
+        case.checklist = standing
+        _note(case, checklist, Kind.CORRECTION, "A correction removed one flag. Another still stands")
+        return
+    case.flag_removed = True
+    if _is_untouched(case):
+        case.state, case.closed_at = Case.State.WITHDRAWN, timezone.now()
+        _note(case, checklist, Kind.CORRECTION, "Withdrawn: a correction removed the flag")
+    else:
+        _note(case, checklist, Kind.CORRECTION, "A correction removed the flag")
+
+
+def _is_untouched(case: Case) -> bool:
+    return case.origin == Case.Origin.FLAG and case.state == Case.State.NEW and not case.touched
+
+
+def _level_at_closing(checklist: Checklist, case: Case) -> str | None:
+    if case.is_open:
+        return None
+    saved = checklist.revisions.filter(saved_at__lte=case.closed_at)
+    return saved.order_by("-version").values_list("level", flat=True).first()
+
+
+def _note(case: Case, checklist: Checklist, kind: CaseEvent.Kind, summary: str) -> None:
+    case.has_news = case.is_open and not _is_untouched(case)
+    case.version += 1
+    case.save()
+    case.events.create(kind=kind, summary=summary, checklist=checklist, by_id=checklist.rater_id)

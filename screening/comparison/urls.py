@@ -1,9 +1,0 @@
-from django.urls import path
-
-from screening.comparison import views
-
-app_name = "comparison"
-urlpatterns = [
-    path("", views.home, name="home"),
-    path("start/", views.start, name="start"),
-]

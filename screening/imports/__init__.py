@@ -1,0 +1,1 @@
+"""Bringing in a school's rosters and past records, and exporting them."""

@@ -1,0 +1,173 @@
+"""Previewing and applying past records. They are scored as history, and open no case."""
+
+import datetime as dt
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from rules import store
+from rules.items import ALL_ITEMS
+from screening.access import scope
+from screening.audit import log
+from screening.checklists.saving import fill_in
+from screening.imports.past_records.finding import SomeoneElse, StudentFinder
+from screening.imports.past_records.history import load_histories
+from screening.imports.past_records.reading import (
+    Finding,
+    Record,
+    RecordFile,
+    RecordOptions,
+    open_records,
+    read_records,
+)
+from screening.imports.rosters import jobs, stored
+from screening.imports.rosters.planning.known import KnownStudent
+from screening.imports.rosters.progress import batches
+from screening.imports.rosters.reading.cells import Problem
+from screening.jobs.running import Claim
+from screening.models.accounts import User
+from screening.models.answers import Answers
+from screening.models.cases import Outcome
+from screening.models.checklists import Checklist, Revision
+from screening.models.consent import may_screen_q
+from screening.models.rosters import RecordsJob
+from screening.refusal import Refused
+from screening.schools.locks import lock_roster
+from spreadsheets import Spreadsheet
+
+OPPOSITE_OUTCOMES = (
+    "This student has the opposite outcome on the same day, in this file or on their page. "
+    "Correct the one that is wrong, or its date."
+)
+
+
+@dataclass(slots=True)
+class Addition:
+    student: KnownStudent
+    record: Record
+    checklist: bool
+    outcome: Finding | None
+
+
+@dataclass
+class RecordsPlan:
+    notes: list[str]
+    additions: list[Addition] = field(default_factory=list)
+    unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    named_in_problems: set[int] = field(default_factory=set)
+
+    @property
+    def counts(self) -> list[tuple[str, int]]:
+        return [
+            ("Checklists added", sum(each.checklist for each in self.additions)),
+            ("Outcomes added", sum(each.outcome is not None for each in self.additions)),
+            ("Rows already here", self.unchanged),
+        ]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        facts = [(each.student.pk, each.record, each.checklist, each.outcome) for each in self.additions]
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def read_for(counsellor: User, table: Spreadsheet, **choices: Any) -> RecordFile:
+    today = stored.latest_day(scope.schools_counselled(counsellor))
+    return read_records(table, RecordOptions(today, **choices))
+
+
+def plan_records(counsellor: User, file: RecordFile) -> RecordsPlan:
+    plan = RecordsPlan(file.notes)
+    found = _by_student(counsellor, file, plan)
+    histories = load_histories(student.pk for student in found)
+    consenting = set(
+        scope.students_counselled(counsellor).filter(may_screen_q()).values_list("pk", flat=True)
+    )
+    for student, records in found.items():
+        history = histories[student.pk]
+        for record in history.contradicted(records):
+            file.cells.refuse(record.index, "outcome", OPPOSITE_OUTCOMES)
+        usable = [each for each in records if each.index not in file.cells.problems]
+        checklists, outcomes = history.new_checklists(usable), history.new_outcomes(usable)
+        for record in usable:
+            outcome = record.finding if record.index in outcomes else None
+            if not (outcome or record.index in checklists):
+                plan.unchanged += 1
+            elif student.pk in consenting:
+                plan.additions.append(Addition(student, record, record.index in checklists, outcome))
+            else:
+                file.refuse_student(record, "There is no consent to screen this student.")
+    plan.problems = file.cells.listed_problems()
+    return plan
+
+
+def log_preview(counsellor: User, plan: RecordsPlan, lines: int) -> None:
+    named = plan.named_in_problems.union(each.student.pk for each in plan.additions[:lines])
+    log.record(counsellor, log.Action.VIEWED, "past records, in a preview", named)
+
+
+def perform(job: RecordsJob, claim: Claim) -> None:
+    with jobs.reading(job, claim) as previewed:
+        table = open_records(previewed.files, previewed.has_header)
+        claim.progress(0.3, "Checking the rows")
+        file = read_for(job.by, table, **previewed.choices)
+    with claim.finishing() as fields:
+        lock_roster()
+        plan = plan_records(job.by, file)
+        if plan.fingerprint != previewed.fingerprint:
+            raise Refused(jobs.CHANGED)
+        for _, additions in batches(plan.additions, ""):
+            _save_checklists(additions, job.by)
+        _save_outcomes(plan.additions, job.by)
+        changed = {each.student.pk for each in plan.additions}
+        log.record(job.by, log.Action.CHANGED, "past records, by import", changed)
+        fields["result"] = {"counts": plan.counts, **jobs.rows_left_out(plan.problems)}
+
+
+def _by_student(counsellor: User, file: RecordFile, plan: RecordsPlan) -> dict[KnownStudent, list[Record]]:
+    schools = scope.schools_counselled(counsellor)
+    names, days = {each.pk: each.name for each in schools}, {each.name: each.today() for each in schools}
+    students = scope.students_counselled(counsellor)
+    finder = StudentFinder(stored.load_students(students, names, stored.load_classes(names)))
+    found = defaultdict(list)
+    for record in file.records:
+        try:
+            student = finder.find(record.who)
+        except LookupError as error:
+            file.refuse_student(record, str(error))
+            if isinstance(error, SomeoneElse):
+                plan.named_in_problems.add(error.student.pk)
+            continue
+        if min(record.dates) < (student.birth_date or dt.date.min):
+            file.cells.refuse(record.index, "", "This row is dated before the student was born.")
+        elif max(record.dates) > days[student.school]:
+            file.cells.refuse(record.index, "", "This row is dated in the future.")
+        else:
+            found[student].append(record)
+    return found
+
+
+def _save_checklists(additions: Sequence[Addition], counsellor: User) -> None:
+    version = store.active_version()
+    checklists, revisions = [], []
+    for addition in additions:
+        student_id, record = addition.student.pk, addition.record
+        if addition.checklist and record.pattern is not None and record.rated_on:
+            source = Checklist.Source.PARENT if record.by_parent else Checklist.Source.IMPORTED
+            checklists.append(Checklist(student_id=student_id, source=source, rated_on=record.rated_on))
+            revisions.append(fill_in(checklists[-1], Answers(record.pattern, ALL_ITEMS), version, counsellor))
+    Checklist.objects.bulk_create(checklists)
+    Revision.objects.bulk_create(revisions)
+
+
+def _save_outcomes(additions: Sequence[Addition], counsellor: User) -> None:
+    new = [(each.student.pk, each.outcome) for each in additions if each.outcome]
+    # Of two on one day the one that is saved last holds, so that is the clinician's.
+    new.sort(key=lambda each: each[1].source == Outcome.Source.CLINICIAN)
+    Outcome.objects.bulk_create(
+        Outcome(student_id=student_id, recorded_by=counsellor, **finding._asdict())
+        for student_id, finding in new
+    )

@@ -1,0 +1,109 @@
+"""Previewing and applying a roster: what the page, its job and the command all call."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+
+from screening.audit import kinds, log
+from screening.imports.rosters import jobs, stored, wording
+from screening.imports.rosters.applying import apply_plan
+from screening.imports.rosters.planning.known import KnownStudent
+from screening.imports.rosters.planning.matching import Question, Replies
+from screening.imports.rosters.planning.plan import Kind, Plan
+from screening.imports.rosters.planning.planner import make_plan
+from screening.imports.rosters.progress import Step, Work, finish
+from screening.imports.rosters.reading.bundles import read_bundle
+from screening.imports.rosters.reading.class_list import read_class_list
+from screening.imports.rosters.reading.roster import Coverage, Options, Roster
+from screening.imports.rosters.reading.sources import Bundle, open_source
+from screening.jobs.running import Claim
+from screening.models.accounts import User
+from screening.models.rosters import RosterJob
+from screening.models.schools import School
+from screening.refusal import Refused
+from screening.schools.locks import lock_roster
+from screening.schools.names import place_key
+from spreadsheets import Spreadsheet
+
+
+@dataclass(frozen=True)
+class RosterImport:
+    source: Spreadsheet | Bundle
+    options: Options
+    replies: Replies = field(default_factory=Replies)
+
+    @classmethod
+    def as_of_today(cls, source: Spreadsheet | Bundle, replies: Replies, **choices: Any) -> "RosterImport":
+        schools = School.objects.all()
+        days = {place_key(school.name): school.today() for school in schools}
+        return cls(source, Options(stored.latest_day(schools), school_days=days, **choices), replies)
+
+    def preview(self) -> Work[Plan]:
+        yield Step("Checking the rows")
+        return (yield from self._plan(self.read()))
+
+    def apply(self, by: User | None, agrees: Callable[[Plan], bool]) -> Work[Plan]:
+        yield Step("Checking the rows")
+        return (yield from self.save(self.read(), by, agrees))
+
+    def read(self) -> Roster:
+        if isinstance(self.source, Bundle):
+            roster = read_bundle(self.source, self.options, stored.load_links())
+        else:
+            roster = read_class_list(self.source, self.options, stored.load_links())
+        # A file of changes lists only some of a school, whatever the user believes.
+        if self.options.coverage is Coverage.NOTHING or (self.options.coverage and roster.lists_students):
+            roster.coverage = self.options.coverage
+        return roster
+
+    def save(self, roster: Roster, by: User | None, agrees: Callable[[Plan], bool]) -> Work[Plan]:
+        """Plans afresh under the lock, and applies all of that plan if no question is open and `agrees`."""
+        with transaction.atomic():
+            lock_roster()
+            plan = yield from self._plan(roster)
+            if not plan.unanswered and agrees(plan):
+                yield from apply_plan(plan, by, self.options.today_at)
+                plan.applied = True
+        return plan
+
+    def _plan(self, roster: Roster) -> Work[Plan]:
+        yield Step("Comparing with the students already here")
+        return make_plan(roster, stored.load_known(roster), self.replies)
+
+
+def log_preview(by: User | None, plan: Plan, lines: int | None, questions: Iterable[Question]) -> None:
+    """Logs the stored students among the first `lines` of each kind of change, and in `questions`."""
+    people = [
+        *(change.known for kind in Kind for change in plan.of_kind(kind)[:lines]),
+        *(candidate.person for question in questions for candidate in question.candidates),
+    ]
+    log.record(
+        by,
+        log.Action.VIEWED,
+        kinds.ROSTER_ENTRY,
+        {each.pk for each in people if isinstance(each, KnownStudent)},
+    )
+    # New students have no record yet for an entry to point at.
+    log.record(by, log.Action.VIEWED, "roster preview")
+
+
+def perform(job: RosterJob, claim: Claim) -> None:
+    if not job.by.is_admin:
+        raise Refused(jobs.NO_LONGER_ALLOWED)
+    with jobs.reading(job, claim) as previewed:
+        source = open_source(previewed.files, previewed.has_header)
+        claim.progress(0.3, "Checking the rows")
+        importing = RosterImport.as_of_today(source, **previewed.choices)
+        roster = importing.read()
+    with claim.finishing() as fields:
+        plan = finish(importing.save(roster, job.by, lambda plan: plan.fingerprint == previewed.fingerprint))
+        if not plan.applied:
+            raise Refused(jobs.CHANGED)
+        fields["result"] = {
+            "counts": plan.counts,
+            "new_staff": len(plan.new_staff),
+            "warnings": wording.warnings(plan),
+            **jobs.rows_left_out(plan.problems),
+        }

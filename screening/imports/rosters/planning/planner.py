@@ -1,0 +1,198 @@
+"""Who is added, changed, moved or gone."""
+
+from collections.abc import Iterable
+
+from screening.imports.rosters.planning.classes import ClassPlanner
+from screening.imports.rosters.planning.known import Known, KnownClass, KnownStudent
+from screening.imports.rosters.planning.likeness import plain_name
+from screening.imports.rosters.planning.matching import Matcher, Replies, Subject
+from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, StudentChange
+from screening.imports.rosters.planning.teachers import review_teachers
+from screening.imports.rosters.reading.roster import Coverage, Entry, Roster, count_of
+from screening.schools.names import place_key
+
+_DETAILS = ("roster_id", "given_name", "family_name", "birth_date", "sex", "year_group")
+
+
+def make_plan(roster: Roster, known: Known, replies: Replies) -> Plan:
+    return _Planner(roster, known, replies).plan
+
+
+class _Planner:
+    def __init__(self, roster: Roster, known: Known, replies: Replies) -> None:
+        matcher = Matcher(roster, known.students, replies)
+        self.roster = roster
+        self.plan = plan = Plan(
+            roster,
+            questions=matcher.questions,
+            problems=roster.problems + matcher.problems,
+            notes=[*roster.notes],
+        )
+        self.schools = {place_key(entry.school) for entry in roster.entries if not entry.invalid}
+        self.absence_counts = roster.coverage is not Coverage.NOTHING and not roster.has_unidentified_rows
+        self.classes = ClassPlanner(roster, known, self.schools, self.absence_counts)
+
+        for subject in matcher.subjects:
+            self._plan_student(subject)
+        if roster.coverage is Coverage.CLASSES and (
+            unplaced := sum(map(self._is_unplaced, matcher.subjects))
+        ):
+            plan.notes.append(
+                f"In no class and not in the file: {count_of(unplaced, 'student')}, who will stay. If they "
+                "have left, say in the options that the file covers whole schools."
+            )
+        plan.teacher_notes = review_teachers(self.classes, known, plan.students)
+        plan.classes = self.classes.changes
+        used = [change.school for change in plan.students] + [change.school for change in plan.classes]
+        stored = set(map(place_key, known.schools))
+        plan.new_schools = list({place_key(n): n for n in used[::-1] if place_key(n) not in stored}.values())
+        plan.new_schools.sort()
+        current = [email for email, teacher in roster.teachers.items() if not teacher.has_left]
+        plan.new_staff = [email for email in current if email not in known.staff]
+        self._add_notes(known, current)
+
+    def _plan_student(self, subject: Subject) -> None:
+        stored = subject.person if isinstance(subject.person, KnownStudent) else None
+        present = [entry for entry in subject.entries if not entry.has_left]
+        if stored is None:
+            change: StudentChange | None = self._added(present)
+        elif present:
+            change = self._updated(stored, present)
+            self.plan.unchanged += change is None
+        elif subject.entries and stored.is_active and not subject.spared:
+            change = self._left(stored, subject.entries)
+        else:
+            change = None if subject.spared or not stored.is_active else self._absent(stored)
+
+        if stored and stored.is_active and (subject.entries or self._is_covered(stored)):
+            self.plan.covered += 1
+        if change:
+            self.plan.students.append(change)
+            left_classless = stored and not change.joins and 0 < len(stored.classes) == len(change.leaves)
+            self.plan.removed += bool(not present or left_classless)
+
+    def _added(self, entries: list[Entry]) -> StudentChange:
+        values = _details(entries)
+        if "given_name" not in values:
+            values["given_name"] = values.pop("family_name")
+        school = entries[0].school
+        return StudentChange(Kind.ADDED, None, school, values, self._listed_classes(school, entries))
+
+    def _listed_classes(self, school: str, entries: list[Entry]) -> list[ClassChange]:
+        names = (name for entry in entries for name in entry.classes or ())
+        return list(dict.fromkeys(self.classes.named(school, name) for name in names))
+
+    def _updated(self, stored: KnownStudent, entries: list[Entry]) -> StudentChange | None:
+        values = {name: value for name, value in _details(entries).items() if value != getattr(stored, name)}
+        if entries[0].name == stored.name and not (self.roster.splits_names and entries[0].given_name):
+            # Where a whole name divides is a guess, which must not undo what is stored.
+            values.pop("given_name", None)
+            values.pop("family_name", None)
+        if not stored.is_active:
+            if entries[0].only_if_known and not entries[0].classes:
+                return None
+            values["is_active"] = True
+        school = entries[0].school or stored.school
+        wanted = self._listed_classes(school, entries)
+        changes_school = place_key(school) != place_key(stored.school)
+        staying_in = [] if changes_school else [c for c in stored.classes if not self.classes.is_closing(c)]
+        held = {place_key(self.classes.name_of(each)) for each in staying_in}
+        joins = [each for each in wanted if place_key(each.name) not in held]
+        kept = self._kept_classes(staying_in, wanted, entries)
+        leaves = [each for each in stored.classes if each not in kept]
+        if changes_school or joins or leaves:
+            return StudentChange(Kind.MOVED, stored, school, values, joins, leaves)
+        return StudentChange(Kind.CHANGED, stored, school, values) if values else None
+
+    def _kept_classes(
+        self, current: list[KnownClass], wanted: list[ClassChange], entries: list[Entry]
+    ) -> list[KnownClass]:
+        roster = self.roster
+        names = {place_key(each.name) for each in wanted}
+        ended = {place_key(name) for entry in entries for name in entry.classes_left}
+        says_all = (
+            roster.lists_whole_classes
+            and roster.coverage is not Coverage.NOTHING
+            and all(entry.classes is not None and not entry.keeps_classes for entry in entries)
+        )
+        # With one class on each side, the file's is the new one even if the old one is not in the file.
+        replaces_any = roster.lists_main_classes and (
+            roster.coverage is Coverage.SCHOOLS or len(current) == len(wanted) == 1
+        )
+        return [
+            each
+            for each in current
+            if (key := place_key(self.classes.name_of(each))) in names
+            or not (key in ended or (says_all and (replaces_any or self.classes.is_listed(each))))
+        ]
+
+    def _left(self, stored: KnownStudent, entries: list[Entry]) -> StudentChange | None:
+        """A row that says "dropped" beside a subject is about that class, if the student has others."""
+        named = {place_key(name) for entry in entries for name in entry.classes or ()}
+        dropped = [each for each in stored.classes if place_key(each.name) in named]
+        if self.roster.lists_subjects and len(dropped) < len(stored.classes):
+            return StudentChange(Kind.MOVED, stored, stored.school, leaves=dropped) if dropped else None
+        return _gone(stored)
+
+    def _is_unplaced(self, subject: Subject) -> bool:
+        """After a new year has started, last year's leavers are in no class for a file to miss them from."""
+        stored = subject.person
+        if not isinstance(stored, KnownStudent) or subject.entries or subject.spared:
+            return False
+        return stored.is_active and not stored.classes and place_key(stored.school) in self.schools
+
+    def _is_covered(self, stored: KnownStudent) -> bool:
+        if self.roster.coverage is Coverage.SCHOOLS:
+            return place_key(stored.school) in self.schools
+        return self.roster.lists_whole_classes and any(map(self.classes.is_listed, stored.classes))
+
+    def _absent(self, stored: KnownStudent) -> StudentChange | None:
+        missed = self.absence_counts and self._is_covered(stored)
+        leaves = [
+            each
+            for each in stored.classes
+            if self.classes.is_closing(each) or (missed and self.classes.is_listed(each))
+        ]
+        only_there = len(leaves) == len(stored.classes) and self.roster.lists_students
+        if missed and (self.roster.coverage is Coverage.SCHOOLS or only_there):
+            return _gone(stored)
+        return StudentChange(Kind.MOVED, stored, stored.school, leaves=leaves) if leaves else None
+
+    def _add_notes(self, known: Known, teachers: list[str]) -> None:
+        notes = self.plan.notes
+        if (
+            self.roster.has_unidentified_rows
+            and self.roster.coverage is not Coverage.NOTHING
+            and known.students
+        ):
+            notes.append("Nobody is removed for being absent, because a row with an error could be theirs.")
+        if former := sum(not known.staff.get(email, True) for email in teachers):
+            notes.append(
+                f"The file names {count_of(former, 'teacher')} who left the staff. A file does not bring "
+                "anyone back: do that on the Staff page, then import it again."
+            )
+        gone = {_without_zeros(change.known) for change in self.plan.of_kind(Kind.GONE) if change.known}
+        if gone and any(
+            _without_zeros(e) in gone for e in self.roster.entries if e.roster_id and not e.has_left
+        ):
+            notes.append(
+                "Some students would be removed and added again under an ID that differs only in leading "
+                "zeros. A spreadsheet may have dropped the zeros: if so, export the file again."
+            )
+
+
+def _details(entries: Iterable[Entry]) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for entry in entries:
+        for name in _DETAILS:
+            if value := getattr(entry, name):
+                values.setdefault(name, value)
+    return values
+
+
+def _gone(stored: KnownStudent) -> StudentChange:
+    return StudentChange(Kind.GONE, stored, stored.school, {"is_active": False}, leaves=stored.classes)
+
+
+def _without_zeros(person: KnownStudent | Entry) -> tuple[str, str]:
+    return person.roster_id.lstrip("0"), plain_name(person)

@@ -1,0 +1,69 @@
+"""Matching a table's columns to the fields that an import can use."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from screening.imports.rosters.reading.choices import ChoiceNeeded
+from spreadsheets import Spreadsheet, TableError, name_key
+from spreadsheets.cells import bare_key
+
+_WHOSE = ("student", "students", "pupil", "pupils", "child", "childs", "learner", "scholar", "stu", "")
+# Microsoft Forms puts the response's number and its author under these names.
+_FORMS_OWN = frozenset({"id", "name", "email"})
+
+# A field's column, or None to leave the field out, where a person has overruled the matching.
+Chosen = Mapping[str, int | None]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str
+    # Comma-separated, best first. Each also matches after "Student", "Pupil", "Child's" and the like.
+    names: str
+
+    @cached_property
+    def name_keys(self) -> tuple[str, ...]:
+        return tuple(whose + name_key(name) for name in self.names.split(",") for whose in _WHOSE)
+
+
+def expected_names(fields: Iterable[Field]) -> set[str]:
+    return {key for field in fields for key in field.name_keys}
+
+
+def is_microsoft_form(table: Spreadsheet) -> bool:
+    return {"starttime", "completiontime"} <= set(table.keys)
+
+
+def match_columns(table: Spreadsheet, fields: Iterable[Field], chosen: Chosen) -> dict[str, int]:
+    free = [column for column in range(len(table.header)) if column not in chosen.values()]
+    if is_microsoft_form(table):
+        free = [column for column in free if table.keys[column] not in _FORMS_OWN]
+    by_key: dict[str, int] = {}
+    for spelling in (table.keys, tuple(map(bare_key, table.header))):
+        for column in free:
+            by_key.setdefault(spelling[column], column)
+
+    found: dict[str, int] = {}
+    for field in fields:
+        if field.key in chosen:
+            match = chosen[field.key]
+        else:
+            named = [by_key[key] for key in field.name_keys if key in by_key]
+            named = [column for column in named if column not in found.values()]
+            # Exports often carry a column, such as "Student ID", that the school never fills in.
+            filled = (column for column in named if any(row[column] for row in table.rows))
+            match = next(filled, named[0] if named else None)
+        if match is not None and 0 <= match < len(table.header):
+            found[field.key] = match
+    return found
+
+
+def refuse_twin_columns(table: Spreadsheet, columns: Mapping[str, int], chosen: Chosen) -> None:
+    """Two columns called "Surname" are usually a child's and a parent's, in either order."""
+    try:
+        for key in columns.keys() - chosen.keys():
+            table.find(table.header[columns[key]])
+    except TableError as error:
+        raise ChoiceNeeded("columns", f"{error} Or choose the one to use.") from error

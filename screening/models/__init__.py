@@ -1,0 +1,22 @@
+"""Every table, in a module for each area. Importing them here is how Django finds them."""
+
+# ruff: noqa: F401
+from screening.models import (
+    accounts,
+    api,
+    audit,
+    cases,
+    checklists,
+    comparison,
+    consent,
+    health,
+    jobs,
+    mail,
+    privacy,
+    rosters,
+    schools,
+    second_look,
+    support,
+    training,
+    windows,
+)

@@ -1,0 +1,137 @@
+from datetime import date, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from rules.ruleset import Level
+from screening.models.checklists import Checklist
+from screening.models.schools import School, Student
+from screening.models.windows import Window
+
+OPEN = Q(closed_at=None)
+LONGEST_TEXT = 10_000
+# A checklist older than this says little about the child now, and a new case leaves it out.
+STILL_RELEVANT = timedelta(days=365)
+
+
+def first_due_date(school: School | None = None) -> date:
+    return (school or School()).today() + timedelta(weeks=2)
+
+
+class Case(models.Model):
+    class State(models.TextChoices):
+        NEW = "new", "New"
+        GATHERING = "gathering", "Gathering information"
+        MONITORING = "monitoring", "Monitoring"
+        REFERRED = "referred", "Referred"
+        CLOSED = "closed", "Closed"
+        WITHDRAWN = "withdrawn", "Withdrawn"
+
+    class Origin(models.TextChoices):
+        FLAG = "flag", "Flagged by the rules"
+        CONCERN = "concern", "Concern raised"
+        SAMPLE = "sample", "Random sample"
+
+    class Priority(models.IntegerChoices):
+        HIGH = 1, "High"
+        NORMAL = 2, "Normal"
+        LOW = 3, "Low"
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="cases")
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.FLAG)
+    # The checklist that the case leads with. Flags that join it later are among its events.
+    checklist = models.ForeignKey(Checklist, models.SET_NULL, null=True, related_name="cases")
+    sampled_in = models.ForeignKey(Window, models.SET_NULL, null=True, related_name="sampled_cases")
+    state = models.CharField(max_length=12, choices=State, default=State.NEW)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    due_on = models.DateField(default=first_due_date)
+    opened_at = models.DateTimeField(default=timezone.now)
+    # When it was first monitored, referred or closed.
+    decided_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+    # Once a person has acted on a case, no correction withdraws it.
+    touched = models.BooleanField(default=False)
+    flag_removed = models.BooleanField(default=False)
+    # Answers, a flag or a concern have arrived since a counsellor last acted.
+    has_news = models.BooleanField(default=False)
+    # Other explanations that have been looked into: {"sleep": "possible"}.
+    explanations = models.JSONField(default=dict)
+    # Rises with each change that a counsellor should see before making one of their own.
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["student"], condition=OPEN, name="one_open_case")]
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.is_open and self.due_on < self.student.school.today()
+
+    @property
+    def is_flagged(self) -> bool:
+        """Now, whatever opened the case."""
+        return self.checklist is not None and self.checklist.level == Level.REVIEW
+
+    def promote_sample(self) -> None:
+        """A sampled student's low priority holds only until there is a reason to worry about them."""
+        if self.origin == self.Origin.SAMPLE:
+            self.priority = min(self.priority, self.Priority.NORMAL)
+
+
+class CaseEvent(models.Model):
+    """A line of a case's history, seen by counsellors alone. Rows are added and never changed."""
+
+    class Kind(models.TextChoices):
+        NOTE = "note", "Note"
+        DECISION = "decision", "Decision"
+        CONCERN = "concern", "Concern"
+        FLAG = "flag", "Flag"
+        CORRECTION = "correction", "Correction"
+        UPDATE = "update", "Update"
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=10, choices=Kind)
+    summary = models.CharField(max_length=400)
+    text = models.TextField(blank=True)
+    checklist = models.ForeignKey(Checklist, models.SET_NULL, null=True, related_name="+")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Outcome(models.Model):
+    """What an assessment found: never a flag or its dismissal. A student's latest outcome holds."""
+
+    class Source(models.TextChoices):
+        CLINICIAN = "clinician", "A clinician"
+        SCHOOL_ASSESSMENT = "school_assessment", "A full school assessment"
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="outcomes")
+    case = models.ForeignKey(Case, models.SET_NULL, null=True, related_name="outcomes")
+    confirmed = models.BooleanField()
+    source = models.CharField(max_length=20, choices=Source)
+    dated = models.DateField()
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    recorded_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def finding(self) -> str:
+        return "ADHD confirmed" if self.confirmed else "ADHD not confirmed"
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.finding}: {self.get_source_display().lower()}, {date_format(self.dated)}"
+
+
+class Digest(models.Model):
+    """Whether a counsellor wants the daily email, and when they last had it."""
+
+    counsellor = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    wanted = models.BooleanField(default=True)
+    sent_on = models.DateField(null=True)

@@ -1,0 +1,94 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from rules import store
+from rules.items import ALL_ITEMS
+from rules.models import StoredRuleSet
+from rules.ruleset import Level, Rule, explain_level
+from screening.models.accounts import User
+from screening.models.answers import Answers
+from screening.models.schools import SchoolClass, Student
+from screening.models.windows import Window
+
+FINISHED = Q(answered=ALL_ITEMS)
+ANSWERED = FINISHED | Q(not_known=True)
+BEING_CORRECTED = Q(corrected_from__isnull=False)
+
+
+class ScoredAnswers(models.Model):
+    """Answers, and for finished ones the result with the rule set that gave it."""
+
+    yes = models.PositiveSmallIntegerField(default=0)
+    answered = models.PositiveSmallIntegerField(default=0)
+    not_known = models.BooleanField(default=False)
+    level = models.CharField(max_length=10, choices=[(each.value, each.label) for each in Level], blank=True)
+    rule_id = models.CharField(max_length=16, blank=True)
+    rule_set = models.ForeignKey(StoredRuleSet, models.PROTECT, null=True, related_name="+", db_index=False)
+    version = models.PositiveIntegerField(default=0)
+    saved_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def answers(self) -> Answers:
+        return Answers(self.yes, self.answered, self.not_known)
+
+    @property
+    def rule(self) -> Rule | None:
+        return store.load(self.rule_set_id).rule(self.rule_id) if self.rule_set_id and self.rule_id else None
+
+    @property
+    def explanation(self) -> str:
+        return explain_level(self.level, self.rule)
+
+
+class Checklist(ScoredAnswers):
+    """The current answers. Write them through screening.checklists.saving, which keeps the history."""
+
+    class Source(models.TextChoices):
+        CLASS = "class", "Class checklist"
+        SECOND_TEACHER = "second_teacher", "Second teacher"
+        RE_RATING = "re_rating", "Re-rating"
+        PARENT = "parent", "Parent"
+        IMPORTED = "imported", "Imported"
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="checklists")
+    source = models.CharField(max_length=20, choices=Source, default=Source.CLASS)
+    window = models.ForeignKey(Window, models.PROTECT, null=True, related_name="checklists", db_index=False)
+    school_class = models.ForeignKey(SchoolClass, models.PROTECT, null=True, related_name="checklists")
+    rater = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="checklists")
+    rated_on = models.DateField(default=timezone.localdate)
+    # While a correction is under way, the version that the student's case still follows.
+    corrected_from = models.PositiveIntegerField("being corrected from version", null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["student", "rated_on", "id"], name="checklists_by_date"),
+            models.Index(fields=["saved_at"], condition=BEING_CORRECTED, name="checklists_being_corrected"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["window", "school_class", "student"], name="one_row_per_student"),
+            models.CheckConstraint(
+                condition=(FINISHED & ~Q(level="")) | (~FINISHED & Q(level="")), name="level_iff_finished"
+            ),
+        ]
+
+
+class Revision(ScoredAnswers):
+    """One saved version of a checklist. Rows are added and never changed."""
+
+    checklist = models.ForeignKey(Checklist, models.CASCADE, related_name="revisions", db_index=False)
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["checklist", "version"], name="one_row_per_version")]
+
+
+def ever_rated_by(teacher: User) -> Q:
+    """A colleague's correction makes them the rater, but the checklist stays the first rater's too."""
+    return Q(rater=teacher) | Q(Exists(Revision.objects.filter(checklist=OuterRef("pk"), by=teacher)))

@@ -1,0 +1,87 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from screening.models.cases import Case
+from screening.models.schools import SchoolClass
+
+
+class CaseDocument(models.Model):
+    """Text that counsellors edit. `version` keeps one of them from overwriting another."""
+
+    text = models.TextField()
+    version = models.PositiveIntegerField(default=0)
+    saved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    saved_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class SupportPlan(CaseDocument):
+    """The one part of a case that the student's teachers see."""
+
+    case = models.OneToOneField(Case, models.CASCADE, related_name="plan")
+    aims = models.TextField(blank=True)
+    shared = models.BooleanField(default=True)
+    # The student's classes when it was last saved. Later teachers see it only if it is saved again.
+    classes = models.ManyToManyField(SchoolClass, related_name="+")
+
+    @property
+    def steps(self) -> list[str]:
+        """The text's lines, without any bullets that were typed."""
+        return [step for line in self.text.splitlines() if (step := line.lstrip(" -*•").rstrip())]
+
+
+class Letter(CaseDocument):
+    case = models.OneToOneField(Case, models.CASCADE, related_name="letter")
+
+
+class Referral(CaseDocument):
+    """The counsellor's own words on the referral summary."""
+
+    case = models.OneToOneField(Case, models.CASCADE, related_name="referral")
+
+
+class Disclosure(models.Model):
+    """To whom a referral summary was given. Rows are added and never changed."""
+
+    class Basis(models.TextChoices):
+        WRITTEN_CONSENT = "written_consent", "A parent agreed in writing"
+        SPOKEN_CONSENT = "spoken_consent", "A parent agreed in conversation"
+        TO_PARENT = "to_parent", "It was given to a parent to pass on"
+        OTHER = "other", "Another basis, explained under purpose"
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="disclosures")
+    recipient = models.CharField(max_length=200)
+    purpose = models.CharField(max_length=200)
+    basis = models.CharField(max_length=20, choices=Basis)
+    dated = models.DateField()
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    recorded_at = models.DateTimeField(default=timezone.now)
+    # The summary as it stood when this was recorded. None where that was before copies were kept.
+    copy = models.JSONField(null=True)
+
+    @property
+    def copy_in_words(self) -> str:
+        if (copy := self.copy) is None:
+            return "No copy: this was recorded before copies were kept."
+        raters = copy["table"]["raters"]
+        lines = [
+            f"Referral summary, {copy['dated']}",
+            copy["student"],
+            copy["details"],
+            copy["author"],
+            copy["reason"],
+        ]
+        lines += ["{question}: {status}. {because}".format_map(each) for each in copy["findings"]]
+        for column, rater in enumerate(raters):
+            rows = (row for _, section in copy["table"]["sections"] for row in section)
+            said = "; ".join(
+                f"{question}: {answers[column].lower()}" for question, answers in rows if answers[column]
+            )
+            lines.append(f"{rater['name']} ({rater['role']}, {rater['dated']}). {said}.")
+        if copy["raters_left_out"]:
+            lines.append(f"Sets of answers left out for space: {copy['raters_left_out']}.")
+        lines += [f"{heading}: {' '.join(sentences)}" for heading, sentences in copy["background"]]
+        return "\n".join([*lines, copy["limits"]])

@@ -1,6 +1,0 @@
-from django.urls import path
-
-from screening.overview import views
-
-app_name = "overview"
-urlpatterns = [path("", views.home, name="home")]

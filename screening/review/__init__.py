@@ -1,1 +1,0 @@
-"""Cases: what a counsellor does after a flag."""

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from screening.setup import views
-
-app_name = "setup"
-urlpatterns = [
-    path("", views.home, name="home"),
-]

@@ -1,0 +1,1 @@
+"""Pages: views, URLs, forms and presenters, in a folder for each area."""

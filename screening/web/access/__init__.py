@@ -1,0 +1,1 @@
+"""Sign-in, roles and repeated forms, for every page."""

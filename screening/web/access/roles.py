@@ -1,0 +1,38 @@
+"""Guarding a view by role. Anything that a person may not reach is a 404."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponseBase
+
+from screening.models.accounts import Role, User
+
+__all__ = ["Role", "StaffRequest", "role_required"]
+
+View = Callable[..., HttpResponseBase]
+
+
+class StaffRequest(HttpRequest):
+    """The type of a request that has passed the sign-in middleware."""
+
+    user: User
+
+
+def role_required(*roles: Role) -> Callable[[View], View]:
+    """Goes above any other decorator, so that an outsider learns nothing from a 405."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: StaffRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not any(map(request.user.holds, roles)):
+                raise Http404
+            # SQLite raises an error when it is asked for an ID that it could not hold.
+            if any(isinstance(each, int) and each > BigIntegerField.MAX_BIGINT for each in kwargs.values()):
+                raise Http404
+            return view(request, *args, **kwargs)
+
+        return guarded
+
+    return decorate

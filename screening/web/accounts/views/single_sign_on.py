@@ -1,0 +1,67 @@
+"""Going to Google or Microsoft, and coming back."""
+
+import logging
+from typing import Any, NoReturn
+
+from allauth.account.utils import get_next_redirect_url
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.providers.openid_connect import views as openid_connect
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from requests import RequestException
+
+from screening.accounts.single_sign_on import link_account
+from screening.refusal import Refused
+
+logger = logging.getLogger(__name__)
+
+
+@login_not_required
+def start(request: HttpRequest, provider_id: str) -> HttpResponse:
+    """Reached by a link. After a form, the CSP's form-action would have to list every host that the
+    provider may redirect to, and a school's own federation server cannot be known."""
+    if request.user.is_authenticated:
+        return redirect("home")
+    try:
+        provider = get_adapter().get_provider(request, provider_id)
+        return provider.redirect(request, process="login", next_url=get_next_redirect_url(request))
+    except (SocialApp.DoesNotExist, RequestException) as error:
+        return _failed(request, error)
+
+
+@login_not_required
+def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
+    try:
+        return openid_connect.callback(request, provider_id)
+    except (Http404, RequestException) as error:
+        return _failed(request, error)
+
+
+class InvitedStaffAdapter(DefaultSocialAccountAdapter):
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        """An address is trusted once, to link. From then on the provider's own ID finds the person."""
+        if sociallogin.is_existing:
+            return
+        try:
+            sociallogin.user = link_account(sociallogin.account, sociallogin.provider.name)
+        except Refused as refusal:
+            raise ImmediateHttpResponse(_back_to_sign_in(request, str(refusal))) from None
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, **kwargs: Any
+    ) -> NoReturn:
+        raise ImmediateHttpResponse(_failed(request, exception or request.GET.get("error", "unknown state")))
+
+
+def _failed(request: HttpRequest, cause: object) -> HttpResponse:
+    logger.warning("Single sign-on did not finish: %.100r", cause)
+    return _back_to_sign_in(request, "That sign-in did not finish. Try again, or use your password.")
+
+
+def _back_to_sign_in(request: HttpRequest, message: str) -> HttpResponse:
+    messages.error(request, message)
+    return redirect("account_login")

@@ -1,0 +1,19 @@
+"""What counsellors have sent a teacher, for the My classes page."""
+
+from typing import Any
+
+from screening.audit import log
+from screening.casework.second_look.invitations import addressed_to, answerable
+from screening.casework.support.sharing import plans_shared_with
+from screening.models.accounts import User
+
+
+def teacher_inbox(user: User) -> dict[str, Any]:
+    """The context of review/teacher_inbox.html."""
+    invitations = list(
+        answerable().filter(addressed_to(user)).select_related("case__student").order_by("opens_on", "pk")
+    )
+    plans = list(plans_shared_with(user).select_related("case__student").order_by("-saved_at"))
+    named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
+    log.record(user, log.Action.VIEWED, "list of requests and plans", named)
+    return {"inbox_invitations": invitations, "inbox_plans": plans}

@@ -1,0 +1,162 @@
+"""The counsellor's side of the second look."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from screening.access import scope
+from screening.casework.case_file import CaseFile
+from screening.casework.delivery import name_with_obstacle, why_unreachable
+from screening.casework.second_look import asking, set_aside
+from screening.casework.second_look.comparison import SecondLook
+from screening.casework.second_look.evidence import Rater
+from screening.casework.second_look.explanations import save_explanations
+from screening.casework.second_look.parent_links import LINK_LIFE
+from screening.models.cases import Case
+from screening.models.second_look import RaterInvitation
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.case_pages import (
+    case_address,
+    counselled_case,
+    render_case_form,
+    showing_conflict,
+)
+from screening.web.casework.second_look.forms import (
+    AskTeacherForm,
+    ExplanationsForm,
+    ParentLinkForm,
+    SetAsideForm,
+)
+from screening.web.pages.form_page import announcing_refusal, posted, showing_refusal
+
+Kind = RaterInvitation.Kind
+_SEES_NOTHING = "They see the student's name and the questions: no result, reason or note."
+_ASKING_PAGES: dict[str, dict[str, str]] = {
+    Kind.IMPACT: {
+        "title": "Ask about impact and duration",
+        "intro": f"Five questions on learning, friendships, the classroom and how long. {_SEES_NOTHING}",
+        "submit": "Ask teacher",
+    },
+    Kind.SECOND_TEACHER: {
+        "title": "Ask a second teacher",
+        "intro": f"The 13 items, then impact and duration. {_SEES_NOTHING}",
+        "submit": "Ask teacher",
+    },
+    Kind.RE_RATING: {
+        "title": "Book a re-rating",
+        "intro": "The checklist is filled in again, so that you can see whether support has helped.",
+        "submit": "Book re-rating",
+    },
+}
+
+
+@role_required(Role.COUNSELLOR)
+def ask_teacher(request: StaffRequest, case_id: int, kind: str) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    form = AskTeacherForm(posted(request), case, kind)
+    if form.is_valid():
+        with showing_refusal(form):
+            asking.ask_teacher(request.user, case, kind, **form.cleaned_data)
+            if why_unreachable(teacher := form.cleaned_data["teacher"]):
+                messages.warning(
+                    request,
+                    f"Saved, but {name_with_obstacle(teacher)} cannot see the questions until they sign in. "
+                    "Ask your admin to send them an invitation, or ask another teacher.",
+                )
+            elif kind == Kind.RE_RATING:
+                messages.success(request, "Re-rating booked.")
+            else:
+                messages.success(request, "The questions are on the teacher's My classes page.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, **_ASKING_PAGES[kind])
+
+
+@role_required(Role.COUNSELLOR)
+def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
+    case, form = counselled_case(request, case_id), ParentLinkForm(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            invitation, token = asking.make_parent_link(request.user, case, **form.cleaned_data)
+            path = reverse("second_look:parent", args=[token])
+            context = {
+                "student": case.student,
+                "link": invitation.link,
+                "address": settings.SITE_URL + path
+                if settings.SITE_URL
+                else request.build_absolute_uri(path),
+                "back": case_address(request, case),
+            }
+            # A redirect would have to store the token. With 201, a reload makes no second link.
+            return render(request, "casework/second_look/link.html", context, status=201)
+    intro = (
+        f"You get a link to pass on. It needs no account, takes one set of answers, lasts "
+        f"{LINK_LIFE.days} days, and shows only the child's first name and the school's."
+    )
+    return render_case_form(request, case, form, title="Ask a parent", intro=intro, submit="Make link")
+
+
+@role_required(Role.COUNSELLOR)
+def revoke(request: StaffRequest, invitation_id: int) -> HttpResponse:
+    visible = RaterInvitation.objects.filter(case__in=scope.cases_counselled(request.user))
+    invitation, form = get_object_or_404(visible, pk=invitation_id), forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            asking.revoke(request.user, invitation)
+            messages.success(request, "Request revoked.")
+            return redirect(case_address(request, invitation.case))
+    return render_case_form(request, invitation.case, form, title="Revoke this request", submit="Revoke")
+
+
+def _respondent(case: Case, key: str) -> Rater:
+    for respondent in SecondLook(CaseFile(case)).respondents:
+        if respondent.key == key:
+            return respondent
+    raise Http404
+
+
+@role_required(Role.COUNSELLOR)
+def set_answers_aside(request: StaffRequest, case_id: int, key: str) -> HttpResponse:
+    case, form = counselled_case(request, case_id), SetAsideForm(posted(request))
+    rater = _respondent(case, key)
+    if form.is_valid():
+        with showing_refusal(form):
+            set_aside.set_aside(request.user, case, rater, **form.cleaned_data)
+            messages.success(request, f"The answers from {rater.name} are set aside.")
+            return redirect(case_address(request, case))
+    intro = (
+        "Do this for a mistake, such as answers about another child. They will be left out of the findings "
+        "and the referral summary. They stay in the student's record, and you can put them back."
+    )
+    if case.disclosures.exists():
+        intro += " A summary has already been given out: tell whoever has it if it holds these answers."
+    title = f"Set aside the answers from {rater.name}?"
+    return render_case_form(request, case, form, title=title, intro=intro, submit="Set aside")
+
+
+@role_required(Role.COUNSELLOR)
+@require_POST
+def put_answers_back(request: StaffRequest, case_id: int, key: str) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    rater = _respondent(case, key)
+    with announcing_refusal(request):
+        set_aside.put_back(request.user, case, rater)
+        messages.success(request, f"The answers from {rater.name} count again.")
+    return redirect(case_address(request, case))
+
+
+@role_required(Role.COUNSELLOR)
+def other_explanations(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    form = ExplanationsForm(posted(request), case)
+    if form.is_valid():
+        with showing_conflict(form):
+            save_explanations(request.user, case, form.verdicts, form.cleaned_data["version"])
+            messages.success(request, "Other explanations saved.")
+            return redirect(case_address(request, case))
+    intro = "Each of these can look like inattention or restlessness, and each can also go with ADHD."
+    page = {"title": "Other explanations", "intro": intro, "submit": "Save"}
+    return render_case_form(request, case, form, "casework/second_look/explanations.html", **page)

@@ -1,0 +1,156 @@
+"""Writing and printing a support plan, a letter to parents and a referral summary."""
+
+from django.contrib import messages
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from screening.audit import log
+from screening.casework.case_file import CaseFile
+from screening.casework.second_look.invitations import booked_re_rating
+from screening.casework.support import documents, drafts, sharing
+from screening.casework.support.referral_summary import summary_of, version_of
+from screening.models.cases import Case
+from screening.models.support import Letter, Referral, SupportPlan
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.case_pages import (
+    case_address,
+    counselled_case,
+    next_query,
+    render_case_form,
+    showing_conflict,
+)
+from screening.web.casework.support.forms import DisclosureForm, LetterForm, PlanForm, ReferralForm
+from screening.web.pages.form_page import posted
+
+
+def _redirect_to(route: str, request: StaffRequest, case: Case) -> HttpResponse:
+    return redirect(reverse(route, args=[case.pk]) + next_query(request))
+
+
+def _case_context(request: StaffRequest, case: Case) -> dict[str, object]:
+    return {"case": case, "student": case.student, "file": CaseFile(case), "next_query": next_query(request)}
+
+
+@role_required(Role.COUNSELLOR)
+def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case))
+    form = PlanForm(posted(request), initial=model_to_dict(plan, PlanForm.base_fields))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_plan(request.user, case, **form.cleaned_data)
+            messages.success(request, "Support plan saved.")
+            return _redirect_to("support:plan", request, case)
+    intro = "The teachers of the student's present classes see this plan, and nothing else from the case."
+    if not case.student.school.teachers_see_results:
+        intro += " Your school hides results from teachers, so leave them out."
+    return render_case_form(request, case, form, title="Support plan", intro=intro, submit="Save plan")
+
+
+@role_required(Role.COUNSELLOR)
+def plan(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    if not hasattr(case, "plan"):
+        return _redirect_to("support:edit_plan", request, case)
+    log.record(request.user, log.Action.VIEWED, "support plan", [case.student_id])
+    context = _case_context(request, case) | {"plan": case.plan, "re_rating": booked_re_rating(case)}
+    return render(request, "casework/support/plan.html", context)
+
+
+@role_required(Role.TEACHER)
+def shared_plan(request: StaffRequest, plan_id: int) -> HttpResponse:
+    plan = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
+    log.record(request.user, log.Action.VIEWED, "support plan", [plan.case.student_id])
+    context = {"plan": plan, "student": plan.case.student, "re_rating": booked_re_rating(plan.case)}
+    return render(request, "casework/support/plan.html", context)
+
+
+@role_required(Role.COUNSELLOR)
+def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    letter = getattr(case, "letter", None) or Letter(text=drafts.letter(case, request.user))
+    form = LetterForm(posted(request), initial=model_to_dict(letter))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_letter(request.user, case, **form.cleaned_data)
+            messages.success(request, "Letter saved.")
+            return _redirect_to("support:letter", request, case)
+    intro = "The draft names no condition. Change anything, or write it in the family's language."
+    return render_case_form(request, case, form, title="Letter to parents", intro=intro, submit="Save letter")
+
+
+@role_required(Role.COUNSELLOR)
+def letter(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    if not hasattr(case, "letter"):
+        return _redirect_to("support:edit_letter", request, case)
+    log.record(request.user, log.Action.VIEWED, "letter to parents", [case.student_id])
+    return render(request, "casework/support/letter.html", _case_context(request, case))
+
+
+@role_required(Role.COUNSELLOR)
+def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    referral = getattr(case, "referral", None) or Referral(text=drafts.referral(case))
+    form = ReferralForm(posted(request), initial=model_to_dict(referral))
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.save_referral(request.user, case, **form.cleaned_data)
+            messages.success(request, "Referral summary saved.")
+            return _redirect_to("support:referral", request, case)
+    intro = "The answers, context and support tried are added for you. Notes and comments are left out."
+    return render_case_form(request, case, form, title="Referral summary", intro=intro, submit="Save summary")
+
+
+@role_required(Role.COUNSELLOR)
+def referral(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    if not hasattr(case, "referral"):
+        return _redirect_to("support:edit_referral", request, case)
+    log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
+    summary = summary_of(case)
+    context = {
+        "summary": summary,
+        "version": version_of(summary),
+        "disclosures": case.disclosures.select_related("by").order_by("pk"),
+    }
+    return render(request, "casework/support/referral.html", _case_context(request, case) | context)
+
+
+@role_required(Role.COUNSELLOR)
+def record_disclosure(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    if not hasattr(case, "referral"):
+        return _redirect_to("support:edit_referral", request, case)
+    summary = summary_of(case)
+    # The referral's page says which version it showed, and so which was printed.
+    printed = request.GET.get("version", "")
+    version = printed if printed.isdecimal() else version_of(summary)
+    form = DisclosureForm(posted(request), initial={"dated": case.student.school.today(), "version": version})
+    if form.is_valid():
+        with showing_conflict(form):
+            documents.record_disclosure(request.user, case, **form.cleaned_data)
+            messages.success(request, "Disclosure recorded, with a copy of the summary.")
+            return redirect(case_address(request, case))
+    return render_case_form(
+        request,
+        case,
+        form,
+        "casework/support/disclosure.html",
+        title="Record who was given the referral",
+        intro="Parents may ask who has seen their child's records, so a copy of the summary below is kept. "
+        "An open case becomes Referred.",
+        submit="Record disclosure",
+        summary=summary,
+    )
+
+
+@role_required(Role.COUNSELLOR)
+def disclosed_copy(request: StaffRequest, case_id: int, disclosure_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    disclosure = get_object_or_404(case.disclosures.exclude(copy__isnull=True), pk=disclosure_id)
+    log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
+    context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.copy}
+    return render(request, "casework/support/disclosed_copy.html", context)

@@ -1,0 +1,65 @@
+from typing import Any
+
+from django import forms
+
+from rules.items import ITEMS, pattern_of
+from screening.models.answers import Answers, State
+from screening.models.schools import School, Student
+from screening.web.pages.forms import DateField
+from screening.web.schools.forms import SexField
+
+
+class RowForm(forms.Form):
+    """One student's row. The page draws rows in a template loop, which is far quicker than widgets."""
+
+    version = forms.IntegerField(min_value=0)
+    state = forms.ChoiceField(choices=[(state.value, state.value) for state in State])
+    yes = forms.MultipleChoiceField(choices=[(item.key, item.label) for item in ITEMS], required=False)
+    tentative = forms.BooleanField(required=False)
+
+    @property
+    def ticks(self) -> int:
+        return pattern_of(self.cleaned_data["yes"])
+
+    @property
+    def answers(self) -> Answers:
+        return Answers.ticked(self.ticks, State(self.cleaned_data["state"]))
+
+
+class NewStudentForm(forms.ModelForm):
+    sex = SexField()
+    joined_on = DateField(
+        label="Joined the class on",
+        required=False,
+        help_text="Helps the counsellor to see how long you have known them.",
+    )
+    parent_agreed = forms.BooleanField(
+        label="A parent has agreed to screening",
+        required=False,
+        help_text="The student is rated only with a parent's yes. You can also record it later.",
+    )
+    different_child = forms.BooleanField(
+        label="This is a different child with the same name", required=False, widget=forms.HiddenInput
+    )
+
+    class Meta:
+        model = Student
+        fields = ["given_name", "family_name", "roster_id", "birth_date", "sex"]
+        field_classes = {"birth_date": DateField}
+
+    def __init__(self, data: Any, school: School) -> None:
+        super().__init__(data, instance=Student(school=school))
+        if school.is_opt_out:
+            del self.fields["parent_agreed"]
+
+    def clean_roster_id(self) -> str:
+        roster_id: str = self.cleaned_data["roster_id"]
+        if roster_id and self.instance.school.students.filter(roster_id=roster_id).exists():
+            raise forms.ValidationError(
+                "This ID is in use. Ask your admin to add that student to your class."
+            )
+        return roster_id
+
+    def ask_if_different_child(self, reason: str) -> None:
+        self.fields["different_child"].widget = forms.CheckboxInput()
+        self.add_error("given_name", reason)

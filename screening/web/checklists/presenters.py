@@ -1,0 +1,162 @@
+"""Shaping checklists for the teacher's pages."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Value
+from django.db.models.functions import Lower
+
+from rules.items import items_in
+from rules.strategies import leaning, strategies_for
+from screening.access import scope
+from screening.models.accounts import User
+from screening.models.answers import Answers, State
+from screening.models.checklists import Checklist, ScoredAnswers, ever_rated_by
+from screening.models.consent import may_screen_q, with_consent
+from screening.models.schools import BY_FAMILY_NAME, SchoolClass, Student
+from screening.models.windows import Window
+from screening.schools.names import person_key
+from screening.web.checklists.class_form import Unsaved, fingerprint
+from screening.windows.progress import Progress, progress_of
+
+ORDERS = {"family": "Last name", "given": "First name", "todo": "Still to do"}
+_BY_GIVEN_NAME = (Lower("given_name"), Lower("family_name"), "pk")
+_SAVED_AS = {
+    State.FINISHED: "Saved",
+    State.UNFINISHED: "Saved, not finished",
+    State.NOT_KNOWN: "Saved: not known yet",
+}
+
+
+def in_words(answers: Answers) -> str:
+    if answers.not_known:
+        return "Not known well enough yet"
+    ticked = ", ".join(item.label for item in items_in(answers.yes))
+    if answers.state is State.FINISHED:
+        return ticked or "None of these"
+    return f"{ticked} (not finished)" if ticked else "Not answered"
+
+
+@dataclass(frozen=True)
+class Result:
+    level: str
+    leaning: str
+    reason: str
+    strategies: list[str]
+    rule_set: int | None
+
+
+def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None:
+    """None for an unfinished checklist, and wherever the school keeps results from teachers."""
+    if not scored.level or not school_class.school.teachers_see_results:
+        return None
+    reason = scored.explanation
+    return Result(scored.level, leaning(scored.yes), reason, strategies_for(scored.yes), scored.rule_set_id)
+
+
+class Row:
+    def __init__(
+        self,
+        student_id: int,
+        checklist: Checklist | None,
+        school_class: SchoolClass,
+        unsaved: Unsaved | None = None,
+    ) -> None:
+        self.student_id = str(student_id)
+        self.prefix = f"s{student_id}"
+        self.unsaved = unsaved
+        self.saved = checklist.answers if checklist else Answers()
+        self.saved_version = checklist.version if checklist else 0
+        self.answers = unsaved.answers if unsaved else self.saved
+        self.version = str(unsaved.version if unsaved else self.saved_version)
+        self.state = self.answers.state.value
+        self.ticks = [item.key for item in items_in(self.answers.yes)]
+        self.rater = checklist.rater if checklist else None
+        self.shown = fingerprint(self.saved)
+        self.result = result_of(checklist, school_class) if checklist else None
+
+    @property
+    def status(self) -> str:
+        if self.unsaved:
+            return "Not saved"
+        return "Not answered" if self.saved == Answers() else _SAVED_AS[self.saved.state]
+
+    @property
+    def saved_in_words(self) -> str:
+        return in_words(self.saved)
+
+
+def class_rows(
+    teacher: User, school_class: SchoolClass, window: Window, order: str, unsaved: dict[int, Unsaved]
+) -> list[tuple[Student, Row | None]]:
+    """A student without consent has no row to fill in."""
+    students = with_consent(scope.students_in(school_class))
+    saved = scope.class_checklists(teacher, school_class, window).select_related("rater")
+    checklists = {each.student_id: each for each in saved}
+    if not window.is_open:
+        students = students.filter(pk__in=[*checklists, *unsaved])
+    rows: list[tuple[Student, Row | None]] = [
+        (student, Row(student.pk, checklists.get(student.pk), school_class, unsaved.get(student.pk)))
+        if student.may_screen  # type: ignore[attr-defined]
+        else (student, None)
+        for student in students.order_by(*(_BY_GIVEN_NAME if order == "given" else BY_FAMILY_NAME))
+    ]
+    if order == "todo":
+        rows.sort(key=lambda pair: pair[1] is None or pair[1].saved.state is not State.UNFINISHED)
+    return rows
+
+
+def namesakes_in(school_class: SchoolClass) -> set[int]:
+    students = scope.students_in(school_class).values_list("pk", "given_name", "family_name")
+    keys = {pk: person_key(*names) for pk, *names in students}
+    bearers = Counter(keys.values())
+    return {pk for pk, key in keys.items() if bearers[key] > 1}
+
+
+def row_versions(teacher: User, school_class: SchoolClass, window: Window) -> dict[int, int]:
+    """For each student who may be rated, the version of their row: 0 while it is blank."""
+    saved = dict(scope.class_checklists(teacher, school_class, window).values_list("student", "version"))
+    rateable = scope.students_in(school_class).filter(may_screen_q())
+    return {pk: saved.get(pk, 0) for pk in rateable.values_list("pk", flat=True)}
+
+
+@dataclass(frozen=True)
+class ClassCard:
+    school_class: SchoolClass
+    open: list[Progress]
+    next_window: Window | None
+    last_window: Window | None
+
+
+def class_cards(teacher: User) -> list[ClassCard]:
+    covering = _windows_by_class(list(scope.classes_taught(teacher).select_related("school")))
+    own_rows = Checklist.objects.filter(ever_rated_by(teacher), school_class__in=covering)
+    rated = set(own_rows.values_list("school_class", "window").distinct())
+    progress = progress_of(
+        (window, school_class)
+        for school_class, windows in covering.items()
+        for window in windows
+        if window.is_open
+    )
+    return [
+        ClassCard(
+            school_class,
+            [each for each in progress if each.school_class == school_class],
+            next((window for window in reversed(windows) if window.is_upcoming), None),
+            next(
+                (each for each in windows if each.has_closed and (school_class.pk, each.pk) in rated),
+                None,
+            ),
+        )
+        for school_class, windows in covering.items()
+    ]
+
+
+def _windows_by_class(classes: list[SchoolClass]) -> dict[SchoolClass, list[Window]]:
+    """Latest first, in one query."""
+    each_class = (
+        Window.objects.covering(each).annotate(class_id=Value(each.pk)).order_by() for each in classes
+    )
+    windows = list(Window.objects.none().union(*each_class, all=True))
+    windows.sort(key=lambda window: (window.opens_on, window.pk), reverse=True)
+    return {each: [window for window in windows if window.class_id == each.pk] for each in classes}  # type: ignore[attr-defined]

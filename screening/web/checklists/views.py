@@ -1,0 +1,226 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from rules.items import ITEMS, YES_MEANS
+from screening.access import scope
+from screening.audit import kinds, log
+from screening.checklists import newcomers
+from screening.checklists.rateable import OffTheList
+from screening.checklists.saving import Conflict, save_class_row, sign_off
+from screening.models.accounts import User
+from screening.models.answers import State
+from screening.models.checklists import Checklist
+from screening.models.consent import may_screen_q
+from screening.models.schools import SchoolClass
+from screening.models.windows import Window
+from screening.refusal import Refused
+from screening.web.access import idle
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.second_look.inbox import teacher_inbox
+from screening.web.checklists import class_form, presenters
+from screening.web.checklists.forms import NewStudentForm, RowForm
+from screening.web.pages.form_page import announcing_refusal, page_about_student, posted
+from screening.windows.progress import progress_of
+
+
+@role_required(Role.TEACHER)
+def my_classes(request: StaffRequest) -> HttpResponse:
+    context = {"cards": presenters.class_cards(request.user), **teacher_inbox(request.user)}
+    return render(request, "checklists/classes.html", context)
+
+
+@role_required(Role.TEACHER)
+def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
+    school_class, window = scope.class_in_window(request.user, class_id, window_id)
+    order = _order(request)
+    unsaved: dict[int, class_form.Unsaved] = {}
+    undoable = [int(each[:18]) for each in request.GET.getlist("changed") if each.isdecimal()]
+    if request.method == "POST":
+        unsaved, undoable = class_form.save_class(request.user, school_class, window, request.POST)
+        if not unsaved:
+            return redirect(_after_saving(request, school_class, window, undoable))
+    rows = presenters.class_rows(request.user, school_class, window, order, unsaved)
+    shown = {student.pk for student, row in rows if row}
+    log.record(request.user, log.Action.VIEWED, "class checklist", shown)
+    context = {
+        **_class_context(request, school_class, window),
+        "progress": progress_of([(window, school_class)])[0],
+        "rows": rows,
+        "next_row": next((row for _, row in rows if row and row.saved.state is State.UNFINISHED), None),
+        "namesakes": presenters.namesakes_in(school_class),
+        "awaiting_consent": set(
+            newcomers.awaiting_consent(request.user, school_class).values_list("pk", flat=True)
+        ),
+        "undoable": undoable,
+        "unsaved": unsaved,
+        "unsaved_off_list": [
+            (presenters.in_words(entry.answers), entry.reason)
+            for pk, entry in unsaved.items()
+            if pk not in shown
+        ],
+        "items": ITEMS,
+        "item_labels": [(item.key, item.label) for item in ITEMS],
+        "yes_means": YES_MEANS,
+        "orders": presenters.ORDERS,
+    }
+    return render(request, "checklists/class.html", context, status=409 if unsaved else 200)
+
+
+def _after_saving(
+    request: StaffRequest, school_class: SchoolClass, window: Window, undoable: list[int]
+) -> str:
+    """Does what the pressed button asks, and gives the address to go on to."""
+    here = f"{request.path}?order={_order(request)}" + "".join(f"&changed={each}" for each in undoable)
+    if "add_student" in request.POST:
+        return reverse("checklists:add_student", args=[school_class.pk, window.pk])
+    if "sign_off" in request.POST:
+        with announcing_refusal(request):
+            sign_off(request.user, school_class, window)
+            messages.success(request, f"Thank you. {school_class.name} is marked as finished.")
+            return reverse("checklists:classes")
+        return here
+    student_id = class_form.pressed_student(request.POST)
+    return f"{here}#s{student_id}" if student_id else f"{here}#main"
+
+
+@role_required(Role.TEACHER)
+@idle.polled
+def versions(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
+    """Tells an open page which rows to fetch again. It holds no name or answer, so it is not logged."""
+    school_class, window = scope.class_in_window(request.user, class_id, window_id)
+    rows = presenters.row_versions(request.user, school_class, window)
+    return JsonResponse({"open": window.is_open, "versions": rows})
+
+
+@role_required(Role.TEACHER)
+@idle.polled
+def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
+    """Gives the saved row. A POST answers 200 only once it is committed; a 409 carries what is saved."""
+    school_class, window = scope.class_in_window(request.user, class_id, window_id)
+    status, teacher = 200, request.user
+    try:
+        if request.method == "POST":
+            form = RowForm(request.POST)
+            if not form.is_valid():
+                return JsonResponse({"error": "This row could not be read. Reload the page."}, status=400)
+            version, tentative = form.cleaned_data["version"], form.cleaned_data["tentative"]
+            checklist = save_class_row(
+                teacher, school_class, window, student_id, form.answers, version, tentative
+            )
+        else:
+            checklist = _read_row(teacher, school_class, window, student_id)
+    except Conflict as conflict:
+        checklist, status = conflict.saved, 409
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=404 if isinstance(refusal, OffTheList) else 422)
+    row = presenters.Row(student_id, checklist, school_class)
+    context = {
+        **_class_context(request, school_class, window),
+        "student": checklist.student,
+        "row": row,
+        "user": teacher,
+    }
+    reply = {
+        "version": row.saved_version,
+        "state": row.state,
+        "yes": row.ticks,
+        "status": row.status,
+        "result": render_to_string("checklists/result.html", context),
+        "correcting": checklist.corrected_from is not None,
+    }
+    return JsonResponse(reply, status=status)
+
+
+@role_required(Role.TEACHER)
+def history(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
+    school_class, window = scope.class_in_window(request.user, class_id, window_id)
+    checklists = scope.class_checklists(request.user, school_class, window).filter(may_screen_q("student__"))
+    checklist = get_object_or_404(checklists.select_related("student"), student=student_id)
+    log.record(request.user, log.Action.VIEWED, "checklist history", [student_id])
+    revisions = [
+        (revision, presenters.in_words(revision.answers), presenters.result_of(revision, school_class))
+        for revision in checklist.revisions.select_related("by").order_by("-version")
+    ]
+    context = {
+        **_class_context(request, school_class, window),
+        "student": checklist.student,
+        "row": presenters.Row(student_id, checklist, school_class),
+        "revisions": revisions,
+    }
+    return render(request, "checklists/history.html", context)
+
+
+@role_required(Role.TEACHER)
+def add_student(request: StaffRequest, class_id: int, window_id: int) -> HttpResponse:
+    school_class, _ = scope.class_in_window(request.user, class_id, window_id)
+    class_url = reverse("checklists:class", args=[class_id, window_id])
+    form = NewStudentForm(posted(request), school_class.school)
+    if form.is_valid():
+        entered = form.cleaned_data
+        try:
+            newcomers.add_newcomer(
+                request.user,
+                school_class,
+                form.instance,
+                entered["joined_on"],
+                entered.get("parent_agreed", False),
+                entered["different_child"],
+            )
+            return redirect(f"{class_url}#s{form.instance.pk}")
+        except newcomers.NameInUse as refusal:
+            form.ask_if_different_child(str(refusal))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    context = {
+        "title": "Add a student",
+        "caption": school_class.name,
+        "submit": "Add student",
+        "back": class_url,
+    }
+    return render(request, "pages/form.html", {"form": form, **context})
+
+
+@role_required(Role.TEACHER)
+def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
+    school_class, _ = scope.class_in_window(request.user, class_id, window_id)
+    student = get_object_or_404(newcomers.awaiting_consent(request.user, school_class), pk=student_id)
+    return page_about_student(
+        request,
+        student,
+        forms.Form(posted(request)),
+        lambda: newcomers.record_parents_yes(request.user, school_class, student_id),
+        logged_as=kinds.CONSENT,
+        done="The parent's yes is recorded. You can rate this student now.",
+        back=f"{reverse('checklists:class', args=[class_id, window_id])}#s{student_id}",
+        title="Has a parent agreed to screening?",
+        intro="Their yes is recorded under your name. If they said no, tell your admin.",
+        submit="Yes, a parent has agreed",
+    )
+
+
+def _read_row(teacher: User, school_class: SchoolClass, window: Window, student_id: int) -> Checklist:
+    student = scope.students_in(school_class).filter(may_screen_q(), pk=student_id).first()
+    if student is None:
+        raise OffTheList
+    log.record(teacher, log.Action.VIEWED, "checklist", [student_id])
+    saved = scope.class_checklists(teacher, school_class, window).filter(student=student).first()
+    return saved or Checklist(student=student)
+
+
+def _order(request: StaffRequest) -> str:
+    order = request.POST.get("order") or request.GET.get("order", "")
+    return order if order in presenters.ORDERS else "family"
+
+
+def _class_context(request: StaffRequest, school_class: SchoolClass, window: Window) -> dict[str, object]:
+    return {
+        "school_class": school_class,
+        "window": window,
+        "is_open": window.is_open,
+        "class_url": reverse("checklists:class", args=[school_class.pk, window.pk]),
+        "order": _order(request),
+    }

@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.views.decorators.http import require_GET
+
+from screening.imports.rosters import export, wording
+from screening.imports.rosters.importing import RosterImport, log_preview
+from screening.imports.rosters.planning.matching import Question, Replies
+from screening.imports.rosters.planning.plan import Kind, Plan
+from screening.imports.rosters.progress import finish
+from screening.imports.rosters.reading.class_list import class_list_columns
+from screening.imports.rosters.reading.fields import ROSTER_FIELDS
+from screening.imports.rosters.reading.sources import Bundle, Files, open_source
+from screening.models.rosters import RosterJob
+from screening.models.schools import School
+from screening.web.access.idle import polled
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.imports.flow import LINES_SHOWN, ImportPage
+from screening.web.imports.rosters.forms import RosterOptionsForm
+from screening.web.pages.downloads import download
+from spreadsheets import Spreadsheet
+
+ANSWER = "answer:"
+QUESTIONS_SHOWN = 50
+
+
+class RosterPage(ImportPage):
+    title = "Import a roster"
+    area = "rosters"
+    job_model = RosterJob
+    fields = ROSTER_FIELDS
+
+    def options_form(self, data: Any) -> RosterOptionsForm:
+        schools = {str(pk): name for pk, name in School.objects.values_list("pk", "name")}
+        form = RosterOptionsForm(data, initial={"school": schools.get(self.request.GET.get("school", ""))})
+        form.school_names = schools.values()
+        return form
+
+    def open(self, files: Files) -> Spreadsheet | Bundle:
+        return open_source(files, self.has_header)
+
+    def columns(self, table: Spreadsheet) -> dict[str, int]:
+        return class_list_columns(table, self.chosen)
+
+    def choices(self) -> dict[str, Any]:
+        posted = self.request.POST
+        answers = {name.removeprefix(ANSWER): str(posted[name]) for name in posted if name.startswith(ANSWER)}
+        return super().choices() | {"replies": Replies(answers, posted.get("others", ""))}
+
+    def plan(self, source: Spreadsheet | Bundle) -> Plan:
+        return finish(RosterImport.as_of_today(source, **self.choices()).preview())
+
+    def is_agreed(self, plan: Plan) -> bool:
+        confirmed = not plan.is_mass_removal or "confirm" in self.request.POST
+        return super().is_agreed(plan) and confirmed and not plan.unanswered
+
+    def show(self, plan: Plan) -> dict[str, Any]:
+        open_first = sorted(plan.questions, key=lambda question: bool(question.answer))[:QUESTIONS_SHOWN]
+        log_preview(self.request.user, plan, LINES_SHOWN, open_first)
+        context = _plan_context(plan) | _questions_context(open_first, self.choices()["replies"])
+        return context | {"unconfirmed": super().is_agreed(plan) and plan.is_mass_removal}
+
+
+def _plan_context(plan: Plan) -> dict[str, Any]:
+    groups = [(kind, plan.of_kind(kind)) for kind in Kind]
+    return {
+        "notes": wording.notes(plan),
+        "warnings": wording.warnings(plan),
+        "mass_removal": wording.mass_removal(plan) if plan.is_mass_removal else "",
+        "groups": [
+            {
+                "kind": kind,
+                "count": len(changes),
+                "lines": list(map(wording.student_line, changes[:LINES_SHOWN])),
+            }
+            for kind, changes in groups
+        ],
+        "class_lines": list(map(wording.class_line, plan.classes[:LINES_SHOWN])),
+        "staff": [(plan.roster.teachers[email].name, email) for email in plan.new_staff[:LINES_SHOWN]],
+    }
+
+
+def _questions_context(shown: list[Question], replies: Replies) -> dict[str, Any]:
+    """Answers to the questions that are not shown travel in hidden fields."""
+    keys = {question.key for question in shown}
+    return {
+        "questions": [
+            {
+                "question": question,
+                "name": ANSWER + question.key,
+                "chosen": replies.chosen.get(question.key),
+                "row": wording.person(question.entry),
+                "candidates": [(each.key, wording.candidate(each)) for each in question.candidates],
+            }
+            for question in shown
+        ],
+        "hidden_answers": [
+            (ANSWER + key, answer) for key, answer in replies.chosen.items() if key not in keys
+        ],
+        "others": replies.others,
+    }
+
+
+@role_required(Role.ADMIN)
+def import_roster(request: StaffRequest) -> HttpResponseBase:
+    return RosterPage(request).respond()
+
+
+@role_required(Role.ADMIN)
+@polled
+def import_job(request: StaffRequest, job_id: int) -> HttpResponseBase:
+    return RosterPage(request).respond_for_job(job_id)
+
+
+@role_required(Role.ADMIN)
+@require_GET
+def export_roster(request: StaffRequest) -> HttpResponseBase:
+    return download("roster", export.HEADER, export.roster_rows(request.user))
+
+
+@role_required(Role.ADMIN)
+@require_GET
+def template(request: StaffRequest) -> HttpResponseBase:
+    header, hints = zip(*export.TEMPLATE.items(), strict=True)
+    return download("roster-template", header, [hints], as_workbook=request.GET.get("format") == "xlsx")

@@ -1,0 +1,130 @@
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from screening.access import scope
+from screening.audit import kinds, log
+from screening.models.schools import BY_FAMILY_NAME, Student
+from screening.privacy import erasure, retention
+from screening.privacy.record import Fact, Section, as_json, whole_record
+from screening.schools.listing import marking_namesakes
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.pages.form_page import posted
+from screening.web.privacy.forms import EraseForm, RetentionForm
+from screening.web.schools.forms import SearchForm
+from screening.web.schools.views.students import PAGE_SIZE, any_student, student_form_page
+
+# Long lists of short rows, with the columns that the page shows. The JSON has every column.
+_AS_TABLES = {
+    "enrolment": ("school_class", "started_on", "ended_on"),
+    "consentrecord": ("dated", "screening", "training", "recorded_by", "recorded_at"),
+    "caseevent": ("case", "summary", "text", "by", "at"),
+    "revision": ("checklist", "saved_at", "by", "answers", "not_known", "level"),
+    "logentry": ("at", "by", "action", "what"),
+}
+
+
+def _as_table(section: Section) -> list[list[Fact]]:
+    if not (columns := _AS_TABLES.get(section.key)):
+        return []
+    return [[fact for key in columns for fact in row if fact.key == key] for row in section.rows]
+
+
+@role_required(Role.ADMIN)
+def home(request: StaffRequest) -> HttpResponse:
+    held = Student.objects.filter(on_hold=True).select_related("school").order_by(*BY_FAMILY_NAME)
+    page = Paginator(held, PAGE_SIZE).get_page(request.GET.get("page"))
+    log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in page])
+    context = {"page": page, "students": marking_namesakes(page), "search": SearchForm()}
+    return render(request, "privacy/home.html", context)
+
+
+@role_required(Role.ADMIN)
+def retention_page(request: StaffRequest) -> HttpResponse:
+    """A period is saved only by the button under its own preview, and only while that preview is true."""
+    saved = retention.years()
+    form = RetentionForm(posted(request), initial={"years": saved})
+    proposed = form.is_valid()
+    period = form.cleaned_data["years"] if proposed else saved
+    preview = retention.preview(request.user, period) if period else None
+    previewed = f"{period}:{preview.due if preview else 0}"
+    if proposed and request.POST.get("confirm") == previewed:
+        retention.set_years(request.user, period)
+        messages.success(request, "The retention period is saved.")
+        return redirect("privacy:retention")
+    context = {
+        "form": form,
+        "saved": saved,
+        "period": period,
+        "preview": preview,
+        "confirm": previewed if proposed and period != saved else None,
+        "soon_days": retention.SOON.days,
+    }
+    return render(request, "privacy/retention.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def place_hold(request: StaffRequest, student_id: int) -> HttpResponse:
+    erasure.set_hold(request.user, any_student(student_id), True)
+    messages.success(request, "The record is on hold.")
+    return redirect("schools:student", student_id)
+
+
+@role_required(Role.ADMIN)
+def lift_hold(request: StaffRequest, student_id: int) -> HttpResponse:
+    student = any_student(student_id)
+    return student_form_page(
+        request,
+        student,
+        forms.Form(posted(request)),
+        lambda: erasure.set_hold(request.user, student, False),
+        title="Lift the hold?",
+        intro="If this student's retention period has passed, their record will be erased within the hour.",
+        submit="Lift the hold",
+        done="The hold is lifted.",
+    )
+
+
+@role_required(Role.ADMIN)
+def erase(request: StaffRequest, student_id: int) -> HttpResponse:
+    student = any_student(student_id)
+    return student_form_page(
+        request,
+        student,
+        EraseForm(posted(request), student=student),
+        lambda: erasure.erase(request.user, student),
+        then=reverse("privacy:home"),
+        template="privacy/erase.html",
+        title="Erase this student's record?",
+        submit="Erase for good",
+        danger=True,
+        done="The student's record is erased.",
+    )
+
+
+@role_required(Role.COUNSELLOR)
+def record_page(request: StaffRequest, student_id: int) -> HttpResponse:
+    student = get_object_or_404(scope.students_counselled(request.user), pk=student_id)
+    sections = whole_record(request.user, student, log.Action.VIEWED)
+    context = {
+        "student": student,
+        "sections": [(each, _as_table(each)) for each in sections if each.rows],
+        "empty": [each.title.lower() for each in sections if not each.rows],
+    }
+    return render(request, "privacy/record.html", context)
+
+
+@role_required(Role.COUNSELLOR)
+def record_json(request: StaffRequest, student_id: int) -> HttpResponse:
+    student = get_object_or_404(scope.students_counselled(request.user), pk=student_id)
+    return JsonResponse(
+        as_json(whole_record(request.user, student, log.Action.EXPORTED)),
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers={"Content-Disposition": content_disposition_header(True, f"record-{student_id}.json")},
+    )

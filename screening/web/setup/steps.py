@@ -1,0 +1,171 @@
+"""The set-up checklist. Each step is worked out from the records, so it reopens when it stops being true."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from screening.accounts.standing import awaiting_email_q, uninvited_q
+from screening.models.accounts import User
+from screening.models.consent import may_screen_q
+from screening.models.schools import Enrolment, School, SchoolClass, Teaching, today_at
+from screening.models.windows import Window
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """Not done and without links means that it waits for an earlier step."""
+
+    title: str
+    done: bool = False
+    detail: str = ""
+    links: tuple[Link, ...] = ()
+
+
+def setup_steps() -> list[Step]:
+    schools = list(School.objects.all())
+    enrolled = Enrolment.objects.current().filter(school_class=OuterRef("pk"))
+    teachings = Teaching.objects.filter(school_class=OuterRef("pk"), teacher__is_active=True)
+    classes = SchoolClass.objects.filter(Exists(enrolled), is_active=True)
+    with_classes = set(classes.values_list("school", flat=True))
+    ready = [each for each in schools if each.pk in with_classes]
+    return [
+        _school_step(schools),
+        _roster_step(schools, ready),
+        _teachers_step(ready, classes.exclude(Exists(teachings))),
+        _counsellor_step(schools),
+        _invitation_step(),
+        _consent_step(ready, classes),
+        _window_step(ready),
+    ]
+
+
+def _link(label: str, route: str, *arguments: int, query: dict[str, int] | None = None) -> Link:
+    return Link(label, reverse(route, args=arguments, query=query))
+
+
+def _named(schools: list[School]) -> str:
+    """ "Oak has" or "Oak and 2 other schools have"."""
+    others = len(schools) - 1
+    return (
+        f"{schools[0].name} and {others} other school{pluralize(others)} have"
+        if others
+        else f"{schools[0].name} has"
+    )
+
+
+def _school_step(schools: list[School]) -> Step:
+    title = "Add your school and choose how parents consent"
+    if not schools:
+        detail = "Opt-in needs a yes from each parent. Opt-out includes everyone unless a parent says no."
+        return Step(title, False, detail, (_link("Add your school", "schools:add"),))
+    if undecided := [each for each in schools if not each.consent_mode]:
+        detail = f"{_named(undecided)} not chosen opt-in or opt-out."
+        return Step(title, False, detail, (_link("Choose", "schools:settings", undecided[0].pk),))
+    return Step(title, True)
+
+
+def _roster_step(schools: list[School], ready: list[School]) -> Step:
+    title = "Bring in your classes and students"
+    if empty := [each for each in schools if each not in ready]:
+        links: tuple[Link, ...] = (
+            _link("Import a roster", "rosters:upload", query={"school": empty[0].pk}),
+            _link("Add them by hand", "schools:school", empty[0].pk),
+        )
+        # A roster may have brought the same school under another name.
+        if ready and not empty[0].students.exists():
+            links += (_link(f"Delete {empty[0].name}", "schools:delete", empty[0].pk),)
+        detail = f"{_named(empty)} no class with students yet. Use your school's export, or paste a list."
+        return Step(title, False, detail, links)
+    return Step(title, bool(schools))
+
+
+def _teachers_step(ready: list[School], untaught: QuerySet[SchoolClass]) -> Step:
+    title = "Give each class a teacher"
+    if first := untaught.first():
+        count = untaught.count()
+        links = (
+            _link(f"Add a teacher to {first.name}", "schools:add_teacher", first.pk, query={"setup": 1}),
+            _link("See all classes", "schools:school", first.school_id),
+        )
+        return Step(title, False, f"{count:,} class{pluralize(count, ' has,es have')} no teacher.", links)
+    return Step(title, bool(ready))
+
+
+def _counsellor_step(schools: list[School]) -> Step:
+    title = "Name a counsellor"
+    covered = set(
+        User.objects.filter(is_active=True).values_list("counselled_schools", flat=True).order_by().distinct()
+    )
+    if uncovered := [each for each in schools if each.pk not in covered]:
+        detail = f"{_named(uncovered)} nobody to review flagged students. It can be you."
+        links = (_link("Add a counsellor", "staff:add"), _link("Choose from your staff", "staff:list"))
+        return Step(title, False, detail, links)
+    return Step(title, bool(schools))
+
+
+def _invitation_step() -> Step:
+    title = "Invite your staff"
+    teachers = Teaching.objects.filter(school_class__is_active=True, teacher__is_active=True)
+    counsellors = User.counselled_schools.through.objects.values("user")
+    with_a_role = User.objects.filter(Q(pk__in=teachers.values("teacher")) | Q(pk__in=counsellors))
+    if count := with_a_role.filter(uninvited_q()).count():
+        detail = f"{count:,} {pluralize(count, 'person,people')} cannot sign in until you invite them."
+        return Step(title, False, detail, (_link("Invite staff", "staff:invite_all"),))
+    if count := with_a_role.filter(awaiting_email_q()).count():
+        detail = f"{count:,} invitation{pluralize(count, ' is,s are')} waiting for the mail server."
+        return Step(title, False, detail, (_link("See your staff", "staff:list"),))
+    return Step(title, teachers.exists())
+
+
+def _consent_step(ready: list[School], classes: QuerySet[SchoolClass]) -> Step:
+    """A class whose parents have all said no holds nothing up, unless most classes are like it."""
+    title = "Record parents' consent"
+    members = Enrolment.objects.current().filter(school_class=OuterRef("pk"), student__is_active=True)
+    rateable = Exists(members.filter(may_screen_q("student__")))
+    unasked = Exists(members.filter(student__screening_consent=None))
+    blocked = list(classes.exclude(rateable).annotate(unasked=unasked).values_list("school", "unasked"))
+    blocked_at, awaited_at = Counter(school for school, _ in blocked), {at for at, waits in blocked if waits}
+    classes_at = Counter(classes.values_list("school", flat=True))
+    for school in ready:
+        count, total = blocked_at[school.pk], classes_at[school.pk]
+        if school.pk in awaited_at or count > total / 2:
+            links = (
+                _link("Record consent", "consent:school", school.pk),
+                _link("Print the parent notice", "consent:notice", school.pk),
+            )
+            detail = (
+                f"In {count:,} of {total:,} class{pluralize(total, 'es')} at {school.name}, no student has "
+                "consent, so their teachers have nobody to rate."
+            )
+            return Step(title, False, detail, links)
+    if ready and all(each.is_opt_out for each in ready):
+        notice = _link("Print the parent notice", "consent:notice", ready[0].pk)
+        return Step(title, True, "With opt-out, tell parents first and record any who say no.", (notice,))
+    return Step(title, bool(ready))
+
+
+def _window_step(ready: list[School]) -> Step:
+    """A school that has screened this year is set up, and simply between windows."""
+    title = "Open a screening window"
+    today = today_at("school")
+    this_year = Window.objects.filter(
+        Q(every_class=True) | Q(chosen_classes__is_active=True), opens_on__lte=today
+    )
+    begun = set(this_year.values_list("school", flat=True).order_by().distinct())
+    if not (waiting := [each for each in ready if each.pk not in begun]):
+        return Step(title, bool(ready))
+    if coming := waiting[0].windows.filter(opens_on__gt=today).last():
+        detail = f"“{coming.name}” at {waiting[0].name} opens on {date_format(coming.opens_on)}."
+        return Step(title, False, detail, (Link("See the window", coming.get_absolute_url()),))
+    detail = f"{_named(waiting)} no window. Teachers fill in checklists only while one is open."
+    return Step(title, False, detail, (_link("Open a window", "windows:add", waiting[0].pk),))

@@ -1,0 +1,24 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from screening.models.windows import Window
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.schools.forms import zone_question
+from screening.web.setup.steps import setup_steps
+
+_WINDOWS_SHOWN = 12
+
+
+@role_required(Role.ADMIN)
+def home(request: StaffRequest) -> HttpResponse:
+    steps = setup_steps()
+    windows = list(Window.objects.open().order_by("closes_on", "school__name")[: _WINDOWS_SHOWN + 1])
+    context = {
+        "zone_question": zone_question(),
+        "steps": steps,
+        "done": sum(step.done for step in steps),
+        "next_step": next((step for step in steps if not step.done), None),
+        "windows": windows[:_WINDOWS_SHOWN],
+        "more_windows": len(windows) > _WINDOWS_SHOWN,
+    }
+    return render(request, "setup/home.html", context)

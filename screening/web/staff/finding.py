@@ -1,0 +1,59 @@
+"""Queries behind the staff list and its filters."""
+
+from django.db.models import Count, Q, QuerySet, Subquery
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from screening.access.search import every_word_q
+from screening.accounts.standing import standing_q
+from screening.models.accounts import Role, SignInLink, User
+from screening.models.schools import School, SchoolClass, Teaching
+
+
+def emailed_links(people: list[User]) -> dict[int, SignInLink]:
+    """By person, the unused link that an admin last had emailed to them."""
+    links = SignInLink.objects.filter(user__in=people, expires_at__gt=timezone.now()).exclude(delivery="")
+    return {link.user_id: link for link in links if link.user_id}
+
+
+def find_staff(
+    search: str = "", role: str = "", standing: str = "", school: School | None = None
+) -> QuerySet[User]:
+    people = User.objects.filter(standing_q(standing), every_word_q(search, "name", "email"))
+    teachings = Teaching.objects.filter(school_class__is_active=True)
+    counselling = User.counselled_schools.through.objects.all()
+    if school:
+        teachings, counselling = (
+            teachings.filter(school_class__school=school),
+            counselling.filter(school=school),
+        )
+    holders: dict[str, Q] = {
+        Role.TEACHER: Q(pk__in=Subquery(teachings.values("teacher"))),
+        Role.COUNSELLOR: Q(pk__in=Subquery(counselling.values("user"))),
+        Role.ADMIN: Q(is_admin=True),
+    }
+    if school:
+        people = people.filter(holders[Role.TEACHER] | holders[Role.COUNSELLOR])
+    if role:
+        people = people.filter(holders[role])
+    return people.order_by(Lower("name"), "pk")
+
+
+def staff_rows(people: list[User]) -> list[tuple[User, int, int, SignInLink | None]]:
+    """Each person with how many classes they teach and schools they counsel at, and their emailed link."""
+    teachings = Teaching.objects.filter(teacher__in=people, school_class__is_active=True)
+    counselling = User.counselled_schools.through.objects.filter(user__in=people)
+    classes = dict(teachings.values_list("teacher").annotate(Count("pk")))
+    schools = dict(counselling.values_list("user").annotate(Count("pk")))
+    links = emailed_links(people)
+    return [(each, classes.get(each.pk, 0), schools.get(each.pk, 0), links.get(each.pk)) for each in people]
+
+
+def classes_to_offer(person: User, search: str = "", school: School | None = None) -> QuerySet[SchoolClass]:
+    classes = SchoolClass.objects.filter(is_active=True).exclude(
+        pk__in=person.teachings.values("school_class")
+    )
+    if school:
+        classes = classes.filter(school=school)
+    classes = classes.filter(every_word_q(search, "name", "school__name"))
+    return classes.select_related("school").order_by("school__name", "name", "pk")

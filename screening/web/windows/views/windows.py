@@ -1,0 +1,165 @@
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.views.decorators.http import require_POST
+
+from screening.models.schools import School
+from screening.models.windows import Window
+from screening.schools.listing import teachers_by_class
+from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.pages.form_page import announcing_refusal, confirm_page, form_page, posted
+from screening.web.windows.forms import ReopenForm, WindowForm
+from screening.windows import reminders, scheduling
+from screening.windows.progress import window_progress
+
+_USUAL_LENGTH = timedelta(weeks=3)
+
+
+def _window(window_id: int) -> Window:
+    return get_object_or_404(Window, pk=window_id)
+
+
+def _window_form(request: StaffRequest, window: Window, **context: str) -> HttpResponse:
+    form = WindowForm(posted(request), instance=window)
+
+    def save() -> str:
+        scheduling.save_window(request.user, window, form.cleaned_data["chosen_classes"])
+        messages.success(request, "The window is saved.")
+        return window.get_absolute_url()
+
+    return form_page(request, form, save, "windows/form.html", caption=window.school.name, **context)
+
+
+@role_required(Role.ADMIN)
+def school_windows(request: StaffRequest, school_id: int) -> HttpResponse:
+    school = get_object_or_404(School, pk=school_id)
+    return render(request, "windows/school.html", {"school": school, "windows": school.windows.all()})
+
+
+@role_required(Role.ADMIN)
+def add_window(request: StaffRequest, school_id: int) -> HttpResponse:
+    school = get_object_or_404(School, pk=school_id)
+    today = school.today()
+    window = Window(
+        school=school,
+        name=date_format(today, "F Y"),
+        opens_on=today,
+        closes_on=today + _USUAL_LENGTH,
+    )
+    back = reverse("windows:school", args=[school_id])
+    return _window_form(request, window, title="Add a screening window", submit="Add window", back=back)
+
+
+@role_required(Role.ADMIN)
+def edit_window(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+    return _window_form(
+        request, window, title="Change this window", submit="Save", back=window.get_absolute_url()
+    )
+
+
+@role_required(Role.ADMIN)
+def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+    progress = window_progress(window)
+    teachers = teachers_by_class([each.school_class for each in progress])
+    unfinished, today = reminders.unfinished_teachers(window, progress), window.school.today()
+    started = [each for each in progress if each.students]
+    context = {
+        "window": window,
+        "may_reopen": window.has_closed and not scheduling.why_not_reopened(window),
+        "whole_class": window.mode == Window.Mode.WHOLE_CLASS,
+        "rows": [(each, teachers[each.school_class.pk]) for each in progress],
+        "classes": len(started),
+        "finished": sum(each.finished for each in started),
+        "students": sum(each.students for each in progress),
+        "answered": sum(each.answered for each in progress),
+        "unfinished": unfinished,
+        "due": sum(each.is_due(today) for each in unfinished),
+    }
+    return render(request, "windows/window.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def remind(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+    with announcing_refusal(request):
+        if queued := reminders.remind(request.user, window):
+            told = f"{queued} reminder{pluralize(queued, ' is,s are')} queued."
+            messages.success(request, f"{told} Reload this page to see which have gone.")
+        else:
+            messages.info(
+                request,
+                "Nobody was emailed: they have finished, were reminded today, or cannot sign in yet.",
+            )
+    return redirect(window)
+
+
+@role_required(Role.ADMIN)
+def close_window(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+
+    def close() -> str:
+        scheduling.close_now(request.user, window)
+        return window.get_absolute_url()
+
+    return confirm_page(
+        request,
+        close,
+        caption=window.name,
+        title="Close this window now?",
+        intro="Teachers can no longer add or change answers. "
+        f"For {scheduling.REOPENS_WITHIN.days} days you can reopen it.",
+        submit="Close window",
+        back=window.get_absolute_url(),
+    )
+
+
+@role_required(Role.ADMIN)
+def reopen_window(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+    if not window.has_closed:
+        return redirect(window)
+    form = ReopenForm(posted(request), initial={"closes_on": window.reopens_until})
+
+    def reopen() -> str:
+        scheduling.reopen(request.user, window, form.cleaned_data["closes_on"])
+        messages.success(request, "The window is open again.")
+        return window.get_absolute_url()
+
+    return form_page(
+        request,
+        form,
+        reopen,
+        caption=window.name,
+        title="Reopen this window",
+        intro="Teachers can add and change answers again.",
+        submit="Reopen window",
+        back=window.get_absolute_url(),
+    )
+
+
+@role_required(Role.ADMIN)
+def delete_window(request: StaffRequest, window_id: int) -> HttpResponse:
+    window = _window(window_id)
+
+    def delete() -> str:
+        scheduling.delete_window(request.user, window)
+        messages.success(request, "The window is deleted.")
+        return reverse("windows:school", args=[window.school_id])
+
+    return confirm_page(
+        request,
+        delete,
+        caption=window.name,
+        title="Delete this window?",
+        intro="Only a window that no teacher has used can be deleted.",
+        submit="Delete window",
+        back=window.get_absolute_url(),
+    )

@@ -1,0 +1,89 @@
+from django.utils import timezone
+
+from screening.casework.outcomes import record_outcome
+from screening.casework.second_look.answering import Impact, answer
+from screening.casework.second_look.asking import ask_teacher, make_parent_link
+from screening.casework.support.documents import record_disclosure, save_letter, save_plan, save_referral
+from tests.access.route import COUNSELLORS, PUBLIC, Route
+
+COUNSELLOR = {"counsellor"}
+
+
+def case(world):
+    return {"case_id": world.flag().pk}
+
+
+def case_with_documents(world):
+    flagged = world.flag()
+    for save in (save_plan, save_letter, save_referral):
+        save(world.counsellor, flagged, "Some words")
+    return {"case_id": flagged.pk}
+
+
+def invitation(world):
+    return {"invitation_id": ask_teacher(world.counsellor, world.flag(), "impact", world.teacher).pk}
+
+
+def reply(world):
+    asked = ask_teacher(world.counsellor, world.flag(), "impact", world.teacher)
+    answer(asked, Impact("yes"))
+    return {"case_id": asked.case_id, "key": f"reply-{asked.reply.pk}"}
+
+
+def disclosure(world):
+    arguments, details = (
+        case_with_documents(world),
+        ("Dr Okafor", "Assessment", "other", world.school.today()),
+    )
+    return {**arguments, "disclosure_id": record_disclosure(world.counsellor, world.flag(), *details).pk}
+
+
+def student(world):
+    return {"student_id": world.student.pk}
+
+
+def outcome(world):
+    return {
+        "outcome_id": record_outcome(
+            world.counsellor, world.student, True, "clinician", timezone.localdate()
+        ).pk
+    }
+
+
+ROUTES = {
+    **{
+        f"casework:{name}": Route(COUNSELLORS)
+        for name in ("queue", "assign", "students", "digest", "samples")
+    },
+    **{
+        f"casework:{name}": Route(COUNSELLOR, case)
+        for name in ("case", "note", "decide", "handling", "reopen", "outcome")
+    },
+    "casework:sample": Route(COUNSELLOR, lambda world: {"window_id": world.window.pk}),
+    **{
+        f"second_look:{name}": Route(COUNSELLOR, case)
+        for name in ("impact", "second_teacher", "re_rating", "parent_link", "explanations")
+    },
+    "second_look:revoke": Route(COUNSELLOR, invitation),
+    "second_look:teacher": Route({"teacher"}, invitation),
+    "second_look:parent": Route(
+        PUBLIC, lambda world: {"token": make_parent_link(world.counsellor, world.flag())[1]}
+    ),
+    "second_look:set_aside": Route(COUNSELLOR, reply),
+    "second_look:put_back": Route(COUNSELLOR, reply),
+    "support:copy": Route(COUNSELLOR, disclosure),
+    "second_look:thanks": Route(PUBLIC),
+    **{
+        f"support:{name}": Route(COUNSELLOR, case_with_documents)
+        for name in ("plan", "edit_plan", "letter", "edit_letter", "referral", "edit_referral", "disclosure")
+    },
+    "support:shared_plan": Route(
+        {"teacher"},
+        lambda world: {"plan_id": save_plan(world.counsellor, world.flag(), "Sit near the front").pk},
+    ),
+    "casework:student": Route(COUNSELLOR, student),
+    "casework:diagnosis": Route(COUNSELLOR, student),
+    "casework:class_concern": Route({"teacher"}, lambda world: {"class_id": world.school_class.pk}),
+    "casework:raise_concern": Route({"teacher", "counsellor"}, student),
+    "casework:remove_outcome": Route(COUNSELLOR, outcome),
+}
