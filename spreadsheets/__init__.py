@@ -1,5 +1,6 @@
 """Tables as people save them: every file that the product reads or writes passes through here."""
 
+from spreadsheets.account import Account, Question, Skipped
 from spreadsheets.cells import name_key
 from spreadsheets.errors import TableError
 from spreadsheets.reading import read_bytes, read_file, read_table
@@ -7,6 +8,9 @@ from spreadsheets.table import Spreadsheet
 from spreadsheets.writing import csv_chunks, write_csv, write_xlsx
 
 __all__ = [
+    "Account",
+    "Question",
+    "Skipped",
     "Spreadsheet",
     "TableError",
     "csv_chunks",

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from spreadsheets import limits
+from spreadsheets.account import Account
 from spreadsheets.archives import is_zip
 from spreadsheets.cells import TidyCells, name_key
 from spreadsheets.delimited import decode, text_rows
@@ -46,6 +47,7 @@ def read_table(
     name: str = "",
     allow_overlong: bool = False,
     has_header: bool = True,
+    account: Account | None = None,
 ) -> Spreadsheet:
     """Read a file's bytes or pasted text.
 
@@ -61,7 +63,7 @@ def read_table(
             tables[title] = _tabulate(raw, keys, name, allow_overlong, has_header, earlier_cells)
         if not tables:
             raise TableError("The file is empty.")
-        return replace(joined(tables), unread_sheets=sheets.unread)
+        return replace(joined(tables), unread_sheets=sheets.unread, account=account or Account())
     except TableError as error:
         if name:
             raise TableError(f"{name}: {error}") from error

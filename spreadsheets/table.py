@@ -1,8 +1,9 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
 
+from spreadsheets.account import Account
 from spreadsheets.cells import name_key
 from spreadsheets.errors import TableError
 
@@ -23,6 +24,7 @@ class Spreadsheet:
     # The sheet that each row is from, when there were several.
     sheets: Sequence[str] = ()
     unread_sheets: Sequence[str] = ()
+    account: Account = field(default_factory=Account, compare=False)
 
     @cached_property
     def keys(self) -> Row:

@@ -14,10 +14,11 @@ from screening.imports.rosters.planning.matching import Question, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.planning.planner import make_plan
 from screening.imports.rosters.progress import Step, Work, finish
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundles import read_bundle
 from screening.imports.rosters.reading.class_list import read_class_list
 from screening.imports.rosters.reading.roster import Coverage, Options, Roster
-from screening.imports.rosters.reading.sources import Bundle, open_source
+from screening.imports.rosters.reading.sources import open_source
 from screening.jobs.running import Claim
 from screening.models.accounts import User
 from screening.models.rosters import RosterJob
@@ -53,6 +54,7 @@ class RosterImport:
             roster = read_bundle(self.source, self.options, stored.load_links())
         else:
             roster = read_class_list(self.source, self.options, stored.load_links())
+        roster.account = self.source.account
         # A file of changes lists only some of a school, whatever the user believes.
         if self.options.coverage is Coverage.NOTHING or (self.options.coverage and roster.lists_students):
             roster.coverage = self.options.coverage

@@ -10,12 +10,13 @@ from screening.imports.rosters.importing import RosterImport, log_preview
 from screening.imports.rosters.planning.matching import DIFFERENT, SAME, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.progress import Step, finish
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.choices import ChoiceNeeded
 from screening.imports.rosters.reading.columns import Chosen
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
 from screening.imports.rosters.reading.roster import Coverage, count_of
-from screening.imports.rosters.reading.sources import Bundle, files_at, open_source
+from screening.imports.rosters.reading.sources import files_at, open_source
 from spreadsheets import Spreadsheet, TableError
 from spreadsheets.table import column_letters
 

@@ -10,9 +10,10 @@ from django.urls import reverse
 
 from screening.imports.rosters import sealing
 from screening.imports.rosters.jobs import Previewed, start_import
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.choices import ChoiceNeeded
 from screening.imports.rosters.reading.columns import Chosen, Field
-from screening.imports.rosters.reading.sources import Bundle, Files
+from screening.imports.rosters.reading.sources import Files
 from screening.jobs import running
 from screening.models.rosters import ImportJob
 from screening.web.access.roles import StaffRequest

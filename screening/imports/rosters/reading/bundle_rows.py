@@ -4,12 +4,12 @@ import datetime as dt
 from dataclasses import dataclass, field
 
 from screening.imports.rosters.reading import values
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.cells import Cells, settle_dates
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.formats import STUDENT_ROLES, TEACHER_ROLES, Kind, Part
 from screening.imports.rosters.reading.people import read_names, read_sexes
 from screening.imports.rosters.reading.roster import Entry, Links, Options
-from screening.imports.rosters.reading.sources import Bundle
 from spreadsheets import name_key
 
 STUDENT, TEACHER, OTHER = "student", "teacher", "other"

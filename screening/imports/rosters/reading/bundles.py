@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundle_rows import (
     STUDENT,
     TEACHER,
@@ -24,7 +25,6 @@ from screening.imports.rosters.reading.roster import (
     Teacher,
     count_of,
 )
-from screening.imports.rosters.reading.sources import Bundle
 from screening.schools.names import place_key
 from spreadsheets import TableError
 

@@ -9,6 +9,7 @@ from screening.imports.rosters.reading.cells import Problem
 from screening.imports.rosters.reading.columns import Chosen
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.schools.names import place_key
+from spreadsheets import Account
 
 
 class Coverage(StrEnum):
@@ -55,6 +56,9 @@ class Entry:
     # One of their enrolments could not be read, so its absence means nothing.
     keeps_classes: bool = False
     has_left: bool = False
+    left_on: dt.date | None = None
+    # What the file says that a parent answered about screening.
+    consent: bool | None = None
     # A row with an error changes nothing, but shows that the student is still there.
     invalid: bool = False
     # A file of changes may mention someone without saying who they are. They can be updated, not added.
@@ -96,6 +100,7 @@ class Roster:
     school_ids: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    account: Account = field(default_factory=Account)
     # False for a file of changes, whose silence about an enrolment means nothing.
     lists_whole_classes: bool = True
     # A bundle lists every class that came from the school's system, so one that it omits has closed.

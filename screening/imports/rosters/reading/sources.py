@@ -1,35 +1,22 @@
 """From a path, uploads or pasted text to the table or bundle that they hold."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from screening.imports.rosters.reading.cells import Cells
+from screening.imports.rosters.reading.bundle_files import Bundle, open_bundle
 from screening.imports.rosters.reading.columns import Field, expected_names, match_columns
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
 from screening.imports.rosters.reading.formats import (
     FORMATS,
     KNOWN_FILES,
-    MANIFEST,
-    ONE_ROSTER,
-    SDS_2_NAME,
-    Format,
-    Part,
 )
-from spreadsheets import Spreadsheet, TableError, name_key, read_bytes, read_table
+from spreadsheets import Account, Spreadsheet, TableError, read_bytes, read_table
 from spreadsheets.archives import is_workbook, is_zip, open_zip
 from spreadsheets.limits import check_size
 
 Files = Mapping[str, bytes]
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".text", ".xlsx")
-
-
-@dataclass(frozen=True)
-class Bundle:
-    name: str
-    parts: list[tuple[Part, Cells]]
-    # The files that hold only changes.
-    deltas: frozenset[str]
 
 
 def files_at(path: Path) -> Files:
@@ -66,10 +53,13 @@ def _wanted(names: Iterable[str]) -> list[str]:
     return known if len(known) > 1 else tables
 
 
-def open_source(files: Files, has_header: bool | None = None) -> Spreadsheet | Bundle:
+def open_source(
+    files: Files, has_header: bool | None = None, account: Account | None = None
+) -> Spreadsheet | Bundle:
+    account = account or Account()
     files = {_base_name(name): data for name, data in unpacked(files).items()}
     if len(files) == 1:
-        return open_table(next(iter(files.values())), ROSTER_FIELDS, has_header)
+        return open_table(next(iter(files.values())), ROSTER_FIELDS, has_header, account)
     if not files:
         raise TableError("There is no CSV, TSV or XLSX file in it.")
     best = max(FORMATS, key=lambda each: sum(part.file.lower() in files for part in each.parts))
@@ -77,15 +67,19 @@ def open_source(files: Files, has_header: bool | None = None) -> Spreadsheet | B
         raise TableError(
             "These files are not a OneRoster, Clever or School Data Sync export. Import them one at a time."
         )
-    return _open_bundle(best, files)
+    return open_bundle(best, files, account)
 
 
-def open_table(data: bytes, fields: Iterable[Field], has_header: bool | None = None) -> Spreadsheet:
+def open_table(
+    data: bytes, fields: Iterable[Field], has_header: bool | None = None, account: Account | None = None
+) -> Spreadsheet:
     """Unless told otherwise, a table in which no column name is known is taken to have none."""
     expected = expected_names(fields)
-    table = read_table(data, expected, allow_overlong=True, has_header=has_header is not False)
+    table = read_table(
+        data, expected, allow_overlong=True, has_header=has_header is not False, account=account
+    )
     if has_header is None and not match_columns(table, fields, {}):
-        table = read_table(data, allow_overlong=True, has_header=False)
+        table = read_table(data, allow_overlong=True, has_header=False, account=account)
         if b"\t" not in data and _is_list_of_names(table) and not is_zip(data):
             return replace(table, header=("",), rows=[(", ".join(filter(None, row)),) for row in table.rows])
     return table
@@ -94,53 +88,3 @@ def open_table(data: bytes, fields: Iterable[Field], has_header: bool | None = N
 def _is_list_of_names(table: Spreadsheet) -> bool:
     """Lines of "Lee, Ana" look like two columns."""
     return len(table.header) == 2 and not any(char.isdigit() for row in table.rows for char in "".join(row))
-
-
-def _open_bundle(bundle_format: Format, files: Files) -> Bundle:
-    manifest = _manifest(files)
-    parts = []
-    for part in bundle_format.parts:
-        mode = _mode(part, manifest)
-        if part.file.lower() in files and mode != "absent":
-            parts.append((part, _open_part(part, files[part.file.lower()])))
-        elif mode in ("bulk", "delta") or (part.required and "delta" not in manifest.values()):
-            raise TableError(f"This looks like a {bundle_format.name} export, but {part.file} is missing.")
-
-    name, deltas = bundle_format.name, set()
-    if manifest:
-        version = manifest.get("onerosterversion", "")
-        if not version.startswith(("1.1", "1.2")):
-            raise TableError(f'{MANIFEST} gives OneRoster version "{version[:20]}". Export 1.1 or 1.2.')
-        deltas = {part.file for part, _ in parts if _mode(part, manifest) != "bulk"}
-        name = f"{name} {version[:3]} ({'delta' if deltas else 'bulk'})"
-    elif bundle_format is ONE_ROSTER:
-        # With no manifest to say so, a status on every row is the mark of a delta file.
-        deltas = {part.file for part, cells in parts if cells.table.rows and all(cells.raw("status"))}
-        if not any("status" in cells.columns for _, cells in parts):
-            name = SDS_2_NAME
-    return Bundle(name, parts, frozenset(deltas))
-
-
-def _mode(part: Part, manifest: Mapping[str, str]) -> str:
-    return manifest.get(name_key(f"file.{part.file.removesuffix('.csv')}"), "")
-
-
-def _manifest(files: Files) -> dict[str, str]:
-    if MANIFEST not in files:
-        return {}
-    table = read_table(files[MANIFEST], ["propertyName", "value"], name=MANIFEST)
-    key, value = table.find("propertyName"), table.find("value")
-    if key is None or value is None:
-        raise TableError(f"{MANIFEST} needs the columns propertyName and value.")
-    return {name_key(row[key]): row[value].lower() for row in table.rows}
-
-
-def _open_part(part: Part, data: bytes) -> Cells:
-    expected = [name for names in part.names.values() for name in names]
-    table = read_table(data, expected, name=part.file, allow_overlong=True)
-    found = {key: table.find(*names) for key, names in part.names.items()}
-    if missing := [part.names[key][0] for key in part.needed if found[key] is None]:
-        raise TableError(f"{part.file} has no column called {' or '.join(missing)}.")
-    if len(table.overlong) == len(table.rows) > 0:
-        raise TableError(f"The header of {part.file} does not line up with its rows, which have more cells.")
-    return Cells(table, {key: column for key, column in found.items() if column is not None})

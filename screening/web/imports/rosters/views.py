@@ -8,9 +8,10 @@ from screening.imports.rosters.importing import RosterImport, log_preview
 from screening.imports.rosters.planning.matching import Question, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.progress import finish
+from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.class_list import class_list_columns
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
-from screening.imports.rosters.reading.sources import Bundle, Files, open_source
+from screening.imports.rosters.reading.sources import Files, open_source
 from screening.models.rosters import RosterJob
 from screening.models.schools import School
 from screening.web.access.idle import polled
