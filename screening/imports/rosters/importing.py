@@ -26,7 +26,7 @@ from screening.models.schools import School
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from screening.schools.names import place_key
-from spreadsheets import Spreadsheet
+from spreadsheets import Account, Spreadsheet
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class RosterImport:
         with transaction.atomic():
             lock_roster()
             plan = yield from self._plan(roster)
-            if not plan.unanswered and agrees(plan):
+            if plan.is_settled and agrees(plan):
                 yield from apply_plan(plan, by, self.options.today_at)
                 plan.applied = True
         return plan
@@ -92,12 +92,14 @@ def log_preview(by: User | None, plan: Plan, lines: int | None, questions: Itera
 
 
 def perform(job: RosterJob, claim: Claim) -> None:
+    """`previewed.choices` has `as_of_today`'s arguments and, under "answers", those for the `Account`."""
     if not job.by.is_admin:
         raise Refused(jobs.NO_LONGER_ALLOWED)
     with jobs.reading(job, claim) as previewed:
-        source = open_source(previewed.files, previewed.has_header)
+        choices = dict(previewed.choices)
+        source = open_source(previewed.files, previewed.has_header, Account(choices.pop("answers", {})))
         claim.progress(0.3, "Checking the rows")
-        importing = RosterImport.as_of_today(source, **previewed.choices)
+        importing = RosterImport.as_of_today(source, **choices)
         roster = importing.read()
     with claim.finishing() as fields:
         plan = finish(importing.save(roster, job.by, lambda plan: plan.fingerprint == previewed.fingerprint))

@@ -33,6 +33,10 @@ class ClassPlanner:
         every = dict.fromkeys([*self._by_name.values(), *self.by_stored.values()])
         return [change for change in every if change.changes_anything]
 
+    @property
+    def listed(self) -> list[ClassChange]:
+        return list(self._by_name.values())
+
     def named(self, school: str, name: str) -> ClassChange:
         return self._by_name[_key(school, name)]
 

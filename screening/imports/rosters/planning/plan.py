@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from screening.imports.rosters.planning.known import KnownClass, KnownStudent
 from screening.imports.rosters.planning.matching import Question
@@ -61,9 +62,26 @@ class StudentChange:
         return self.known is not None and place_key(self.known.school) != place_key(self.school)
 
 
+class ResultingClass(NamedTuple):
+    """A class that the file lists, as it will be once the plan is applied."""
+
+    school: str
+    name: str
+    size: int
+    # Those of its students that are known, lowest first.
+    year_groups: tuple[str, ...]
+    is_new: bool
+
+
 @dataclass
 class Plan:
+    """For a preview: `roster.account` has the questions about the file, and `questions` the doubtful matches.
+
+    Nothing is applied unless `is_settled`. `resulting_classes` is in order of school and name.
+    """
+
     roster: Roster
+    resulting_classes: list[ResultingClass] = field(default_factory=list)
     new_schools: list[str] = field(default_factory=list)
     new_staff: list[str] = field(default_factory=list)
     classes: list[ClassChange] = field(default_factory=list)
@@ -95,6 +113,10 @@ class Plan:
         return [question for question in self.questions if not question.answer]
 
     @property
+    def is_settled(self) -> bool:
+        return not self.unanswered and not self.roster.account.unanswered
+
+    @property
     def is_mass_removal(self) -> bool:
         large_share = self.removed >= MASS_SHARE_FROM and self.removed > MASS_SHARE * self.covered
         return large_share or self.removed == self.covered > 1 or self.removed >= MASS_NUMBER
@@ -105,8 +127,17 @@ class Plan:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal only for the same changes, so that what is applied is what was shown."""
-        digest = hashlib.sha256(repr((self.new_schools, self.new_staff, self.classes)).encode())
+        """Equal only for the same changes and answers, so that what is applied is what was shown.
+
+        Confirming what was assumed changes nothing, and nor does an answer to what was not asked.
+        """
+        account = self.roster.account
+        answers = {
+            key: answer for key, answer in account.answers.items() if key.startswith("row:") and answer
+        }
+        answers |= {key: account.answer_to(question) or "" for key, question in account.asked.items()}
+        whole = sorted(answers.items()), self.new_schools, self.new_staff, self.classes
+        digest = hashlib.sha256(repr(whole).encode())
         for change in self.students:
             classes = [each.name for each in change.joins], [each.pk for each in change.leaves]
             who = change.known and change.known.pk

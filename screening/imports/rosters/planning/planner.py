@@ -7,6 +7,7 @@ from screening.imports.rosters.planning.known import Known, KnownClass, KnownStu
 from screening.imports.rosters.planning.likeness import plain_name
 from screening.imports.rosters.planning.matching import Matcher, Replies, Subject
 from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, StudentChange
+from screening.imports.rosters.planning.result import resulting_classes
 from screening.imports.rosters.planning.teachers import review_teachers
 from screening.imports.rosters.reading.roster import Coverage, Entry, Roster, count_of
 from screening.schools.names import place_key
@@ -43,6 +44,7 @@ class _Planner:
             )
         plan.teacher_notes = review_teachers(self.classes, known, plan.students)
         plan.classes = self.classes.changes
+        plan.resulting_classes = resulting_classes(self.classes.listed, known.students, plan.students)
         used = [change.school for change in plan.students] + [change.school for change in plan.classes]
         stored = set(map(place_key, known.schools))
         plan.new_schools = list({place_key(n): n for n in used[::-1] if place_key(n) not in stored}.values())

@@ -1,0 +1,29 @@
+"""The classes as a plan leaves them."""
+
+from collections import Counter, defaultdict
+
+from screening.imports.rosters.planning.known import KnownStudent
+from screening.imports.rosters.planning.plan import ClassChange, ResultingClass, StudentChange
+
+
+def resulting_classes(
+    listed: list[ClassChange], students: list[KnownStudent], changes: list[StudentChange]
+) -> list[ResultingClass]:
+    years: dict[object, Counter[str]] = defaultdict(Counter)
+    changed = {change.known for change in changes}
+    for student in students:
+        if student not in changed:
+            for each in student.classes:
+                years[each][student.year_group] += 1
+    for change in changes:
+        before, year = (change.known.classes, change.known.year_group) if change.known else ([], "")
+        kept = [each for each in before if each not in change.leaves]
+        for place in (*kept, *(each.known or each for each in change.joins)):
+            years[place][str(change.values.get("year_group", year))] += 1
+    return sorted(_resulting(each, years[each.known or each]) for each in listed)
+
+
+def _resulting(change: ClassChange, years: Counter[str]) -> ResultingClass:
+    # Numbers come in their own order, and after "K" or "Reception".
+    named = sorted(filter(None, years), key=lambda year: (year.isdigit(), len(year), year))
+    return ResultingClass(change.school, change.name, years.total(), tuple(named), change.known is None)
