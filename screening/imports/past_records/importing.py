@@ -36,7 +36,7 @@ from screening.models.consent import may_screen_q
 from screening.models.rosters import RecordsJob
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from spreadsheets import Spreadsheet
+from spreadsheets import Account, Spreadsheet
 
 OPPOSITE_OUTCOMES = (
     "This student has the opposite outcome on the same day, in this file or on their page. "
@@ -111,7 +111,9 @@ def log_preview(counsellor: User, plan: RecordsPlan, lines: int) -> None:
 
 def perform(job: RecordsJob, claim: Claim) -> None:
     with jobs.reading(job, claim) as previewed:
-        table = open_records(previewed.files, previewed.has_header)
+        table = open_records(
+            previewed.files, previewed.has_header, Account(previewed.choices.pop("answers", {}))
+        )
         claim.progress(0.3, "Checking the rows")
         file = read_for(job.by, table, **previewed.choices)
     with claim.finishing() as fields:

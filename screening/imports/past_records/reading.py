@@ -16,7 +16,7 @@ from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.people import note_sheets, read_names, without_furniture
 from screening.imports.rosters.reading.roster import Entry
 from screening.imports.rosters.reading.sources import Files, open_table
-from spreadsheets import Spreadsheet, TableError, name_key
+from spreadsheets import Account, Spreadsheet, TableError, name_key
 
 CLINICIAN, SCHOOL_ASSESSMENT = "clinician", "school_assessment"
 _SOURCES = {
@@ -81,10 +81,10 @@ class RecordFile:
         self.cells.refuse(record.index, "student_id" if record.who.roster_id else "", message)
 
 
-def open_records(files: Files, has_header: bool | None) -> Spreadsheet:
+def open_records(files: Files, has_header: bool | None, account: Account) -> Spreadsheet:
     if len(files) != 1:
         raise TableError("Choose one spreadsheet at a time.")
-    return open_table(next(iter(files.values())), RECORD_FIELDS, has_header is not False)
+    return open_table(next(iter(files.values())), RECORD_FIELDS, has_header is not False, account)
 
 
 def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:

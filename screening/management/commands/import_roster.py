@@ -17,7 +17,7 @@ from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
 from screening.imports.rosters.reading.roster import Coverage, count_of
 from screening.imports.rosters.reading.sources import files_at, open_source
-from spreadsheets import Spreadsheet, TableError
+from spreadsheets import Account, Spreadsheet, TableError
 from spreadsheets.table import column_letters
 
 FIELD_KEYS = [field.key for field in ROSTER_FIELDS]
@@ -47,6 +47,8 @@ class Command(BaseCommand):
             metavar="FIELD=COLUMN",
             help=f"a column's name or letter, or nothing to leave it out. Fields: {', '.join(FIELD_KEYS)}",
         )
+        add("--encoding", metavar="NAME", help="of text that is not Unicode, such as cp1250 or mac-roman")
+        add("--answer", action="append", default=[], metavar="KEY=CHOICE", help="to a question that it asks")
         add("--covers", choices=[each.value for each in Coverage], help="where absence means having left")
         add("--doubtful", choices=[SAME, DIFFERENT], default="", help="the answer to every doubtful match")
         add("--confirm-removals", action="store_true", help="allow a mass removal")
@@ -58,7 +60,9 @@ class Command(BaseCommand):
         try:
             importing = self._import(options)
             confirmed = options["confirm_removals"]
-            work = importing.apply(None, lambda plan: confirmed or not plan.is_mass_removal)
+            work = importing.apply(
+                None, lambda plan: (confirmed or not plan.is_mass_removal) and not self.account.unanswered
+            )
             plan = finish(work if options["apply"] else importing.preview(), self._show_step)
         except ChoiceNeeded as error:
             raise CommandError(f"{error} {HOW_TO_CHOOSE[error.option]}") from error
@@ -75,7 +79,9 @@ class Command(BaseCommand):
             raise CommandError("The name of a school or class can have up to 200 characters.")
         pairs = [choice.partition("=")[::2] for choice in options["column"]]
         names_headings = any(not (name.isupper() and len(name) <= 2) for _, name in pairs if name)
-        source = open_source(files_at(Path(options["path"])), has_header=names_headings or None)
+        answers = dict(each.rpartition("=")[::2] for each in options["answer"])
+        self.account = Account(answers | ({"encoding": options["encoding"]} if options["encoding"] else {}))
+        source = open_source(files_at(Path(options["path"])), names_headings or None, self.account)
         return RosterImport.as_of_today(
             source,
             Replies(others=options["doubtful"]),
@@ -120,7 +126,10 @@ class Command(BaseCommand):
                 self.stdout.write(f"  and {len(items) - len(shown):,} more; -v 2 lists them all")
 
     def _conclude(self, plan: Plan, asked_to_apply: bool) -> None:
-        obstacles = []
+        obstacles = [
+            f"{each.text} {'; '.join(each.examples)} --answer {each.key}={'|'.join(each.choices) or 'TEXT'}"
+            for each in self.account.unanswered
+        ]
         if plan.unanswered:
             obstacles.append(
                 f"Settle {count_of(len(plan.unanswered), 'doubtful match', 'doubtful matches')} "
@@ -128,7 +137,7 @@ class Command(BaseCommand):
             )
         if plan.is_mass_removal:
             obstacles.append(f"{wording.mass_removal(plan)} If that is right, add --confirm-removals.")
-        if asked_to_apply and not plan.applied:
+        if (asked_to_apply and not plan.applied) or self.account.unanswered:
             raise CommandError(" ".join(["Nothing was changed.", *obstacles]))
         if not plan.changes_anything:
             self.stdout.write("\nThere is nothing to change.")

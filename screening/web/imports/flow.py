@@ -17,10 +17,11 @@ from screening.imports.rosters.reading.sources import Files
 from screening.jobs import running
 from screening.models.rosters import ImportJob
 from screening.web.access.roles import StaffRequest
-from screening.web.imports.forms import ColumnsForm, OptionsForm, UploadForm, chosen_columns
+from screening.web.imports.forms import ColumnsForm, OptionsForm, UploadForm, chosen_columns, prefixed
 from screening.web.pages.form_page import posted
-from spreadsheets import Spreadsheet, TableError
+from spreadsheets import Account, Spreadsheet, TableError
 
+ANSWER = "answer:"
 LINES_SHOWN = 300
 JOBS_SHOWN = 3
 
@@ -36,6 +37,7 @@ class ImportPage(ABC):
         self.request = request
         self.chosen: Chosen = chosen_columns(request.POST, self.fields)
         self.has_header = {"header": True, "data": False}.get(request.POST.get("first_row", ""))
+        self.account = Account(prefixed(request.POST, ANSWER))
         self.options = self.options_form(posted(request))
         self.own_jobs = self.job_model._default_manager.filter(by=request.user)
 
@@ -59,7 +61,7 @@ class ImportPage(ABC):
         return {"columns": self.chosen, **self.options.cleaned_data}
 
     def is_agreed(self, plan: Any) -> bool:
-        return bool(self.request.POST.get("apply") == plan.fingerprint)
+        return bool(self.request.POST.get("apply") == plan.fingerprint) and not self.account.unanswered
 
     def respond(self) -> HttpResponse:
         request = self.request
@@ -104,7 +106,8 @@ class ImportPage(ABC):
         except TableError as error:
             self.options.add_error(None, str(error))
         if plan and self.is_agreed(plan):
-            previewed = Previewed(files, self.has_header, self.choices(), plan.fingerprint)
+            choices = self.choices() | ({"answers": self.account.answers} if self.account.answers else {})
+            previewed = Previewed(files, self.has_header, choices, plan.fingerprint)
             return redirect(start_import(self.job_model, user, previewed))
         if plan:
             context |= self.show(plan)
@@ -115,6 +118,8 @@ class ImportPage(ABC):
             context["unused"] = [
                 name for column, name in enumerate(source.header) if name and column not in used.values()
             ]
+        context["open_questions"] = self.account.unanswered
+        context["asked"] = [(each, self.account.answer_to(each)) for each in self.account.asked.values()]
         return self._render("preview", plan=plan, held=sealed or sealing.seal(files, user), **context)
 
     def _render(self, page: str, **context: Any) -> HttpResponse:

@@ -82,3 +82,7 @@ def chosen_columns(data: Mapping[str, Any], fields: Iterable[Field]) -> dict[str
     return {
         key: int(value) if value.isdecimal() and len(value) < 6 else None for key, value in posted.items()
     }
+
+
+def prefixed(data: Mapping[str, Any], prefix: str) -> dict[str, str]:
+    return {name.removeprefix(prefix): str(data[name]) for name in data if name.startswith(prefix)}

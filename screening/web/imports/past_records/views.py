@@ -36,7 +36,7 @@ class PastRecordsPage(ImportPage):
         return RecordOptionsForm(self.request.user, data)
 
     def open(self, files: Files) -> Spreadsheet:
-        return open_records(files, self.has_header)
+        return open_records(files, self.has_header, self.account)
 
     def columns(self, table: Spreadsheet) -> dict[str, int]:
         return record_columns(table, self.chosen)

@@ -17,11 +17,12 @@ from screening.models.schools import School
 from screening.web.access.idle import polled
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.imports.flow import LINES_SHOWN, ImportPage
+from screening.web.imports.forms import prefixed
 from screening.web.imports.rosters.forms import RosterOptionsForm
 from screening.web.pages.downloads import download
 from spreadsheets import Spreadsheet
 
-ANSWER = "answer:"
+MATCH = "match:"
 QUESTIONS_SHOWN = 50
 
 
@@ -38,15 +39,14 @@ class RosterPage(ImportPage):
         return form
 
     def open(self, files: Files) -> Spreadsheet | Bundle:
-        return open_source(files, self.has_header)
+        return open_source(files, self.has_header, self.account)
 
     def columns(self, table: Spreadsheet) -> dict[str, int]:
         return class_list_columns(table, self.chosen)
 
     def choices(self) -> dict[str, Any]:
         posted = self.request.POST
-        answers = {name.removeprefix(ANSWER): str(posted[name]) for name in posted if name.startswith(ANSWER)}
-        return super().choices() | {"replies": Replies(answers, posted.get("others", ""))}
+        return super().choices() | {"replies": Replies(prefixed(posted, MATCH), posted.get("others", ""))}
 
     def plan(self, source: Spreadsheet | Bundle) -> Plan:
         return finish(RosterImport.as_of_today(source, **self.choices()).preview())
@@ -88,7 +88,7 @@ def _questions_context(shown: list[Question], replies: Replies) -> dict[str, Any
         "questions": [
             {
                 "question": question,
-                "name": ANSWER + question.key,
+                "name": MATCH + question.key,
                 "chosen": replies.chosen.get(question.key),
                 "row": wording.person(question.entry),
                 "candidates": [(each.key, wording.candidate(each)) for each in question.candidates],
@@ -96,7 +96,7 @@ def _questions_context(shown: list[Question], replies: Replies) -> dict[str, Any
             for question in shown
         ],
         "hidden_answers": [
-            (ANSWER + key, answer) for key, answer in replies.chosen.items() if key not in keys
+            (MATCH + key, answer) for key, answer in replies.chosen.items() if key not in keys
         ],
         "others": replies.others,
     }
