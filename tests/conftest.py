@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -19,6 +20,11 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"In CI a skip is a failure: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    # What is loaded by now stays for good, and each full collection would walk it again.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -20,3 +20,5 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_FROM_EMAIL = "checklist@example.org"
 SITE_URL = "http://testserver"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise every test client begins by listing the static files.
+WHITENOISE_AUTOREFRESH = True
