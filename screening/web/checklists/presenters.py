@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Value
 from django.db.models.functions import Lower
+from django.utils.safestring import SafeString, mark_safe
 
-from rules.items import items_in
+from rules.items import ITEMS, items_in
 from rules.strategies import leaning, strategies_for
 from screening.access import scope
 from screening.models.accounts import User
@@ -71,6 +72,7 @@ class Row:
         self.version = str(unsaved.version if unsaved else self.saved_version)
         self.state = self.answers.state.value
         self.ticks = [item.key for item in items_in(self.answers.yes)]
+        self.previous_version = str(self.saved_version - 1)
         self.rater = checklist.rater if checklist else None
         self.shown = fingerprint(self.saved)
         self.result = result_of(checklist, school_class) if checklist else None
@@ -84,6 +86,17 @@ class Row:
     @property
     def saved_in_words(self) -> str:
         return in_words(self.saved)
+
+    @property
+    def tick_cells(self) -> SafeString:
+        """A template loop over these took a quarter of the page's time. They hold no text of a user's."""
+        cells = (
+            f'<td class="tick"><label><input type="checkbox" name="{self.prefix}-yes" value="{item.key}" '
+            f'aria-describedby="{self.prefix}-name item-{item.key}"'
+            f"{' checked' if item.key in self.ticks else ''}><span>{item.label}</span></label></td>"
+            for item in ITEMS
+        )
+        return mark_safe("".join(cells))
 
 
 def class_rows(
