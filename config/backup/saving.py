@@ -27,7 +27,7 @@ def back_up(stream: IO[bytes]) -> archive.Manifest:
     # With the wrong key the backup would look whole and be impossible to decrypt.
     check_secret_key()
     if not pending_migrations(executor):
-        log.record(None, log.Action.EXPORTED, "backup")
+        log.record(None, log.Action.EXPORTED, log.Kind.BACKUP)
     with archive.writing(stream) as writer, _snapshot():
         made_at = timezone.now().isoformat(timespec="seconds")
         for table in tables_at(executor.loader, applied):

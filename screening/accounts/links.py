@@ -16,6 +16,7 @@ from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.models.accounts import JOINED, SignInLink, User
+from screening.models.log_kinds import Kind
 from screening.refusal import Refused
 
 RESET_LASTS = timedelta(hours=24)
@@ -84,7 +85,7 @@ def set_password(person: User, password: str) -> None:
     person.save(update_fields=["password"])
     cancel(person.sign_in_links.all())
     person.api_tokens.all().delete()
-    log_change(person, person, "chose a password")
+    log_change(person, person, Kind.PASSWORD)
 
 
 @transaction.atomic
@@ -93,7 +94,7 @@ def create_first_admin(link: SignInLink, name: str, email: str, password: str) -
     # A roster imported by command may already have named them as a teacher.
     fields = {"name": name, "is_admin": True, "is_active": True}
     admin, _ = User.objects.update_or_create(email=email, defaults=fields)
-    log_change(None, admin, "made the first admin")
+    log_change(None, admin, Kind.FIRST_ADMIN)
     notices.tell_about_sign_in(None, admin, "chose a new password for PERSON")
     set_password(admin, password)
     return admin

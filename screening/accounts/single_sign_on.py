@@ -8,6 +8,7 @@ from django.db import transaction
 from screening.accounts.changes import log_change
 from screening.accounts.sessions import end_sessions
 from screening.models.accounts import User
+from screening.models.log_kinds import Kind
 from screening.refusal import Refused
 
 
@@ -21,7 +22,7 @@ def unlink(by: User, person: User) -> None:
     if SocialAccount.objects.filter(user=person).delete()[0]:
         if by != person:
             end_sessions(person)
-        log_change(by, person, "single sign-on unlinked")
+        log_change(by, person, Kind.UNLINKED)
 
 
 def verified_email(provider_id: str, claims: dict[str, Any]) -> str | None:
@@ -57,5 +58,5 @@ def link_account(account: SocialAccount, provider_name: str) -> User:
     account.user = person
     account.save()
     person.sign_in_links.all().delete()
-    log_change(person, person, f"linked to {provider_name}")
+    log_change(person, person, Kind.LINKED, provider=provider_name)
     return person

@@ -14,6 +14,7 @@ from screening.accounts.links import digest_of
 from screening.accounts.standing import lock_current
 from screening.models.accounts import User
 from screening.models.api import ApiToken
+from screening.models.log_kinds import Kind
 from screening.refusal import Refused
 
 MOST_TOKENS = 10
@@ -32,7 +33,7 @@ def make_token(owner: User, name: str, days: int, can_change: bool) -> str:
     secret = _PREFIX + secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(days)
     token = held.create(name=name, digest=digest_of(secret), can_change=can_change, expires_at=expires_at)
-    log_change(owner, owner, f"made API token {token.pk}")
+    log_change(owner, owner, Kind.TOKEN_MADE, token=token.pk)
     return secret
 
 
@@ -40,7 +41,7 @@ def make_token(owner: User, name: str, days: int, can_change: bool) -> str:
 def revoke(by: User, owner: User, token_id: int) -> None:
     """Does nothing if the token has already gone."""
     if owner.api_tokens.filter(pk=token_id).delete()[0]:
-        log_change(by, owner, f"revoked API token {token_id}")
+        log_change(by, owner, Kind.TOKEN_REVOKED, token=token_id)
 
 
 def usable_token(secret: str) -> ApiToken:

@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from screening.accounts.changes import log_change
 from screening.accounts.sessions import end_sessions
 from screening.models.accounts import Role, User
+from screening.models.log_kinds import Kind
 
 _ENCRYPTED_FIELDS = {Authenticator.Type.TOTP: "secret", Authenticator.Type.RECOVERY_CODES: "seed"}
 
@@ -30,7 +31,7 @@ def reset(by: User | None, person: User) -> None:
         if by != person:
             # The lost phone may still be signed in.
             end_sessions(person)
-        log_change(by, person, "two-step sign-in reset")
+        log_change(by, person, Kind.TWO_STEP_RESET)
 
 
 @transaction.atomic

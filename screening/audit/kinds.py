@@ -1,13 +1,7 @@
-"""The kinds of record about a child that admins keep. The log names a child to an admin for these alone."""
+"""Short names for the kinds of record about a child that admins keep."""
 
-ROSTER_ENTRY = "roster entry"
-CONSENT = "consent"
-HOLD = "hold placed"
-HOLD_LIFTED = "hold lifted"
+from screening.models.log_kinds import ADMINISTRATIVE, Kind
 
-ADMINISTRATIVE = (
-    ROSTER_ENTRY,
-    CONSENT,
-    HOLD,
-    HOLD_LIFTED,
-)
+__all__ = ["ADMINISTRATIVE", "CONSENT", "ROSTER_ENTRY"]
+
+ROSTER_ENTRY, CONSENT = Kind.ROSTER_ENTRY, Kind.CONSENT

@@ -1,43 +1,42 @@
 """Writing the log. Calls are explicit, because bulk writes escape signals."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import IntegrityError
 from django.utils import timezone
 
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
+from screening.models.log_kinds import Kind
 from screening.models.schools import Student
 
-__all__ = ["Action", "record", "record_each"]
+__all__ = ["Action", "Kind", "record", "record_each"]
+
+Parameters = dict[str, Any]
 
 
-def record(by: User | None, action: Action, what: str, student_ids: Iterable[int] | None = None) -> None:
+def record(
+    by: User | None, action: Action, what: str, student_ids: Iterable[int] | None = None, **parameters: Any
+) -> None:
     """One entry for each student, or a single one when no student is concerned.
 
-    `what` names a kind of record, such as "checklist": never a child, an answer or a note.
+    `what` is a `Kind`. Its parameters never hold a child's name, an answer or a note.
     """
     concerned: Iterable[int | None] = [None] if student_ids is None else student_ids
-    _write(by, action, [(what, each) for each in concerned])
+    _write(by, action, [(what, parameters, each) for each in concerned])
 
 
-def record_each(by: User | None, action: Action, whats: Iterable[str]) -> None:
+def record_each(by: User | None, action: Action, entries: Iterable[tuple[str, Parameters]]) -> None:
     """Many entries that concern no student."""
-    _write(by, action, [(what, None) for what in whats])
+    _write(by, action, [(what, parameters, None) for what, parameters in entries])
 
 
-def _write(by: User | None, action: Action, entries: list[tuple[str, int | None]]) -> None:
-    now, by_id = timezone.now(), by.pk if by else None
+def _write(by: User | None, action: Action, entries: list[tuple[str, Parameters, int | None]]) -> None:
+    shared = {"at": timezone.now(), "by_id": by.pk if by else None, "action": action}
     rows = [
-        LogEntry(
-            at=now,
-            by_id=by_id,
-            action=action,
-            what=what[:200],
-            student_id=student_id,
-            about_student=student_id is not None,
-        )
-        for what, student_id in entries
+        LogEntry(what=Kind(what), parameters=values or None, student_id=pk, about_student=bool(pk), **shared)
+        for what, values, pk in entries
     ]
     try:
         LogEntry.objects.bulk_create(rows)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.formats import date_format
 
 from screening.access import scope
 from screening.audit import log
@@ -16,6 +16,7 @@ from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
 from screening.models.cases import OPEN, STILL_RELEVANT, Case, CaseEvent, first_due_date
 from screening.models.checklists import FINISHED, Checklist
+from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
@@ -48,24 +49,23 @@ def add_note(counsellor: User, case: Case, text: str) -> CaseEvent:
     """Notes never conflict, and a closed case still takes them."""
     if not text.strip():
         raise Refused("Write the note first.")
-    with changes.changing(counsellor, case, "case note"):
-        return changes.repeated_event(case, counsellor, "Note", text) or changes.add_event(
-            case, counsellor, "Note", text, CaseEvent.Kind.NOTE
-        )
+    with changes.changing(counsellor, case, log.Kind.CASE_NOTE):
+        repeated = changes.repeated_event(case, counsellor, Event.NOTE, text)
+        return repeated or changes.add_event(case, counsellor, Event.NOTE, text)
 
 
 def decide(counsellor: User, case: Case, state: str, reason: str = "", version: int | None = None) -> None:
     """Move the case to one of DECISIONS. Closing it is no outcome, and teaches the rules nothing."""
     if state not in DECISIONS:
         raise Refused("Choose to gather information, monitor, refer or close.")
-    summary = f"Decision: {DECISIONS[State(state)].lower()}"
+    decision = Event[State(state).name]
     with changes.changing(counsellor, case):
-        if changes.repeated_event(case, counsellor, summary, reason):
+        if changes.repeated_event(case, counsellor, decision, reason):
             return
         changes.require_open(case)
         changes.advance_version(case, version)
         enter_state(counsellor, case, State(state))
-        changes.add_event(case, counsellor, summary, reason, CaseEvent.Kind.DECISION)
+        changes.add_event(case, counsellor, decision, reason)
 
 
 def enter_state(counsellor: User, case: Case, state: Case.State) -> None:
@@ -79,7 +79,7 @@ def enter_state(counsellor: User, case: Case, state: Case.State) -> None:
     if state == State.CLOSED:
         case.closed_at = now
         for invitation in invitations.unanswered(case):
-            changes.add_event(case, counsellor, f"{invitations.end(invitation)}: the case was closed")
+            invitations.end(invitation, counsellor, Event.REVOKED_AT_CLOSE, Event.CANCELLED_AT_CLOSE)
     else:
         case.due_on = next_due_date(case)
 
@@ -101,7 +101,7 @@ def reopen(counsellor: User, case: Case) -> None:
             raise Refused("This student already has another open case.")
         case.state, case.closed_at, case.due_on = State.GATHERING, None, first_due_date(case.student.school)
         changes.advance_version(case, None)
-        changes.add_event(case, counsellor, "Reopened")
+        changes.add_event(case, counsellor, Event.REOPENED)
 
 
 def update_case(
@@ -110,19 +110,23 @@ def update_case(
     if priority not in Case.Priority.values:
         raise Refused("Choose high, normal or low priority.")
     with changes.changing(counsellor, case):
-        changed = []
+        changed: list[Event] = []
+        parameters: dict[str, Any] = {}
         if owner != case.owner:
             _require_owner(owner, {case.student.school_id})
-            changed.append(_assigned_to(owner))
+            assigned, parameters = _assigned_to(owner)
+            changed.append(assigned)
         if priority != case.priority:
-            changed.append(f"{Case.Priority(priority).label} priority")
+            changed.append(Event[Case.Priority(priority).name])
         if due_on != case.due_on:
-            changed.append(f"Due {date_format(due_on)}")
+            changed.append(Event.DUE)
+            parameters["day"] = str(due_on)
         if changed:
             changes.require_open(case)
             changes.advance_version(case, version)
             case.owner, case.priority, case.due_on = owner, priority, due_on
-            changes.add_event(case, counsellor, ". ".join(changed))
+            also = {"also": changed[1:]} if changed[1:] else {}
+            changes.add_event(case, counsellor, changed[0], **parameters | also)
 
 
 @transaction.atomic
@@ -137,10 +141,9 @@ def assign(counsellor: User, case_ids: Iterable[int], owner: User | None) -> int
         owner=owner, touched=True, version=F("version") + 1
     )
     CaseEvent.objects.bulk_create(
-        CaseEvent(case=case, kind=CaseEvent.Kind.UPDATE, summary=_assigned_to(owner), by=counsellor)
-        for case in moved
+        CaseEvent.of(*_assigned_to(owner), case=each, by=counsellor) for each in moved
     )
-    log.record(counsellor, log.Action.CHANGED, "case", [case.student_id for case in moved])
+    log.record(counsellor, log.Action.CHANGED, log.Kind.CASE, [case.student_id for case in moved])
     return len(found)
 
 
@@ -162,7 +165,7 @@ def raise_concern(user: User, student: Student, reason: str) -> Case:
             checklist=recent.order_by("rated_on", "pk").last(),
             due_on=first_due_date(student.school),
         )
-    elif changes.repeated_event(case, user, "Concern raised", reason):
+    elif changes.repeated_event(case, user, Event.CONCERN, reason):
         return case
     else:
         case.has_news = True
@@ -170,8 +173,8 @@ def raise_concern(user: User, student: Student, reason: str) -> Case:
         changes.advance_version(case, None)
     case.touched = True
     case.save()
-    changes.add_event(case, user, "Concern raised", reason, CaseEvent.Kind.CONCERN)
-    log.record(user, log.Action.CHANGED, "concern", [student.pk])
+    changes.add_event(case, user, Event.CONCERN, reason)
+    log.record(user, log.Action.CHANGED, log.Kind.CONCERN, [student.pk])
     return case
 
 
@@ -186,5 +189,5 @@ def _require_owner(owner: User | None, school_ids: set[int]) -> None:
         raise Refused("A case can only go to a counsellor at the student's school.")
 
 
-def _assigned_to(owner: User | None) -> str:
-    return f"Assigned to {owner.name}" if owner else "Owner removed"
+def _assigned_to(owner: User | None) -> tuple[Event, dict[str, Any]]:
+    return (Event.ASSIGNED, {"owner": owner.name}) if owner else (Event.UNASSIGNED, {})

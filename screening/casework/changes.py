@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 from django.utils.text import normalize_newlines
 
@@ -14,6 +14,7 @@ from screening.audit import log
 from screening.checklists.rateable import lock_student
 from screening.models.accounts import User
 from screening.models.cases import LONGEST_TEXT, Case, CaseEvent
+from screening.models.event_kinds import Event
 from screening.refusal import Refused
 
 _DOUBLE_CLICK = timedelta(minutes=1)
@@ -28,7 +29,7 @@ class Stale(Refused):
 
 
 @contextmanager
-def changing(counsellor: User, case: Case, what: str = "case") -> Iterator[None]:
+def changing(counsellor: User, case: Case, what: log.Kind = log.Kind.CASE) -> Iterator[None]:
     """Brings `case` up to date under the lock, then saves and logs whatever the block does to it."""
     with transaction.atomic():
         student = lock_student(scope.students_counselled(counsellor), case.student_id)
@@ -58,22 +59,16 @@ def advance_version(case: Case, seen: int | None) -> None:
     case.version += 1
 
 
-def add_event(
-    case: Case, by: User | None, summary: str, text: str = "", kind: CaseEvent.Kind = CaseEvent.Kind.UPDATE
-) -> CaseEvent:
-    return case.events.create(kind=kind, summary=summary, text=checked_text(text), by=by)
+def add_event(case: Case, by: User | None, what: Event, text: str = "", **parameters: Any) -> CaseEvent:
+    event = CaseEvent.of(what, parameters, case=case, by=by, text=checked_text(text))
+    event.save()
+    return event
 
 
-def add_news(case_id: int, by: User | None, summary: str) -> None:
-    """Something that no counsellor did, and that one should see. The caller has locked the student."""
-    Case.objects.filter(pk=case_id).update(has_news=True, version=F("version") + 1)
-    CaseEvent.objects.create(case_id=case_id, kind=CaseEvent.Kind.UPDATE, summary=summary, by=by)
-
-
-def repeated_event(case: Case, by: User, summary: str, text: str) -> CaseEvent | None:
+def repeated_event(case: Case, by: User, what: Event, text: str) -> CaseEvent | None:
     """The case's latest event if this would only say it again, as a double click does."""
     latest = case.events.filter(at__gte=timezone.now() - _DOUBLE_CLICK).order_by("-pk").first()
-    same = latest and (latest.by_id, latest.summary, latest.text) == (by.pk, summary, checked_text(text))
+    same = latest and (latest.by_id, latest.what, latest.text) == (by.pk, what, checked_text(text))
     return latest if same else None
 
 

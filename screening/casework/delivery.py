@@ -1,18 +1,12 @@
 """Whether what a counsellor sends a teacher can be seen: being on a roster is not being able to sign in."""
 
-from screening.models.accounts import Standing, User
-
-_NOT_SIGNED_IN = {
-    Standing.NOT_INVITED: "Not invited",
-    Standing.EXPIRED: "Invitation expired",
-    Standing.INVITED: "Has never signed in",
-    Standing.LEFT: "Has left",
-}
+from screening.models.accounts import User
+from screening.models.event_kinds import OBSTACLES
 
 
 def why_unreachable(teacher: User) -> str:
     """Empty for someone who can sign in."""
-    return _NOT_SIGNED_IN.get(teacher.standing, "")
+    return OBSTACLES.get(teacher.standing, "")
 
 
 def name_with_obstacle(teacher: User) -> str:

@@ -10,6 +10,7 @@ from screening.casework import changes
 from screening.checklists.rateable import lock_student
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, Outcome
+from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.refusal import Refused
 
@@ -47,7 +48,7 @@ def record_outcome(
     _require_no_conflict(student, confirmed, dated, version)
     case = case or student.cases.filter(OPEN).first()
     outcome = student.outcomes.create(case=case, recorded_by=counsellor, **finding)
-    _add_to_history(counsellor, outcome, f"Outcome recorded: {outcome.finding}")
+    _add_to_history(counsellor, outcome, Event.CONFIRMED if confirmed else Event.NOT_CONFIRMED)
     return outcome
 
 
@@ -76,12 +77,12 @@ def remove_outcome(counsellor: User, outcome: Outcome) -> None:
     lock_student(scope.students_counselled(counsellor), outcome.student_id)
     removed, _ = Outcome.objects.filter(pk=outcome.pk).delete()
     if removed:
-        _add_to_history(counsellor, outcome, "Outcome removed as a mistake")
+        _add_to_history(counsellor, outcome, Event.OUTCOME_REMOVED)
 
 
-def _add_to_history(counsellor: User, outcome: Outcome, summary: str) -> None:
+def _add_to_history(counsellor: User, outcome: Outcome, what: Event) -> None:
     if outcome.case:
-        with changes.changing(counsellor, outcome.case, "outcome"):
-            changes.add_event(outcome.case, counsellor, summary)
+        with changes.changing(counsellor, outcome.case, log.Kind.OUTCOME):
+            changes.add_event(outcome.case, counsellor, what)
     else:
-        log.record(counsellor, log.Action.CHANGED, "outcome", [outcome.student_id])
+        log.record(counsellor, log.Action.CHANGED, log.Kind.OUTCOME, [outcome.student_id])

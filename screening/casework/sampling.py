@@ -60,7 +60,7 @@ def draw_sample(counsellor: User, window: Window) -> list[Case]:
     checklist_of = dict(rated.order_by("pk").values_list("student", "pk"))
     if not checklist_of:
         raise Refused("There is nobody more to draw from this window.")
-    log.record(counsellor, log.Action.CHANGED, "random sample", checklist_of)
+    log.record(counsellor, log.Action.CHANGED, log.Kind.RANDOM_SAMPLE, checklist_of)
     sampled = {
         "origin": Case.Origin.SAMPLE,
         "sampled_in": window,

@@ -6,8 +6,8 @@ from django.utils import timezone
 from rules.ruleset import Level
 from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
 from screening.models.checklists import Checklist
+from screening.models.event_kinds import Event
 
-Kind = CaseEvent.Kind
 # A checklist that is being corrected counts as it was before.
 _FLAG_STANDS = Q(corrected_from=None, level=Level.REVIEW) | Q(
     revisions__version=F("corrected_from"), revisions__level=Level.REVIEW
@@ -22,7 +22,7 @@ def follow_checklist(checklist: Checklist, previous_level: str, changed: bool = 
         # A concern may have been raised before anyone had filled in a checklist.
         if checklist.level and (waiting := cases.filter(OPEN, checklist=None).first()):
             waiting.checklist = checklist
-            _note(waiting, checklist, Kind.UPDATE, "A class checklist was filled in, without a flag")
+            _note(waiting, checklist, Event.NOT_FLAGGED)
         return
     own_case = cases.filter(Q(checklist=checklist) | Q(events__checklist=checklist)).order_by("-pk").first()
     if not was_flagged:
@@ -33,7 +33,7 @@ def follow_checklist(checklist: Checklist, previous_level: str, changed: bool = 
         # It was closed part-way through a correction, while the counsellor could see no flag.
         _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
     elif own_case and changed and not _is_untouched(own_case):
-        _note(own_case, checklist, Kind.CORRECTION, "Answers corrected. They still flag the student")
+        _note(own_case, checklist, Event.STILL_FLAGGED)
 
 
 def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | None) -> None:
@@ -43,15 +43,15 @@ def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | N
             open_case.checklist = checklist
         open_case.flag_removed = False
         open_case.promote_sample()
-        _note(open_case, checklist, Kind.FLAG, "A class checklist flagged the student")
+        _note(open_case, checklist, Event.FLAGGED)
     elif own_case and own_case.state == Case.State.WITHDRAWN:
         own_case.state, own_case.closed_at, own_case.due_on = Case.State.NEW, None, due_on
         own_case.checklist, own_case.flag_removed = checklist, False
-        _note(own_case, checklist, Kind.FLAG, "Reopened: a correction brought the flag back")
+        _note(own_case, checklist, Event.FLAG_REOPENED)
     elif own_case and _level_at_closing(checklist, own_case) == Level.REVIEW:
         # The counsellor has already weighed this flag: an untick and a tick must not undo their decision.
         own_case.checklist, own_case.flag_removed = checklist, False
-        _note(own_case, checklist, Kind.CORRECTION, "A correction brought the flag back")
+        _note(own_case, checklist, Event.FLAG_BACK)
     else:
         Case.objects.create(student_id=checklist.student_id, checklist=checklist, due_on=due_on)
 
@@ -63,14 +63,14 @@ def _remove_flag(checklist: Checklist, case: Case) -> None:
     standing = flags.filter(joined).order_by("pk").first()
     if standing:
         case.checklist = standing
-        _note(case, checklist, Kind.CORRECTION, "A correction removed one flag. Another still stands")
+        _note(case, checklist, Event.ONE_FLAG_REMOVED)
         return
     case.flag_removed = True
     if _is_untouched(case):
         case.state, case.closed_at = Case.State.WITHDRAWN, timezone.now()
-        _note(case, checklist, Kind.CORRECTION, "Withdrawn: a correction removed the flag")
+        _note(case, checklist, Event.WITHDRAWN)
     else:
-        _note(case, checklist, Kind.CORRECTION, "A correction removed the flag")
+        _note(case, checklist, Event.FLAG_REMOVED)
 
 
 def _is_untouched(case: Case) -> bool:
@@ -84,8 +84,8 @@ def _level_at_closing(checklist: Checklist, case: Case) -> str | None:
     return saved.order_by("-version").values_list("level", flat=True).first()
 
 
-def _note(case: Case, checklist: Checklist, kind: CaseEvent.Kind, summary: str) -> None:
+def _note(case: Case, checklist: Checklist, what: Event) -> None:
     case.has_news = case.is_open and not _is_untouched(case)
     case.version += 1
     case.save()
-    case.events.create(kind=kind, summary=summary, checklist=checklist, by_id=checklist.rater_id)
+    CaseEvent.of(what, case=case, checklist=checklist, by_id=checklist.rater_id).save()

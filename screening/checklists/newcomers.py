@@ -6,12 +6,12 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.access import scope
-from screening.audit import kinds
 from screening.checklists.rateable import lock_student
 from screening.consent.recording import record_consent
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
 from screening.models.consent import may_screen_q
+from screening.models.log_kinds import Kind
 from screening.models.schools import SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
@@ -45,7 +45,7 @@ def awaiting_consent(teacher: User, school_class: SchoolClass) -> QuerySet[Stude
     """Those whom this teacher added, and whose parent has not answered. The rest are for an admin."""
     # Adding a student is the only change that a teacher can make to the roster.
     added = LogEntry.objects.filter(
-        student=OuterRef("pk"), by=teacher, action=Action.CHANGED, what=kinds.ROSTER_ENTRY
+        student=OuterRef("pk"), by=teacher, action=Action.CHANGED, what=Kind.ROSTER_ENTRY
     )
     return (
         scope.students_in(school_class).filter(Exists(added), screening_consent=None).exclude(may_screen_q())

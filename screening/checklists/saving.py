@@ -127,7 +127,7 @@ def _store(checklist: Checklist, answers: Answers, by: User | None, today: date)
     revision = fill_in(checklist, answers, store.active_version(), by)
     checklist.save()
     revision.save()
-    log.record(by, log.Action.CHANGED, "checklist", [checklist.student_id])
+    log.record(by, log.Action.CHANGED, log.Kind.CHECKLIST, [checklist.student_id])
 
 
 def _end_correction(checklist: Checklist) -> None:

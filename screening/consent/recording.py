@@ -7,7 +7,7 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
 from screening.models.consent import ConsentRecord
@@ -71,5 +71,5 @@ def record_consent(
         if record_that_holds([*earlier[new.student_id], new], schools[school_ids[new.student_id]]) is new
     ]
     Student.objects.filter(pk__in=holding).update(screening_consent=screening, training_consent=training)
-    log.record(by, log.Action.CHANGED, kinds.CONSENT, [each.student_id for each in added])
+    log.record(by, log.Action.CHANGED, log.Kind.CONSENT, [each.student_id for each in added])
     return len(school_ids) - len(holding)

@@ -2,7 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from screening.models.log_kinds import Kind
 from screening.models.schools import Student
+
+_LONGEST_SUMMARY = 200
 
 
 class Action(models.TextChoices):
@@ -21,7 +24,9 @@ class LogEntry(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )
     action = models.CharField(max_length=10, choices=Action)
+    # A `Kind`, and what its sentence leaves open.
     what = models.CharField(max_length=200)
+    parameters = models.JSONField(null=True)
     student = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
     # Outlasts the student, so that erasing one does not uncover to admins what kind of record it was.
     about_student = models.BooleanField(default=True)
@@ -32,3 +37,7 @@ class LogEntry(models.Model):
             models.Index(fields=["by", "at", "id"], name="log_by_person"),
             models.Index(fields=["action", "at", "id"], name="log_by_action"),
         ]
+
+    @property
+    def summary(self) -> str:
+        return Kind(self.what).sentence.format_map(self.parameters or {})[:_LONGEST_SUMMARY]

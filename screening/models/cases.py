@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -8,6 +9,7 @@ from django.utils.formats import date_format
 
 from rules.ruleset import Level
 from screening.models.checklists import Checklist
+from screening.models.event_kinds import Event
 from screening.models.schools import School, Student
 from screening.models.windows import Window
 
@@ -98,11 +100,22 @@ class CaseEvent(models.Model):
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=10, choices=Kind)
-    summary = models.CharField(max_length=400)
+    # An `Event`, and what its sentence leaves open.
+    what = models.CharField(max_length=400)
+    parameters = models.JSONField(null=True)
     text = models.TextField(blank=True)
     checklist = models.ForeignKey(Checklist, models.SET_NULL, null=True, related_name="+")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def of(cls, what: Event, parameters: dict[str, Any] | None = None, **fields: Any) -> "CaseEvent":
+        """Unsaved."""
+        return cls(kind=what.filed_under, what=what, parameters=parameters or None, **fields)
+
+    @property
+    def summary(self) -> str:
+        return Event(self.what).in_words(self.parameters or {})
 
 
 class Outcome(models.Model):

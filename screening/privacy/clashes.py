@@ -10,6 +10,7 @@ from rules.ruleset import Level
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, CaseEvent
 from screening.models.checklists import Checklist
+from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.privacy.tables import links_to, move_rows
 
@@ -62,8 +63,7 @@ def _join_cases(by: User, lead: Case, second: Case) -> None:
     for link in links_to(Case):
         with suppress(IntegrityError), transaction.atomic():
             move_rows(link, second, lead)
-    summary = f"Two records of this student were merged. This case continues case {second.pk} too"
-    lead.events.create(kind=CaseEvent.Kind.UPDATE, summary=summary, checklist=second.checklist, by=by)
+    CaseEvent.of(Event.MERGED, {"number": second.pk}, case=lead, checklist=second.checklist, by=by).save()
     if not lead.checklist or (second.is_flagged and not lead.is_flagged):
         lead.checklist, lead.flag_removed = second.checklist, second.flag_removed
     lead.owner_id = lead.owner_id or second.owner_id
@@ -73,8 +73,7 @@ def _join_cases(by: User, lead: Case, second: Case) -> None:
     lead.version += 1
     lead.save()
 
-    summary = f"Closed: two records of this student were merged. It continues as case {lead.pk}"
-    second.events.create(kind=CaseEvent.Kind.UPDATE, summary=summary, by=by)
+    CaseEvent.of(Event.MERGED_AWAY, {"number": lead.pk}, case=second, by=by).save()
     second.state, second.closed_at, second.has_news = Case.State.CLOSED, timezone.now(), False
     # A later correction to that checklist must find the case that is open.
     second.checklist = None

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.jobs import held
 from screening.models.accounts import User
 from screening.models.schools import Student
@@ -16,7 +16,7 @@ from screening.refusal import Refused
 @transaction.atomic
 def set_hold(by: User, student: Student, held: bool) -> None:
     if Student.objects.filter(pk=student.pk, on_hold=not held).update(on_hold=held):
-        log.record(by, log.Action.CHANGED, kinds.HOLD if held else kinds.HOLD_LIFTED, [student.pk])
+        log.record(by, log.Action.CHANGED, log.Kind.HOLD if held else log.Kind.HOLD_LIFTED, [student.pk])
 
 
 @transaction.atomic
@@ -25,7 +25,7 @@ def erase(by: User, student: Student) -> None:
     if not found:
         raise Refused("This record is on hold, so it cannot be erased.")
     delete_records(found)
-    log.record(by, log.Action.ERASED, "one student's record, on request")
+    log.record(by, log.Action.ERASED, log.Kind.ERASED_ON_REQUEST)
 
 
 def lock_unless_held(students: QuerySet[Student]) -> list[int]:

@@ -7,7 +7,7 @@ from copy import copy
 
 from django.db import IntegrityError, transaction
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
 from screening.models.consent import ConsentRecord
@@ -59,8 +59,8 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
     elsewhere = merged.enrolments.current().exclude(school_class__school=merged.school)
     elsewhere.end(merged.school.today())
     _restate_consent(by, merged)
-    log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, [kept_id])
-    log.record(by, log.Action.CHANGED, f"student record {other_id} merged into record {kept_id}")
+    log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [kept_id])
+    log.record(by, log.Action.CHANGED, log.Kind.MERGED, former=other_id, kept=kept_id)
 
 
 def _stricter(one: bool | None, other: bool | None) -> bool | None:
@@ -76,4 +76,4 @@ def _restate_consent(by: User, merged: Student) -> None:
         ConsentRecord.objects.create(
             student=merged, dated=held.dated, screening=screening, training=training, recorded_by=by
         )
-        log.record(by, log.Action.CHANGED, kinds.CONSENT, [merged.pk])
+        log.record(by, log.Action.CHANGED, log.Kind.CONSENT, [merged.pk])

@@ -13,6 +13,8 @@ from django.utils.text import capfirst
 from rules.items import ITEMS
 from screening.audit import log
 from screening.models.accounts import User
+from screening.models.audit import LogEntry
+from screening.models.cases import CaseEvent
 from screening.models.checklists import ScoredAnswers
 from screening.models.schools import Student
 from screening.models.second_look import ParentLink, Reply
@@ -78,7 +80,7 @@ class Section:
 
 def whole_record(by: User, student: Student, action: log.Action) -> list[Section]:
     """The caller has taken the student from `scope.students_counselled`."""
-    log.record(by, action, "whole record", [student.pk])
+    log.record(by, action, log.Kind.WHOLE_RECORD, [student.pk])
     with timezone.override(student.school.zone):
         sections = [_section(model, path, student) for model, path in paths_to_student().items()]
     sections = _with_requests_joined(sections)
@@ -97,7 +99,7 @@ def as_json(sections: list[Section]) -> dict[str, Any]:
 
 
 def _fields_shown(model: type[models.Model]) -> list[models.Field]:
-    left_out = SECRET | _CODED if issubclass(model, ScoredAnswers) else SECRET
+    left_out = SECRET | {"parameters"} | (_CODED if issubclass(model, ScoredAnswers) else set())
     return [
         field
         for field in model._meta.fields
@@ -142,6 +144,10 @@ def _has_name(field: models.Field) -> bool:
 
 
 def _fact(row: models.Model, field: models.Field) -> Fact:
+    if field.name == "what" and isinstance(row, CaseEvent | LogEntry):
+        # A kind and its parameters are given as their sentence.
+        key = "summary" if isinstance(row, CaseEvent) else "what"
+        return Fact(key, capfirst(key), row.summary, row.summary)
     value = getattr(row, field.attname)
     if field.related_model is Reply and value is not None:
         # A reply has no number of its own in the record: it goes by that of its request.

@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case
 from screening.models.privacy import Retention, SparedLeaver
@@ -48,9 +48,10 @@ def years() -> int | None:
 def set_years(by: User, period: int | None) -> None:
     if period is None:
         Retention.objects.all().delete()
+        log.record(by, log.Action.CHANGED, log.Kind.NO_RETENTION)
     else:
         Retention(years=period).save()
-    log.record(by, log.Action.CHANGED, f"retention period in years: {period or 'none'}")
+        log.record(by, log.Action.CHANGED, log.Kind.RETENTION, years=period)
 
 
 def preview(by: User, period: int) -> Preview:
@@ -62,7 +63,7 @@ def preview(by: User, period: int) -> Preview:
         held=Count("pk", Q(on_hold=True)),
     )
     listed = marking_namesakes(leavers.select_related("school").order_by("left_on", "pk")[:_LISTED])
-    log.record(by, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in listed])
+    log.record(by, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [each.pk for each in listed])
     return Preview(
         **counts, rows=[(each, _years_on(each.left_on, period)) for each in listed if each.left_on]
     )
@@ -104,8 +105,8 @@ def _erase_or_spare(due: QuerySet[Student]) -> None:
     delete_records([pk for pk in reached if pk not in leaving_days])
     if reached:
         # The count includes those spared, or it would show how many of the preview's leavers have a case.
-        whose = "one student's record" if len(reached) == 1 else f"{len(reached)} students' records"
-        log.record(None, log.Action.ERASED, f"{whose}, after the retention period, unless a case is open")
+        what = log.Kind.ONE_DUE if len(reached) == 1 else log.Kind.MANY_DUE
+        log.record(None, log.Action.ERASED, what, count=len(reached))
 
 
 def _expired_q(period: int, within: timedelta = timedelta()) -> Q:

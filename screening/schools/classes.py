@@ -34,12 +34,12 @@ def save_school(by: User, school: School, opening: int = 0) -> School:
         if unanswered > opening:
             raise OpensToRating(unanswered)
     school.save()
-    log.record(by, log.Action.CHANGED, f"school: {school.name}")
+    log.record(by, log.Action.CHANGED, log.Kind.SCHOOL, school=school.name)
     if before and before.consent_mode != school.consent_mode:
-        mode = "opt-out" if school.is_opt_out else "opt-in"
-        log.record(by, log.Action.CHANGED, f"consent set to {mode}: {school.name}")
+        mode = log.Kind.OPT_OUT if school.is_opt_out else log.Kind.OPT_IN
+        log.record(by, log.Action.CHANGED, mode, school=school.name)
     if before and before.time_zone != school.time_zone:
-        log.record(by, log.Action.CHANGED, f"time zone set to {school.zone}: {school.name}")
+        log.record(by, log.Action.CHANGED, log.Kind.TIME_ZONE, zone=str(school.zone), school=school.name)
     return school
 
 
@@ -50,7 +50,7 @@ def delete_school(by: User, school: School) -> None:
     used = school.windows.filter(checklists__isnull=False)
     if school.students.exists() or Enrolment.objects.filter(school_class__school=school).exists() or used:
         raise Refused("This school has had students, so it cannot be deleted.")
-    log.record(by, log.Action.ERASED, f"school: {school.name}")
+    log.record(by, log.Action.ERASED, log.Kind.SCHOOL, school=school.name)
     school.windows.all().delete()
     school.classes.all().delete()
     school.delete()
@@ -62,7 +62,7 @@ def save_class(by: User, school_class: SchoolClass) -> SchoolClass:
     if _name_is_taken(school_class, school_class.school.classes.filter(is_active=True)):
         raise Refused("This school already has a class with this name.")
     school_class.save(update_fields=["name"] if school_class.pk else None)
-    log.record(by, log.Action.CHANGED, f"class: {school_class.name}")
+    log.record(by, log.Action.CHANGED, log.Kind.CLASS, class_name=school_class.name)
     return school_class
 
 
@@ -76,7 +76,7 @@ def close_classes(by: User, classes: QuerySet[SchoolClass]) -> None:
         Enrolment.objects.filter(school_class__in=here).end(school.today())
         here.update(is_active=False, closed_on=school.today())
     if closing:
-        log.record(by, log.Action.CHANGED, f"closed classes: {', '.join(map(str, closing))}")
+        log.record(by, log.Action.CHANGED, log.Kind.CLASSES_CLOSED, classes=", ".join(map(str, closing)))
 
 
 def _name_is_taken(place: School | SchoolClass, among: QuerySet[School] | QuerySet[SchoolClass]) -> bool:

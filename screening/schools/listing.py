@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.accounts import User
 from screening.models.privacy import SparedLeaver
 from screening.models.schools import Enrolment, SchoolClass, Student, Teaching
@@ -45,5 +45,5 @@ def roster_rows(viewer: User, students: Iterable[Student]) -> list[tuple[Student
     classes = defaultdict(list)
     for student_id, name in enrolments.values_list("student", "school_class__name"):
         classes[student_id].append(name)
-    log.record(viewer, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in students])
+    log.record(viewer, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [each.pk for each in students])
     return [(student, classes[student.pk]) for student in students]

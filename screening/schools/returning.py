@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.consent import ConsentRecord
 from screening.models.privacy import MergedRecord, RememberedRefusal
 from screening.models.schools import Student
@@ -39,7 +39,7 @@ def restore_refusals(students: Iterable[Student]) -> int:
     for student, no in found.items():
         student.screening_consent, student.training_consent = no.screening, False
     Student.objects.bulk_update(found, ["screening_consent", "training_consent"])
-    log.record(None, log.Action.CHANGED, kinds.CONSENT, [each.pk for each in found])
+    log.record(None, log.Action.CHANGED, log.Kind.CONSENT, [each.pk for each in found])
     return len(found)
 
 

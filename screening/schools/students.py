@@ -4,7 +4,7 @@ from datetime import date
 
 from django.db import IntegrityError, transaction
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.accounts import User
 from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.refusal import Refused
@@ -129,4 +129,4 @@ def _enrol(student: Student, school_class: SchoolClass, started_on: date | None)
 
 
 def _log_change(by: User, student: Student) -> None:
-    log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, [student.pk])
+    log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [student.pk])

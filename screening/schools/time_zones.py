@@ -29,5 +29,6 @@ def set_missing_zones(by: User, name: str) -> None:
     check_zone(name)
     lock_roster()
     schools = School.objects.filter(time_zone="")
-    log.record_each(by, log.Action.CHANGED, [f"time zone set to {name}: {each.name}" for each in schools])
+    entries = [(log.Kind.TIME_ZONE, {"zone": name, "school": each.name}) for each in schools]
+    log.record_each(by, log.Action.CHANGED, entries)
     schools.update(time_zone=name)

@@ -31,10 +31,10 @@ def new_link(by: User | None, person: User, by_email: bool = False) -> str:
         deed = "asked the site to email a password reset to" if by_email else "made a password reset link for"
         notices.tell_about_sign_in(by, person, f"{deed} PERSON")
         [link] = links.make_links([person], links.RESET_LASTS, links.reset_email if by_email else None)
+        log_change(by, person, log.Kind.RESET if by_email else log.Kind.RESET_LINK)
     else:
         [(_, link)] = _invite(by, [person], by_email)
-    kind = "password reset" if person.has_joined else "invitation"
-    log_change(by, person, f"{kind} {'queued for email' if by_email else 'link made'}")
+        log_change(by, person, log.Kind.INVITATION if by_email else log.Kind.INVITATION_LINK)
     return link
 
 
@@ -47,8 +47,8 @@ def invite_all(by: User, people: QuerySet[User], by_email: bool) -> list[Invitat
     for start in range(0, len(waiting), _BATCH):
         invitations += _invite(by, waiting[start : start + _BATCH], by_email)
     if invitations:
-        how = "queued for email" if by_email else "made as links"
-        log.record(by, log.Action.CHANGED, f"staff: invitations {how} for {len(invitations)}")
+        what = log.Kind.INVITATIONS if by_email else log.Kind.INVITATION_LINKS
+        log.record(by, log.Action.CHANGED, what, count=len(invitations))
     return invitations
 
 

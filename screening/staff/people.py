@@ -12,6 +12,7 @@ from screening.accounts.standing import lock_current
 from screening.casework.second_look.asking import revoke_for_leaver
 from screening.mail import outbox
 from screening.models.accounts import User
+from screening.models.log_kinds import Kind
 from screening.models.mail import QueuedMail
 from screening.models.schools import School
 from screening.refusal import Refused
@@ -25,7 +26,7 @@ def add(by: User, name: str, email: str, is_admin: bool, schools: Iterable[Schoo
         person = User.objects.create_user(email, name)
     except IntegrityError:
         raise Refused(_EMAIL_TAKEN) from None
-    log_change(by, person, "added")
+    log_change(by, person, Kind.ADDED)
     _set_roles(by, person, is_admin, schools)
     return person
 
@@ -35,9 +36,9 @@ def change(by: User, person: User, name: str, email: str, is_admin: bool, school
     person = _lock_with_admins(person, stays_admin=is_admin)
     if name != person.name:
         person.name = name
-        log_change(by, person, "name changed")
+        log_change(by, person, Kind.RENAMED)
     if email != person.email:
-        log_change(by, person, f"email changed to {email}")
+        log_change(by, person, Kind.NEW_EMAIL, new_email=email)
         _forget_address(person)
         # Before the change is saved, so that the old address is the one that hears of it.
         notices.tell_about_sign_in(by, person, f"changed the email address for PERSON to {email}")
@@ -63,13 +64,13 @@ def mark_as_left(by: User, person: User) -> None:
     person.set_unusable_password()
     person.is_active, person.last_login = False, None
     person.save()
-    log_change(by, person, "marked as left")
+    log_change(by, person, Kind.LEFT)
 
 
 @transaction.atomic
 def bring_back(by: User, person: User) -> None:
     if User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
-        log_change(by, person, "brought back")
+        log_change(by, person, Kind.BROUGHT_BACK)
 
 
 def _lock_with_admins(person: User, stays_admin: bool) -> User:
@@ -87,7 +88,7 @@ def _set_roles(by: User, person: User, is_admin: bool, schools: Iterable[School]
     if is_admin != person.is_admin:
         person.is_admin = is_admin
         person.save(update_fields=["is_admin"])
-        log_change(by, person, "made an admin" if is_admin else "no longer an admin")
+        log_change(by, person, Kind.ADMIN if is_admin else Kind.NOT_ADMIN)
     before, after = set(person.counselled_schools.all()), set(schools)
     for schools_changed, deed in [(after - before, "made PERSON a"), (before - after, "removed PERSON as")]:
         if schools_changed:
@@ -95,9 +96,9 @@ def _set_roles(by: User, person: User, is_admin: bool, schools: Iterable[School]
             notices.tell(notices.counsellors_at(schools_changed), by, person, f"{deed} counsellor at {names}")
     person.counselled_schools.set(after)
     for school in after - before:
-        log_change(by, person, f"made a counsellor at {school.name}")
+        log_change(by, person, Kind.COUNSELLOR, school=school.name)
     for school in before - after:
-        log_change(by, person, f"no longer a counsellor at {school.name}")
+        log_change(by, person, Kind.NOT_COUNSELLOR, school=school.name)
 
 
 def _forget_address(person: User) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from screening.accounts import notices
-from screening.accounts.changes import log_change
+from screening.accounts.changes import Change, log_changes
 from screening.accounts.standing import lock_current
 from screening.models.accounts import User
+from screening.models.log_kinds import Kind
 from screening.models.schools import SchoolClass, Teaching
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
@@ -25,19 +26,19 @@ def assign(by: User, person: User, classes: Iterable[SchoolClass], kind: str) ->
         if is_new and person == by:
             deed = f"made PERSON a teacher of {school_class.name}, {school_class.school.name}"
             notices.tell(notices.counsellors_at([school_class.school]), by, person, deed)
-        log_change(by, person, given(kind, school_class.name, school_class.school.name))
+        log_changes(by, [(person.pk, person.email, given(kind, school_class.name, school_class.school.name))])
 
 
 @transaction.atomic
 def unassign(by: User, person: User, school_class: SchoolClass) -> None:
     if person.teachings.filter(school_class=school_class).delete()[0]:
-        log_change(by, person, taken_away(school_class.name, school_class.school.name))
+        log_changes(by, [(person.pk, person.email, taken_away(school_class.name, school_class.school.name))])
 
 
-def given(kind: str, class_name: str, school_name: str) -> str:
-    """The log's words, which a roster import uses too."""
-    return f"made {Teaching.Kind(kind).label.lower()} of {class_name}, {school_name}"
+def given(kind: str, class_name: str, school_name: str) -> Change:
+    """The log's entry, which a roster import uses too."""
+    return Kind[Teaching.Kind(kind).name], {"class_name": class_name, "school": school_name}
 
 
-def taken_away(class_name: str, school_name: str) -> str:
-    return f"no longer teaches {class_name}, {school_name}"
+def taken_away(class_name: str, school_name: str) -> Change:
+    return Kind.NOT_TEACHER, {"class_name": class_name, "school": school_name}

@@ -35,7 +35,7 @@ def activate(admin: User, candidate: StoredRuleSet, replacing: int | None = None
         if now_active != active:
             raise ActiveChanged(now_active)
         Activation.objects.create(rule_set=candidate, by=admin.name)
-        log.record(admin, log.Action.CHANGED, f"active rule set, to version {candidate.version}")
+        log.record(admin, log.Action.CHANGED, log.Kind.RULES_ACTIVATED, version=candidate.version)
 
 
 def objection(candidate: StoredRuleSet, active_version: int) -> str | None:

@@ -26,7 +26,7 @@ class Examined(NamedTuple):
 
 
 def export_rules(admin: User, stored: StoredRuleSet) -> str:
-    log.record(admin, log.Action.EXPORTED, f"rule set, version {stored.version}")
+    log.record(admin, log.Action.EXPORTED, log.Kind.RULES, version=stored.version)
     return to_json(store.load(stored.version))
 
 
@@ -51,7 +51,7 @@ def keep(admin: User, examined: Examined) -> StoredRuleSet:
         stored = store.add(
             rule_set, StoredRuleSet.Origin.IMPORTED, report=report, compared_with_id=active_version
         )
-        log.record(admin, log.Action.CHANGED, f"imported rule set, version {stored.version}")
+        log.record(admin, log.Action.CHANGED, log.Kind.RULES_IMPORTED, version=stored.version)
     return stored
 
 

@@ -62,7 +62,7 @@ def next_scheduled() -> datetime | None:
 @transaction.atomic
 def change_settings(admin: User, **fields: float) -> None:
     TrainingSettings.objects.update_or_create(pk=1, defaults=fields)
-    log.record(admin, log.Action.CHANGED, "training settings")
+    log.record(admin, log.Action.CHANGED, log.Kind.TRAINING_SETTINGS)
 
 
 def perform(run: TrainingRun, claim: running.Claim) -> None:
@@ -97,7 +97,7 @@ def _waiting_run(admin: User | None, min_specificity: float | None, scheduled: b
             return run
         if min_specificity is None:
             min_specificity = TrainingSettings.current().min_specificity
-        log.record(admin, log.Action.CHANGED, "training run")
+        log.record(admin, log.Action.CHANGED, log.Kind.TRAINING_RUN)
         return TrainingRun.objects.create(
             started_by=admin, min_specificity=min_specificity, scheduled=scheduled
         )

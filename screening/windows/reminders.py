@@ -77,7 +77,7 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
             useful_for=window.closes_on - today + timedelta(1),
         )
         Reminder.objects.bulk_create(reminders)
-        log.record(by, log.Action.CHANGED, f"reminders queued: {window.name}, {window.school.name}")
+        log.record(by, log.Action.CHANGED, log.Kind.REMINDERS, window=window.name, school=window.school.name)
     return len(due)
 
 

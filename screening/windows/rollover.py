@@ -10,7 +10,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils.formats import date_format
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.accounts import User
 from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
 from screening.models.windows import Window, YearStart
@@ -88,8 +88,8 @@ def start_new_year(
     namesakes = {old.pk: named[key] for old in old_classes if (key := place_key(old.name)) in named}
     _carry_windows_over(school, old_classes, namesakes | successors)
     YearStart.objects.create(school=school, by=by, day=today)
-    log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, everyone)
-    log.record(by, log.Action.CHANGED, f"new school year: {school.name}")
+    log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, everyone)
+    log.record(by, log.Action.CHANGED, log.Kind.NEW_YEAR, school=school.name)
 
 
 def _start_again(old_classes: list[SchoolClass]) -> dict[int, SchoolClass]:

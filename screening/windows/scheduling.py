@@ -6,10 +6,11 @@ from datetime import date, datetime, time, timedelta
 from django.db import transaction
 from django.db.models import Q
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.mail.outbox import withdraw
 from screening.models.accounts import User
 from screening.models.audit import LogEntry
+from screening.models.log_kinds import ADMINISTRATIVE
 from screening.models.schools import SchoolClass, Teaching
 from screening.models.windows import Window
 from screening.refusal import Refused
@@ -46,7 +47,7 @@ def close_now(by: User, window: Window) -> None:
         window.was_to_close_on, window.closes_on = stored.closes_on, stored.school.today()
         window.save(update_fields=["was_to_close_on", "closes_on"])
         withdraw(window.reminders.all())
-        _log(by, log.Action.CHANGED, window, "window closed")
+        _log(by, log.Action.CHANGED, window, log.Kind.WINDOW_CLOSED)
 
 
 @transaction.atomic
@@ -62,7 +63,7 @@ def reopen(by: User, window: Window, closes_on: date | None = None) -> None:
         raise Refused("Choose today or a later day.")
     _check_dates_and_classes(window, list(window.chosen_classes.filter(is_active=True)))
     window.save(update_fields=["was_to_close_on", "closes_on"])
-    _log(by, log.Action.CHANGED, window, "window reopened")
+    _log(by, log.Action.CHANGED, window, log.Kind.WINDOW_REOPENED)
 
 
 def why_not_reopened(window: Window) -> str:
@@ -104,7 +105,7 @@ def may_hold_answers(window: Window) -> bool:
     teachers = Teaching.objects.filter(school_class__school=window.school).values("teacher")
     opened_at = datetime.combine(window.opens_on, time.min, window.school.zone)
     entries = LogEntry.objects.filter(by__in=teachers, about_student=True, at__gte=opened_at)
-    return entries.exclude(what__in=kinds.ADMINISTRATIVE).exists()
+    return entries.exclude(what__in=ADMINISTRATIVE).exists()
 
 
 def _check_change(stored: Window, window: Window) -> None:
@@ -151,5 +152,5 @@ def _precedes(first: Window, second: Window) -> bool:
     return first.closes_on <= second.opens_on if first.was_to_close_on else first.closes_on < second.opens_on
 
 
-def _log(by: User, action: log.Action, window: Window, what: str = "window") -> None:
-    log.record(by, action, f"{what}: {window.name}, {window.school.name}")
+def _log(by: User, action: log.Action, window: Window, what: log.Kind = log.Kind.WINDOW) -> None:
+    log.record(by, action, what, window=window.name, school=window.school.name)

@@ -33,7 +33,7 @@ def test_setting_up_needs_a_right_code_and_stores_nothing_readable(world):
     )
     assert len(codes) == 10
     assert not any(each in stored for each in (secret, *codes))
-    assert LogEntry.objects.filter(by=world.teacher, what__endswith="two-step sign-in turned on").exists()
+    assert LogEntry.objects.filter(by=world.teacher, what="two_step_on").exists()
     assert gets_in(world.teacher, code_for(secret))
 
 
@@ -127,7 +127,7 @@ def test_an_admin_resets_it_for_someone_who_lost_their_phone(world, signed_in):
     signed_in(world.admin).post(reverse("staff:reset_two_step", args=[world.counsellor.pk]))
     assert who_is(phone) is None
     assert who_is(try_password(world.counsellor.email).client) == world.counsellor.pk
-    assert LogEntry.objects.filter(by=world.admin, what__endswith="two-step sign-in reset").exists()
+    assert LogEntry.objects.filter(by=world.admin, what="two_step_reset").exists()
 
 
 def test_secrets_follow_a_change_of_secret_key(world, settings):

@@ -6,7 +6,7 @@ from django.db import IntegrityError, connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.casework import cases
 from screening.consent.recording import record_consent
 from screening.models.audit import LogEntry
@@ -28,6 +28,7 @@ def lines(client, **asked):
     "statement",
     [
         "UPDATE screening_logentry SET what = 'other'",
+        "UPDATE screening_logentry SET student_id = NULL, parameters = '{}'",
         "UPDATE screening_logentry SET by_id = NULL",
         "UPDATE screening_logentry SET student_id = student_id + 1",
         "UPDATE screening_logentry SET student_id = NULL, about_student = false",
@@ -58,7 +59,7 @@ def test_the_database_refuses_its_own_short_cut_too(world):
 def test_no_column_can_change_along_with_the_student(world):
     log.record(world.counsellor, log.Action.VIEWED, "case", [world.student.pk])
     changes = {"id": 999, "at": timezone.now(), "by": world.admin, "action": "erased", "what": "x"}
-    changes["about_student"] = False
+    changes |= {"about_student": False, "parameters": {"text": "x"}}
     assert {*changes, "student"} == {field.name for field in LogEntry._meta.fields}
     for name, value in changes.items():
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
@@ -73,7 +74,7 @@ def work_a_case(world, signed_in, student):
     client.get(reverse("casework:case", args=[case.pk]))
     client.get(reverse("casework:student", args=[student.pk]))
     client.get(reverse("privacy:record_json", args=[student.pk]))
-    log.record(world.counsellor, log.Action.VIEWED, kinds.ROSTER_ENTRY, [student.pk])
+    log.record(world.counsellor, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [student.pk])
 
 
 def test_an_admin_cannot_learn_from_the_log_who_has_a_case(world, signed_in):
@@ -110,7 +111,7 @@ def test_no_page_of_an_admins_changes_when_a_child_is_flagged(world, signed_in):
 
 def test_a_counsellor_reads_all_about_their_own_students_and_nothing_else(world, signed_in):
     work_a_case(world, signed_in, world.student)
-    log.record(world.admin, log.Action.CHANGED, "school: Elm Primary")
+    log.record(world.admin, log.Action.CHANGED, log.Kind.SCHOOL, school="Elm Primary")
     seen = lines(signed_in(world.counsellor))
     assert ("Counsellor", "Viewed", "case", "Zuri Abara") in seen
     assert {student for *_, student in seen} == {"Zuri Abara"}
@@ -156,11 +157,11 @@ def test_one_look_at_a_class_is_one_line_that_names_everyone(world, signed_in):
 
 def test_paging_reaches_every_entry(world, signed_in, monkeypatch):
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
-    for what in "abcde":
+    for what in ("case", "checklist", "concern", "outcome", "student"):
         log.record(world.teacher, log.Action.VIEWED, what, [world.student.pk])
     client = signed_in(world.counsellor)
     assert [[line[2] for line in lines(client, page=page)] for page in (1, 2, 3)] == [
-        ["e", "d"],
-        ["c", "b"],
-        ["a"],
+        ["student", "outcome"],
+        ["concern", "checklist"],
+        ["case"],
     ]

@@ -56,7 +56,7 @@ def test_closing_or_replacing_a_re_rating_leaves_a_trace(world, signed_in):
         in signed_in(world.counsellor).get(f"/cases/{case.pk}/").text
     )
     cases.decide(world.counsellor, case, "closed")
-    history = case.events.order_by("pk").values_list("summary", flat=True)
+    history = [each.summary for each in case.events.order_by("pk")]
     replaced, closed = (line for line in history if line.startswith("Re-rating by Teacher"))
     assert replaced.endswith("cancelled") and closed.endswith("cancelled: the case was closed")
     assert "Request to Aunt revoked: the case was closed" in history

@@ -73,7 +73,7 @@ def test_answers_set_aside_count_nowhere_until_they_are_put_back(world, case, si
             follow=True,
         )
     assert all_that_counts() == without and "Put back" in page.text
-    assert case.events.get(summary__endswith="set aside").text == "Wrong child"
+    assert case.events.get(what="set_aside").text == "Wrong child"
     record = client.get(reverse("privacy:record_json", args=[case.student_id])).json()["record"]
     assert record["setaside"][0]["reply"] == (record["request"][0]["id"] if rater.reply else None)
     assert (">Set aside<" in client.get(f"/students/{case.student_id}/").text) == (kind != "impact")
@@ -81,7 +81,7 @@ def test_answers_set_aside_count_nowhere_until_they_are_put_back(world, case, si
     for _ in "12":
         client.post(reverse("second_look:put_back", args=[case.pk, rater.key]))
     assert all_that_counts() == with_them
-    assert case.events.filter(summary__endswith="put back").count() == 1
+    assert case.events.filter(what="put_back").count() == 1
 
 
 def test_one_case_cannot_set_aside_the_answers_of_another(world, case, signed_in):

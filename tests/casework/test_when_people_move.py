@@ -63,7 +63,7 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
     counsellor.post(reverse("support:edit_plan", args=[case.pk]), unchanged)
     assert (old.get(address).status_code, new.get(address).status_code) == (404, 200)
     assert "Plan not passed on" not in counsellor.get("/cases/").text
-    assert case.events.filter(summary="Support plan shared with teachers").count() == 2
+    assert [each.summary for each in case.events.all()].count("Support plan shared with teachers") == 2
 
 
 def test_withdrawn_consent_takes_the_plan_from_teachers(world, signed_in):

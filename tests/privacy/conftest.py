@@ -53,6 +53,8 @@ def recorded_child(world, child_tables):
 def _filler(field, word, rows):
     if field.is_relation:
         return rows.get(field.related_model) or (None if field.null else field.related_model.objects.first())
+    if field.name == "what":
+        return "note"
     if field.choices:
         return field.choices[0][0]
     by_type = {

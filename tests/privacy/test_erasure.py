@@ -144,7 +144,7 @@ def test_a_leaver_with_an_open_case_is_kept_until_it_closes_and_no_admin_can_tel
 
     assert leavers() == {"Zuri"}
     assert signed_in(world.counsellor).get(reverse("casework:case", args=[case.pk])).status_code == 200
-    assert LogEntry.objects.get(action="erased").what.startswith("2 students' records")
+    assert LogEntry.objects.get(action="erased").summary.startswith("2 students' records")
     client, api = signed_in(world.admin), Api(world.admin)
     assert retention.preview(world.admin, 2).due == 0
     assert client.get(reverse("schools:student", args=[spared.pk])).status_code == 404

@@ -25,6 +25,7 @@ def test_every_table_and_column_that_refers_to_a_student_is_in_the_record(
         left_out = {field.name for field in model._meta.fields} - set(record[name][0]) - {"student"}
         in_words = {"yes", "answered", "rule_id"} if "answers" in record[name][0] else set()
         joins = {"link", "invitation"} if name == "request" else set()
+        in_words |= {"caseevent": {"what", "parameters"}, "logentry": {"parameters"}}.get(name, set())
         assert left_out == (in_words | joins | SECRET) & {field.name for field in model._meta.fields}
 
 

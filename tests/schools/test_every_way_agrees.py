@@ -65,7 +65,7 @@ def test_an_import_logs_who_was_given_a_class_and_who_lost_it(world):
     roster = "ID,Name,Class,Teacher email\n9,Ana Lee,5C,{}@example.org\n"
     for teacher in ("ada", "bo"):
         apply(roster.format(teacher), school="Oak Primary")
-    logged = "\n".join(LogEntry.objects.values_list("what", flat=True))
+    logged = "\n".join(each.summary for each in LogEntry.objects.all())
     assert "(ada@example.org): added" in logged
     assert "(ada@example.org): made class teacher of 5C, Oak Primary" in logged
     assert "(ada@example.org): no longer teaches 5C, Oak Primary" in logged

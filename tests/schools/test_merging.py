@@ -165,7 +165,9 @@ def test_an_admin_sees_the_same_whether_or_not_there_are_cases(world, double, si
             logged = LogEntry.objects.latest("pk").pk
             after = client.post(address, {"same_child": "on"}, follow=True)
             entries = list(
-                LogEntry.objects.filter(pk__gt=logged).order_by("pk").values_list("action", "what")
+                LogEntry.objects.filter(pk__gt=logged)
+                .order_by("pk")
+                .values_list("action", "what", "parameters")
             )
             transaction.set_rollback(True)
         return [
@@ -176,7 +178,7 @@ def test_an_admin_sees_the_same_whether_or_not_there_are_cases(world, double, si
     without = seen()
     world.flag(), world.flag(double)
     assert seen() == without
-    assert ("changed", f"student record {double.pk} merged into record {world.student.pk}") in without[1]
+    assert ("changed", "merged", {"former": double.pk, "kept": world.student.pk}) in without[1]
 
 
 def test_a_leaver_merged_with_their_record_at_a_new_school_is_there_now(world):
@@ -217,6 +219,7 @@ def test_the_log_follows_a_merge_and_still_refuses_every_other_change(world, dou
         (world.students[1], {"student": world.student}),
         (world.student, {"student": world.students[1]}),
         (world.student, {"what": "nothing"}),
+        (world.student, {"parameters": {"text": "x"}}),
     ]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
             LogEntry.objects.filter(student=whose).update(**change)

@@ -30,7 +30,7 @@ def test_a_copied_invitation_works_once_and_cancels_the_one_before(post, newcome
     assert not works(earlier)
     assert who_is(use_link(link).client) == newcomers[0].pk
     assert not works(link)
-    assert not LogEntry.objects.filter(what__contains=link.split("/")[-2]).exists()
+    assert link.split("/")[-2] not in str(list(LogEntry.objects.values_list()))
 
 
 def test_an_emailed_link_is_not_shown_to_the_admin(world, post, newcomers, settings):

@@ -38,8 +38,8 @@ def roles_of(person):
 
 def changes():
     return [
-        entry.what.split(": ")[-1]
-        for entry in LogEntry.objects.filter(what__startswith="staff").order_by("pk")
+        entry.summary.split(": ")[-1]
+        for entry in LogEntry.objects.filter(parameters__has_key="staff").order_by("pk")
     ]
 
 

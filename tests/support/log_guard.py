@@ -5,8 +5,7 @@ from importlib import import_module
 import pytest
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-migration = import_module("screening.migrations.0002_append_only_log")
-merges = import_module("screening.migrations.0009_log_follows_a_merge")
+migration = import_module("screening.migrations.0014_kinds_and_parameters")
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -15,8 +14,7 @@ def flush_past_the_log_guard():
 
     def unguarded_flush(operations, statements):
         vendor = operations.connection.vendor
-        guard = [*migration.GUARD[vendor], *merges.ALLOW_MERGES[vendor]]
-        flush(operations, [*migration.UNGUARD[vendor], *statements, *guard])
+        flush(operations, [*migration.UNGUARD[vendor], *statements, *migration.GUARD[vendor]])
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(BaseDatabaseOperations, "execute_sql_flush", unguarded_flush)

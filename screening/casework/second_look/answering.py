@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from rules.items import ALL_ITEMS
@@ -12,7 +13,9 @@ from screening.casework.second_look.invitations import answerable
 from screening.checklists.rateable import lock_student
 from screening.checklists.saving import add_checklist
 from screening.models.answers import Answers
+from screening.models.cases import Case
 from screening.models.checklists import Checklist
+from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation, Reply
 from screening.refusal import Refused
@@ -57,6 +60,7 @@ def answer(invitation: RaterInvitation, impact: Impact, pattern: int | None = No
         answers = Answers(pattern, ALL_ITEMS)
         reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher)
     reply.save()
-    said = "does not know the student well enough" if impact.not_known else "answered"
-    changes.add_news(invitation.case_id, invitation.teacher, f"{invitation.asked_of} {said}")
-    log.record(invitation.teacher, log.Action.CHANGED, "second look", [student_id])
+    Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
+    said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
+    changes.add_event(invitation.case, invitation.teacher, said, rater=invitation.asked_of)
+    log.record(invitation.teacher, log.Action.CHANGED, log.Kind.SECOND_LOOK, [student_id])

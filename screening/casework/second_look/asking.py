@@ -6,15 +6,16 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils.formats import date_format
 
+from screening.audit import log
 from screening.casework import cases, changes
-from screening.casework.delivery import name_with_obstacle
+from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import invitations, parent_links
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.mail.outbox import queue_mails
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.event_kinds import Event
 from screening.models.schools import Student, Teaching, today_at
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.refusal import Refused
@@ -22,6 +23,12 @@ from screening.refusal import Refused
 Kind = RaterInvitation.Kind
 MOST_LIVE_LINKS = 4
 FURTHEST_RE_RATING = timedelta(days=366)
+# What the history says where the teacher can sign in, and where they cannot.
+_ASKED: dict[str, tuple[Event, Event]] = {
+    Kind.IMPACT: (Event.IMPACT_ASKED, Event.IMPACT_BLOCKED),
+    Kind.SECOND_TEACHER: (Event.CHECKLIST_ASKED, Event.CHECKLIST_BLOCKED),
+    Kind.RE_RATING: (Event.RE_RATING_ASKED, Event.RE_RATING_BLOCKED),
+}
 
 
 def teachers_at(school_id: int) -> QuerySet[User]:
@@ -35,11 +42,11 @@ def ask_teacher(
     """Asking the same thing twice makes one invitation. A new re-rating replaces the one that was booked."""
     today = case.student.school.today()
     opens_on = opens_on or today
-    if kind not in set(Kind) - {Kind.PARENT}:
+    if kind not in _ASKED:
         raise Refused("Ask a teacher about impact, for a second checklist or for a re-rating.")
     if not today <= opens_on <= today + FURTHEST_RE_RATING:
         raise Refused("Choose a date between today and a year from now.")
-    with changes.changing(counsellor, case, "second look"):
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
         _begin_gathering(counsellor, case)
         school = case.student.school
         if not teachers_at(school.pk).filter(pk=teacher.pk).exists():
@@ -50,24 +57,27 @@ def ask_teacher(
             if earlier.teacher == teacher and max(earlier.opens_on, today) == opens_on:
                 return earlier
             if kind == Kind.RE_RATING:
-                changes.add_event(case, counsellor, invitations.end(earlier))
+                invitations.end(earlier, counsellor)
         invitation = case.invitations.create(
             kind=kind, teacher=teacher, asked_by=counsellor, school=school, opens_on=opens_on
         )
-        summary = f"Asked {name_with_obstacle(teacher)}: {Kind(kind).label.lower()}"
+        parameters = {"rater": teacher.name}
+        asked, blocked = _ASKED[kind]
+        if why_unreachable(teacher):
+            asked, parameters["obstacle"] = blocked, teacher.standing
         if kind == Kind.RE_RATING:
-            summary += f" on {date_format(opens_on)}"
+            parameters["day"] = str(opens_on)
             changes.advance_version(case, None)
             if case.state == Case.State.MONITORING:
                 case.due_on = cases.next_due_date(case)
-        changes.add_event(case, counsellor, summary)
+        changes.add_event(case, counsellor, asked, **parameters)
         email_teachers(case.invitations.filter(pk=invitation.pk))
     return invitation
 
 
 def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tuple[RaterInvitation, str]:
     """Returns the invitation and its link's token, which cannot be shown again."""
-    with changes.changing(counsellor, case, "parent link"):
+    with changes.changing(counsellor, case, log.Kind.PARENT_LINK):
         _begin_gathering(counsellor, case)
         if invitations.unanswered(case).filter(link__in=parent_links.live_links()).count() >= MOST_LIVE_LINKS:
             raise Refused(f"This case already has {MOST_LIVE_LINKS} unused links. Revoke one first.")
@@ -80,17 +90,18 @@ def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tu
             parent_label=parent_label,
             link=link,
         )
-        changes.add_event(case, counsellor, f"Link made for: {invitation.asked_of}")
+        changes.add_event(case, counsellor, Event.LINK_MADE, rater=invitation.asked_of)
     return invitation, token
 
 
 def revoke(counsellor: User, invitation: RaterInvitation) -> None:
     case = invitation.case
-    with changes.changing(counsellor, case, "second look"):
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
         if case.invitations.filter(pk=invitation.pk, reply__isnull=False).exists():
             raise Refused("The answers have already arrived. If they are mistaken, set them aside.")
         if invitations.unanswered(case).filter(pk=invitation.pk).exists():
-            changes.add_event(case, counsellor, _end_and_stop_waiting(invitation, case))
+            invitations.end(invitation, counsellor)
+            _stop_waiting_for(invitation, case)
 
 
 @transaction.atomic
@@ -103,21 +114,23 @@ def revoke_for_leaver(person: User) -> None:
         lock_student(Student.objects.all(), invitation.case.student_id)
         if theirs.filter(pk=invitation.pk).exists():
             case = Case.objects.get(pk=invitation.case_id)
-            summary = f"{_end_and_stop_waiting(invitation, case)}: {person.name} has left"
+            invitations.end(
+                invitation, None, Event.REVOKED_LEAVER, Event.CANCELLED_LEAVER, leaver=person.name
+            )
+            _stop_waiting_for(invitation, case)
+            changes.advance_version(case, None)
+            case.has_news = True
             case.save()
-            changes.add_news(case.pk, None, summary)
 
 
-def _end_and_stop_waiting(invitation: RaterInvitation, case: Case) -> str:
+def _stop_waiting_for(invitation: RaterInvitation, case: Case) -> None:
     """A monitored case does not go on waiting for a re-rating that will never come."""
     was_awaited = (
         case.state == Case.State.MONITORING and case.due_on == invitation.opens_on + cases.TIME_TO_RE_RATE
     )
-    summary = invitations.end(invitation)
     if was_awaited and invitation.kind == Kind.RE_RATING:
         case.due_on = min(case.due_on, cases.next_due_date(case))
         changes.advance_version(case, None)
-    return summary
 
 
 @transaction.atomic

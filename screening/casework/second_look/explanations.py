@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from screening.audit import log
 from screening.casework import changes
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.event_kinds import Event
 from screening.refusal import Refused
 
 EXPLANATIONS = {
@@ -26,12 +28,12 @@ def save_explanations(
     if not (set(verdicts) <= set(EXPLANATIONS) and set(verdicts.values()) <= set(VERDICTS)):
         raise Refused("That is not one of the listed explanations or answers.")
     checked = {key: verdict for key, verdict in verdicts.items() if verdict}
-    with changes.changing(counsellor, case, "second look"):
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
         if checked != case.explanations:
             changes.require_open(case)
             changes.advance_version(case, version)
             case.explanations = checked
-            changes.add_event(case, counsellor, "Other explanations updated")
+            changes.add_event(case, counsellor, Event.EXPLANATIONS)
 
 
 def by_verdict(case: Case) -> list[tuple[str, list[str]]]:

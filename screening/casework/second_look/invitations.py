@@ -5,10 +5,12 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from screening.access import scope
+from screening.casework import changes
 from screening.casework.second_look.parent_links import live_links
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.consent import may_screen_q
+from screening.models.event_kinds import Event
 from screening.models.schools import today_at
 from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
 
@@ -44,10 +46,18 @@ def in_words(invitation: RaterInvitation) -> str:
     return f"Request to {invitation.asked_of}"
 
 
-def end(invitation: RaterInvitation) -> str:
-    """Revoke it and its link, with the student locked. Returns the line for the case's history."""
+def end(
+    invitation: RaterInvitation,
+    by: User | None,
+    if_request: Event = Event.REVOKED,
+    if_re_rating: Event = Event.CANCELLED,
+    **parameters: str,
+) -> None:
+    """Revoke it and its link, with the student locked, and say so in the case's history."""
     invitation.revoked_at = timezone.now()
     invitation.save(update_fields=["revoked_at"])
     ParentLink.objects.filter(invitation=invitation).update(revoked_at=invitation.revoked_at)
-    ended = "cancelled" if invitation.kind == RaterInvitation.Kind.RE_RATING else "revoked"
-    return f"{in_words(invitation)} {ended}"
+    what = if_request
+    if invitation.kind == RaterInvitation.Kind.RE_RATING:
+        what, parameters["day"] = if_re_rating, str(invitation.opens_on)
+    changes.add_event(invitation.case, by, what, rater=invitation.asked_of, **parameters)

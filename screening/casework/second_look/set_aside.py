@@ -1,27 +1,29 @@
 """Setting mistaken answers aside, and putting them back. Nothing is deleted. A closed case allows both."""
 
+from screening.audit import log
 from screening.casework import changes
 from screening.casework.second_look.evidence import Rater
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.event_kinds import Event
 from screening.models.second_look import SetAside
 
 
 def set_aside(counsellor: User, case: Case, rater: Rater, reason: str = "") -> None:
     """`rater` is one of the case's `SecondLook.respondents`."""
-    with changes.changing(counsellor, case, "second look"):
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
         _, is_new = case.student.answers_set_aside.get_or_create(
             reply=rater.reply, checklist=rater.checklist, defaults={"by": counsellor}
         )
         if is_new:
             changes.advance_version(case, None)
-            changes.add_event(case, counsellor, f"Answers from {rater.name} set aside", reason)
+            changes.add_event(case, counsellor, Event.SET_ASIDE, reason, rater=rater.name)
 
 
 def put_back(counsellor: User, case: Case, rater: Rater) -> None:
-    with changes.changing(counsellor, case, "second look"):
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
         marks = SetAside.objects.filter(student=case.student, reply=rater.reply, checklist=rater.checklist)
         removed, _ = marks.delete()
         if removed:
             changes.advance_version(case, None)
-            changes.add_event(case, counsellor, f"Answers from {rater.name} put back")
+            changes.add_event(case, counsellor, Event.PUT_BACK, rater=rater.name)

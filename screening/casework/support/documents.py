@@ -11,6 +11,7 @@ from screening.casework.support.referral_summary import summary_of, version_of
 from screening.casework.support.sharing import readers_of
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.event_kinds import Event
 from screening.models.schools import Enrolment
 from screening.models.support import CaseDocument, Disclosure, Letter, Referral, SupportPlan
 from screening.refusal import Refused
@@ -20,7 +21,7 @@ def save_plan(
     counsellor: User, case: Case, text: str, aims: str = "", shared: bool = True, version: int | None = None
 ) -> SupportPlan:
     """A shared plan goes to the student's present classes, outlasts its case and replaces any other."""
-    with changes.changing(counsellor, case, "support plan"):
+    with changes.changing(counsellor, case, log.Kind.SUPPORT_PLAN):
         if shared:
             SupportPlan.objects.filter(case__student=case.student_id).exclude(case=case).update(shared=False)
         classes = set(
@@ -36,28 +37,28 @@ def save_plan(
         return plan
 
 
-def _how_far_shared(plan: SupportPlan) -> str:
+def _how_far_shared(plan: SupportPlan) -> Event:
     if not plan.shared:
-        return "Support plan saved, not shared"
+        return Event.PLAN_SAVED
     readers = readers_of(plan.case)
     if not readers.reached:
-        return "Support plan saved. No teacher can see it yet"
-    return f"Support plan shared with {'some ' if readers.cannot_sign_in else ''}teachers"
+        return Event.PLAN_UNSEEN
+    return Event.PLAN_PART_SHARED if readers.cannot_sign_in else Event.PLAN_SHARED
 
 
 def save_letter(counsellor: User, case: Case, text: str, version: int | None = None) -> Letter:
-    with changes.changing(counsellor, case, "letter to parents"):
+    with changes.changing(counsellor, case, log.Kind.LETTER):
         letter = Letter.objects.filter(case=case).first() or Letter(case=case)
         if _save(letter, counsellor, version, text=text):
-            changes.add_event(case, counsellor, "Letter to parents saved")
+            changes.add_event(case, counsellor, Event.LETTER_SAVED)
         return letter
 
 
 def save_referral(counsellor: User, case: Case, text: str, version: int | None = None) -> Referral:
-    with changes.changing(counsellor, case, "referral summary"):
+    with changes.changing(counsellor, case, log.Kind.REFERRAL_SUMMARY):
         referral = Referral.objects.filter(case=case).first() or Referral(case=case)
         if _save(referral, counsellor, version, text=text):
-            changes.add_event(case, counsellor, "Referral summary saved")
+            changes.add_event(case, counsellor, Event.REFERRAL_SAVED)
         return referral
 
 
@@ -75,7 +76,7 @@ def record_disclosure(
         raise Refused("Say on what basis the summary was shared.")
     if dated > case.student.school.today():
         raise Refused("Record a disclosure once it has happened: the date cannot be in the future.")
-    with changes.changing(counsellor, case, "disclosure"):
+    with changes.changing(counsellor, case, log.Kind.DISCLOSURE):
         if not hasattr(case, "referral"):
             raise Refused("Write the referral summary first.")
         copy = summary_of(case)
@@ -98,8 +99,8 @@ def record_disclosure(
         if case.is_open and case.state != Case.State.REFERRED:
             cases.enter_state(counsellor, case, Case.State.REFERRED)
             changes.advance_version(case, None)
-        changes.add_event(case, counsellor, f"Referral summary given to {recipient}")
-        log.record(counsellor, log.Action.EXPORTED, "referral summary", [case.student_id])
+        changes.add_event(case, counsellor, Event.REFERRAL_GIVEN, recipient=recipient)
+        log.record(counsellor, log.Action.EXPORTED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
         return case.disclosures.create(copy=copy, **details)
 
 

@@ -13,14 +13,12 @@ from itertools import groupby
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from screening.access import scope
-from screening.audit import kinds
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
+from screening.models.log_kinds import ADMINISTRATIVE
 
 VEILED = "screening record"
-_ADMINISTRATIVE = Q(what__in=kinds.ADMINISTRATIVE) & (
-    Q(action=Action.CHANGED) | Q(by__is_admin=True) | Q(by=None)
-)
+_ADMINISTRATIVE = Q(what__in=ADMINISTRATIVE) & (Q(action=Action.CHANGED) | Q(by__is_admin=True) | Q(by=None))
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def lines_of(entries: Iterable[LogEntry]) -> list[Line]:
 def _likeness(entry: LogEntry) -> tuple[User | None, str, str, datetime]:
     minute = entry.at.replace(second=0, microsecond=0)
     if entry.in_full:  # type: ignore[attr-defined]
-        return entry.by, entry.action, entry.what, minute
+        return entry.by, entry.action, entry.summary, minute
     return entry.by, entry.action, VEILED, minute.replace(minute=0)
 
 

@@ -21,7 +21,7 @@ def search_log(request: StaffRequest) -> HttpResponse:
         page = form.cleaned_data["page"] or 1
         entries = list(form.entries()[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
         if page == 1:
-            log.record(request.user, log.Action.VIEWED, "log")
+            log.record(request.user, log.Action.VIEWED, log.Kind.LOG)
     context = {
         "form": form,
         "lines": lines_of(entries[:PAGE_SIZE]),

@@ -56,13 +56,17 @@ def showing_conflict(form: forms.Form) -> Iterator[None]:
 def render_case_form(
     request: StaffRequest, case: Case, form: forms.Form, template: str = "pages/form.html", **page: Any
 ) -> HttpResponse:
-    log.record(request.user, log.Action.VIEWED, "case", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.CASE, [case.student_id])
     context = {"form": form, "caption": case.student.name, "back": case_address(request, case)}
     return render(request, template, context | page)
 
 
 def render_student_form(
-    request: StaffRequest, student: Student, form: forms.Form, logged_as: str = "student", **page: Any
+    request: StaffRequest,
+    student: Student,
+    form: forms.Form,
+    logged_as: log.Kind = log.Kind.STUDENT,
+    **page: Any,
 ) -> HttpResponse:
     log.record(request.user, log.Action.VIEWED, logged_as, [student.pk])
     return render(request, "pages/form.html", {"form": form, "caption": student.name, **page})

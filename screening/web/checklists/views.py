@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from rules.items import ITEMS, YES_MEANS
 from screening.access import scope
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.checklists import newcomers
 from screening.checklists.rateable import OffTheList
 from screening.checklists.saving import Conflict, save_class_row, sign_off
@@ -45,7 +45,7 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             return redirect(_after_saving(request, school_class, window, undoable))
     rows = presenters.class_rows(request.user, school_class, window, order, unsaved)
     shown = {student.pk for student, row in rows if row}
-    log.record(request.user, log.Action.VIEWED, "class checklist", shown)
+    log.record(request.user, log.Action.VIEWED, log.Kind.CLASS_CHECKLIST, shown)
     context = {
         **_class_context(request, school_class, window),
         "progress": progress_of([(window, school_class)])[0],
@@ -140,7 +140,7 @@ def history(request: StaffRequest, class_id: int, window_id: int, student_id: in
     school_class, window = scope.class_in_window(request.user, class_id, window_id)
     checklists = scope.class_checklists(request.user, school_class, window).filter(may_screen_q("student__"))
     checklist = get_object_or_404(checklists.select_related("student"), student=student_id)
-    log.record(request.user, log.Action.VIEWED, "checklist history", [student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.CHECKLIST_HISTORY, [student_id])
     revisions = [
         (revision, presenters.in_words(revision.answers), presenters.result_of(revision, school_class))
         for revision in checklist.revisions.select_related("by").order_by("-version")
@@ -193,7 +193,7 @@ def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id
         student,
         forms.Form(posted(request)),
         lambda: newcomers.record_parents_yes(request.user, school_class, student_id),
-        logged_as=kinds.CONSENT,
+        logged_as=log.Kind.CONSENT,
         done="The parent's yes is recorded. You can rate this student now.",
         back=f"{reverse('checklists:class', args=[class_id, window_id])}#s{student_id}",
         title="Has a parent agreed to screening?",
@@ -206,7 +206,7 @@ def _read_row(teacher: User, school_class: SchoolClass, window: Window, student_
     student = scope.students_in(school_class).filter(may_screen_q(), pk=student_id).first()
     if student is None:
         raise OffTheList
-    log.record(teacher, log.Action.VIEWED, "checklist", [student_id])
+    log.record(teacher, log.Action.VIEWED, log.Kind.CHECKLIST, [student_id])
     saved = scope.class_checklists(teacher, school_class, window).filter(student=student).first()
     return saved or Checklist(student=student)
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from rules.items import ITEMS
 from screening.access import scope
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.consent.recording import record_consent, refusing
 from screening.models.consent import may_screen_q, may_train_q, with_consent
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, School
@@ -53,7 +53,7 @@ def _ask_about_refusals(request: StaffRequest, form: ConsentForm) -> HttpRespons
     if not (count := found.count()):
         return None
     students = marking_namesakes(with_date_of_no(found).order_by(*BY_FAMILY_NAME)[:_MOST_REFUSALS_SHOWN])
-    log.record(request.user, log.Action.VIEWED, kinds.CONSENT, [each.pk for each in students])
+    log.record(request.user, log.Action.VIEWED, log.Kind.CONSENT, [each.pk for each in students])
     return render(request, "consent/refusals.html", {"form": form, "students": students, "count": count})
 
 
@@ -80,7 +80,7 @@ def class_consent(request: StaffRequest, class_id: int) -> HttpResponse:
     students = marking_namesakes(with_consent(in_class).order_by(*BY_FAMILY_NAME))
     form = ClassConsentForm(posted(request), school=school_class.school, students=in_class)
     if not form.is_bound:
-        log.record(request.user, log.Action.VIEWED, kinds.CONSENT, [each.pk for each in students])
+        log.record(request.user, log.Action.VIEWED, log.Kind.CONSENT, [each.pk for each in students])
     ticked = set(request.POST.getlist("students"))
     rows = [(each, str(each.pk) in ticked) for each in students]
     return _ask_about_refusals(request, form) or form_page(

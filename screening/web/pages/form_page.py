@@ -61,7 +61,7 @@ def page_about_student(
     student: Student,
     form: forms.BaseForm,
     act: Callable[[], object],
-    logged_as: str,
+    logged_as: log.Kind,
     done: str,
     back: str,
     then: str = "",

@@ -14,12 +14,13 @@ from django.views.generic import FormView
 from screening.accounts import two_step
 from screening.accounts.changes import log_change
 from screening.accounts.sessions import end_sessions
+from screening.models.log_kinds import Kind
 from screening.web.access.roles import StaffRequest
 
 
 class Logged(FormView):
     request: StaffRequest
-    change: str
+    change: Kind
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(two_step_required=two_step.is_required(self.request.user), **kwargs)
@@ -31,7 +32,7 @@ class Logged(FormView):
 
 
 class TurnOn(Logged, ActivateTOTPView):
-    change = "two-step sign-in turned on"
+    change = Kind.TWO_STEP_ON
 
     def form_valid(self, form: Form) -> HttpResponse:
         # They began with a password alone, and would now count as having a second step.
@@ -42,12 +43,12 @@ class TurnOn(Logged, ActivateTOTPView):
 class TurnOff(Logged, DeactivateTOTPView):
     """Allowed even where a second step is required: it is how a new phone is set up, which comes next."""
 
-    change = "two-step sign-in turned off"
+    change = Kind.TWO_STEP_OFF
     success_url = reverse_lazy("account")
 
 
 class NewRecoveryCodes(Logged, GenerateRecoveryCodesView):
-    change = "new recovery codes made"
+    change = Kind.RECOVERY_CODES
 
 
 class SecondStep(AuthenticateView):

@@ -15,5 +15,5 @@ def teacher_inbox(user: User) -> dict[str, Any]:
     )
     plans = list(plans_shared_with(user).select_related("case__student").order_by("-saved_at"))
     named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
-    log.record(user, log.Action.VIEWED, "list of requests and plans", named)
+    log.record(user, log.Action.VIEWED, log.Kind.INBOX, named)
     return {"inbox_invitations": invitations, "inbox_plans": plans}

@@ -54,7 +54,7 @@ def plan(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "plan"):
         return _redirect_to("support:edit_plan", request, case)
-    log.record(request.user, log.Action.VIEWED, "support plan", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [case.student_id])
     context = _case_context(request, case) | {"plan": case.plan, "re_rating": booked_re_rating(case)}
     return render(request, "casework/support/plan.html", context)
 
@@ -62,7 +62,7 @@ def plan(request: StaffRequest, case_id: int) -> HttpResponse:
 @role_required(Role.TEACHER)
 def shared_plan(request: StaffRequest, plan_id: int) -> HttpResponse:
     plan = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
-    log.record(request.user, log.Action.VIEWED, "support plan", [plan.case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [plan.case.student_id])
     context = {"plan": plan, "student": plan.case.student, "re_rating": booked_re_rating(plan.case)}
     return render(request, "casework/support/plan.html", context)
 
@@ -86,7 +86,7 @@ def letter(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "letter"):
         return _redirect_to("support:edit_letter", request, case)
-    log.record(request.user, log.Action.VIEWED, "letter to parents", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.LETTER, [case.student_id])
     return render(request, "casework/support/letter.html", _case_context(request, case))
 
 
@@ -109,7 +109,7 @@ def referral(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "referral"):
         return _redirect_to("support:edit_referral", request, case)
-    log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
     summary = summary_of(case)
     context = {
         "summary": summary,
@@ -151,6 +151,6 @@ def record_disclosure(request: StaffRequest, case_id: int) -> HttpResponse:
 def disclosed_copy(request: StaffRequest, case_id: int, disclosure_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     disclosure = get_object_or_404(case.disclosures.exclude(copy__isnull=True), pk=disclosure_id)
-    log.record(request.user, log.Action.VIEWED, "referral summary", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
     context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.copy}
     return render(request, "casework/support/disclosed_copy.html", context)

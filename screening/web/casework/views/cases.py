@@ -25,7 +25,7 @@ from screening.web.pages.form_page import posted, showing_refusal
 @role_required(Role.COUNSELLOR)
 def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    log.record(request.user, log.Action.VIEWED, "case", [case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.CASE, [case.student_id])
     file = CaseFile(case)
     look = SecondLook(file)
     context = {

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.formats import date_format
 
 from screening.access import scope
+from screening.audit import log
 from screening.casework import outcomes
 from screening.models.cases import Outcome
 from screening.models.consent import may_train_q
@@ -85,7 +86,7 @@ def remove_outcome(request: StaffRequest, outcome_id: int) -> HttpResponse:
         request,
         outcome.student,
         form,
-        logged_as="outcome",
+        logged_as=log.Kind.OUTCOME,
         title="Remove this outcome?",
         intro=f"“{outcome.finding}” will be removed, and left out of later training. Do this only for a "
         "mistake: if a later assessment found something else, record that as a new outcome.",

@@ -28,7 +28,7 @@ def case_queue(request: StaffRequest) -> HttpResponse:
     ids = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = queue.queue_rows(list(page))
-    log.record(request.user, log.Action.VIEWED, "case queue", {case.student_id for case in shown})
+    log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {case.student_id for case in shown})
     context = {
         "form": form,
         "page": page,

@@ -42,7 +42,7 @@ def sample(request: StaffRequest, window_id: int) -> HttpResponse:
         .select_related("student")
         .order_by("pk")
     )
-    log.record(request.user, log.Action.VIEWED, "random sample", [case.student_id for case in drawn])
+    log.record(request.user, log.Action.VIEWED, log.Kind.RANDOM_SAMPLE, [case.student_id for case in drawn])
     context = {
         "form": form,
         "window": window,

@@ -36,7 +36,7 @@ def find_students(request: StaffRequest) -> HttpResponse:
             .order_by("-is_active", *BY_FAMILY_NAME)
         )
         page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-        log.record(request.user, log.Action.VIEWED, "student search", [student.pk for student in page])
+        log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT_SEARCH, [student.pk for student in page])
     return render(request, "casework/students.html", {"form": form, "page": page})
 
 
@@ -45,7 +45,7 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
     student = get_object_or_404(
         scope.students_counselled(request.user).select_related("school"), pk=student_id
     )
-    log.record(request.user, log.Action.VIEWED, "student", [student.pk])
+    log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT, [student.pk])
     return render(
         request,
         "casework/student.html",
@@ -58,7 +58,7 @@ def class_concern(request: StaffRequest, class_id: int) -> HttpResponse:
     """A teacher's way to any of their students, whether or not a window is open."""
     school_class = get_object_or_404(scope.classes_taught(request.user), pk=class_id)
     students = with_consent(scope.students_in(school_class)).order_by(*BY_FAMILY_NAME)
-    log.record(request.user, log.Action.VIEWED, "class list", [student.pk for student in students])
+    log.record(request.user, log.Action.VIEWED, log.Kind.CLASS_LIST, [student.pk for student in students])
     return render(
         request, "casework/class_concern.html", {"school_class": school_class, "students": students}
     )

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from screening.access.search import named_q
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, SchoolClass
 from screening.privacy.merging import merge_students, merged_entry
 from screening.schools.likeness import lookalikes
@@ -21,7 +21,7 @@ from screening.web.schools.views.students import MOST_LOOKALIKES, any_student
 @searches_by("text")
 def choose_other(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [student_id])
     search = SearchForm(search_terms(request))
     others = known_to_admins().exclude(pk=student_id).select_related("school")
     if searched := search.is_valid() and search.cleaned_data["text"]:

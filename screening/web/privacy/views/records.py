@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, Student
 from screening.privacy import erasure, retention
 from screening.privacy.record import Fact, Section, as_json, whole_record
@@ -39,7 +39,7 @@ def _as_table(section: Section) -> list[list[Fact]]:
 def home(request: StaffRequest) -> HttpResponse:
     held = Student.objects.filter(on_hold=True).select_related("school").order_by(*BY_FAMILY_NAME)
     page = Paginator(held, PAGE_SIZE).get_page(request.GET.get("page"))
-    log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [each.pk for each in page])
+    log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [each.pk for each in page])
     context = {"page": page, "students": marking_namesakes(page), "search": SearchForm()}
     return render(request, "privacy/home.html", context)
 

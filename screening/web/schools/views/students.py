@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.access.search import named_q
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.consent.standing import record_that_holds
 from screening.models.consent import with_consent
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, School, SchoolClass, Student
@@ -46,7 +46,7 @@ def student_form_page(
     request: StaffRequest, student: Student, form: forms.BaseForm, act: Callable[[], object], **context: Any
 ) -> HttpResponse:
     back = reverse("schools:student", args=[student.pk])
-    return page_about_student(request, student, form, act, kinds.ROSTER_ENTRY, back=back, **context)
+    return page_about_student(request, student, form, act, log.Kind.ROSTER_ENTRY, back=back, **context)
 
 
 @role_required(Role.ADMIN)
@@ -120,7 +120,7 @@ def add_student(request: StaffRequest, school_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, [student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [student_id])
     enrolments = list(student.enrolments.select_related("school_class").order_by("-pk"))
     consent_records = list(student.consent_records.select_related("recorded_by").order_by("-dated", "-pk"))
     context = {

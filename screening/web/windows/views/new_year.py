@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, School
 from screening.models.windows import Window
 from screening.refusal import Refused
@@ -85,7 +85,7 @@ def _preview(request: StaffRequest, school: School, year: YearPlan) -> dict[str,
         next_names |= teachers_of.keys()
     placed = {student for student, steps in year.steps_of.items() if any(step.next_class for step in steps)}
     torn = list(school.students.filter(pk__in=year.torn).order_by(*BY_FAMILY_NAME))
-    log.record(request.user, log.Action.VIEWED, kinds.ROSTER_ENTRY, year.torn)
+    log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, year.torn)
     coming = school.windows.filter(every_class=False, opens_on__gt=school.today())
     return {
         "school": school,

@@ -33,7 +33,7 @@ def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse
             return redirect("checklists:classes")
     if not answerable().filter(pk=asked.pk).exists():
         return render(request, "casework/second_look/not_needed.html", status=410)
-    log.record(request.user, log.Action.VIEWED, "second look questions", [asked.case.student_id])
+    log.record(request.user, log.Action.VIEWED, log.Kind.SECOND_LOOK_QUESTIONS, [asked.case.student_id])
     return render(
         request, "casework/second_look/teacher.html", {"form": form, "asked": asked, "yes_means": YES_MEANS}
     )
@@ -61,7 +61,7 @@ def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
         # One page for every cause, so that it tells a stranger nothing.
         return render(request, "casework/second_look/link_ended.html", status=410)
     student = asked.case.student
-    log.record(None, log.Action.VIEWED, "parent link", [student.pk])
+    log.record(None, log.Action.VIEWED, log.Kind.PARENT_LINK, [student.pk])
     context = {
         "form": form,
         "child": student.given_name,

@@ -1,0 +1,95 @@
+"""Everything that a case's history can say. Events keep a kind's value for good, so none may change."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Any, Self
+
+from django.utils.formats import date_format
+
+from screening.models.accounts import Standing
+
+# Why a teacher cannot see what they are sent.
+OBSTACLES: dict[str, str] = {
+    Standing.NOT_INVITED: "Not invited",
+    Standing.EXPIRED: "Invitation expired",
+    Standing.INVITED: "Has never signed in",
+    Standing.LEFT: "Has left",
+}
+
+
+class Event(StrEnum):
+    """A stored value, its sentence, and the `CaseEvent.Kind` that it is filed under."""
+
+    sentence: str
+    filed_under: str
+
+    def __new__(cls, value: str, sentence: str = "", filed_under: str = "update") -> Self:
+        event = str.__new__(cls, value)
+        event._value_, event.sentence, event.filed_under = value, sentence, filed_under
+        return event
+
+    NOTE = "note", "Note", "note"
+    CONCERN = "concern", "Concern raised", "concern"
+    GATHERING = "gathering", "Decision: gather more information", "decision"
+    MONITORING = "monitoring", "Decision: support in school and monitor", "decision"
+    REFERRED = "referred", "Decision: refer for assessment", "decision"
+    CLOSED = "closed", "Decision: close the case", "decision"
+    FLAGGED = "flagged", "A class checklist flagged the student", "flag"
+    FLAG_REOPENED = "flag_reopened", "Reopened: a correction brought the flag back", "flag"
+    STILL_FLAGGED = "still_flagged", "Answers corrected. They still flag the student", "correction"
+    FLAG_BACK = "flag_back", "A correction brought the flag back", "correction"
+    ONE_FLAG_REMOVED = "one_flag_removed", "A correction removed one flag. Another still stands", "correction"
+    FLAG_REMOVED = "flag_removed", "A correction removed the flag", "correction"
+    WITHDRAWN = "withdrawn", "Withdrawn: a correction removed the flag", "correction"
+    NOT_FLAGGED = "not_flagged", "A class checklist was filled in, without a flag"
+    REOPENED = "reopened", "Reopened"
+    ASSIGNED = "assigned", "Assigned to {owner}"
+    UNASSIGNED = "unassigned", "Owner removed"
+    HIGH = "high", "High priority"
+    NORMAL = "normal", "Normal priority"
+    LOW = "low", "Low priority"
+    DUE = "due", "Due {day}"
+    CONFIRMED = "confirmed", "Outcome recorded: ADHD confirmed"
+    NOT_CONFIRMED = "not_confirmed", "Outcome recorded: ADHD not confirmed"
+    OUTCOME_REMOVED = "outcome_removed", "Outcome removed as a mistake"
+    EXPLANATIONS = "explanations", "Other explanations updated"
+    PLAN_SAVED = "plan_saved", "Support plan saved, not shared"
+    PLAN_UNSEEN = "plan_unseen", "Support plan saved. No teacher can see it yet"
+    PLAN_PART_SHARED = "plan_part_shared", "Support plan shared with some teachers"
+    PLAN_SHARED = "plan_shared", "Support plan shared with teachers"
+    LETTER_SAVED = "letter_saved", "Letter to parents saved"
+    REFERRAL_SAVED = "referral_saved", "Referral summary saved"
+    REFERRAL_GIVEN = "referral_given", "Referral summary given to {recipient}"
+    MERGED = "merged", "Two records of this student were merged. This case continues case {number} too"
+    MERGED_AWAY = (
+        "merged_away",
+        "Closed: two records of this student were merged. It continues as case {number}",
+    )
+    IMPACT_BLOCKED = "impact_blocked", "Asked {rater} ({obstacle}): impact and duration"
+    CHECKLIST_BLOCKED = "checklist_blocked", "Asked {rater} ({obstacle}): second teacher's checklist"
+    RE_RATING_BLOCKED = "re_rating_blocked", "Asked {rater} ({obstacle}): re-rating on {day}"
+    IMPACT_ASKED = "impact_asked", "Asked {rater}: impact and duration"
+    CHECKLIST_ASKED = "checklist_asked", "Asked {rater}: second teacher's checklist"
+    RE_RATING_ASKED = "re_rating_asked", "Asked {rater}: re-rating on {day}"
+    LINK_MADE = "link_made", "Link made for: {rater}"
+    REVOKED = "revoked", "Request to {rater} revoked"
+    REVOKED_AT_CLOSE = "revoked_at_close", "Request to {rater} revoked: the case was closed"
+    REVOKED_LEAVER = "revoked_leaver", "Request to {rater} revoked: {leaver} has left"
+    CANCELLED = "cancelled", "Re-rating by {rater} on {day} cancelled"
+    CANCELLED_AT_CLOSE = "cancelled_at_close", "Re-rating by {rater} on {day} cancelled: the case was closed"
+    CANCELLED_LEAVER = "cancelled_leaver", "Re-rating by {rater} on {day} cancelled: {leaver} has left"
+    SET_ASIDE = "set_aside", "Answers from {rater} set aside"
+    PUT_BACK = "put_back", "Answers from {rater} put back"
+    ANSWERED = "answered", "{rater} answered"
+    NOT_KNOWN = "not_known", "{rater} does not know the student well enough"
+    # Only in events from earlier releases.
+    VERBATIM = "verbatim", "{text}"
+
+    def in_words(self, parameters: dict[str, Any]) -> str:
+        """The parameter `also` lists further events of the same change, each a sentence of its own."""
+        words = dict(parameters)
+        if "day" in words:
+            words["day"] = date_format(date.fromisoformat(words["day"]))
+        if "obstacle" in words:
+            words["obstacle"] = OBSTACLES[words["obstacle"]].lower()
+        return ". ".join(Event(each).sentence.format_map(words) for each in (self, *words.get("also", ())))

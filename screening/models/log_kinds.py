@@ -1,0 +1,120 @@
+"""Every kind of log entry, with its sentence. Entries keep a kind's value for good, so none may change."""
+
+from enum import StrEnum
+from typing import Self
+
+_ADMINS_SEE_STUDENT = True
+
+
+class Kind(StrEnum):
+    """A stored value, its sentence where that differs, and whether admins are told which student it names."""
+
+    sentence: str
+    admins_see_student: bool
+
+    def __new__(cls, value: str, sentence: str = "", admins_see_student: bool = False) -> Self:
+        kind = str.__new__(cls, value)
+        kind._value_, kind.sentence, kind.admins_see_student = value, sentence or value, admins_see_student
+        return kind
+
+    # The records about a student that admins keep.
+    ROSTER_ENTRY = "roster entry", "roster entry", _ADMINS_SEE_STUDENT
+    CONSENT = "consent", "consent", _ADMINS_SEE_STUDENT
+    HOLD = "hold placed", "hold placed", _ADMINS_SEE_STUDENT
+    HOLD_LIFTED = "hold lifted", "hold lifted", _ADMINS_SEE_STUDENT
+    # The records about a student that are veiled from admins.
+    CASE = "case"
+    CASE_NOTE = "case note"
+    CASE_QUEUE = "case queue"
+    CHECKLIST = "checklist"
+    CHECKLIST_HISTORY = "checklist history"
+    CLASS_CHECKLIST = "class checklist"
+    CLASS_LIST = "class list"
+    CONCERN = "concern"
+    DISCLOSURE = "disclosure"
+    LETTER = "letter to parents"
+    INBOX = "list of requests and plans"
+    OUTCOME = "outcome"
+    PARENT_LINK = "parent link"
+    PAST_RECORDS_IMPORT = "past records, by import"
+    PAST_RECORDS_PREVIEW = "past records, in a preview"
+    RANDOM_SAMPLE = "random sample"
+    REFERRAL_SUMMARY = "referral summary"
+    RESULTS = "results"
+    SECOND_LOOK = "second look"
+    SECOND_LOOK_QUESTIONS = "second look questions"
+    STUDENT = "student"
+    STUDENT_SEARCH = "student search"
+    SUPPORT_PLAN = "support plan"
+    WHOLE_RECORD = "whole record"
+    # About no student.
+    BACKUP = "backup"
+    LOG = "log"
+    ERASED_ON_REQUEST = "one student's record, on request"
+    ROSTER_IMPORT = "roster import"
+    ROSTER_PREVIEW = "roster preview"
+    TRAINING_RUN = "training run"
+    TRAINING_SETTINGS = "training settings"
+    SCHOOL = "school", "school: {school}"
+    OPT_IN = "opt_in", "consent set to opt-in: {school}"
+    OPT_OUT = "opt_out", "consent set to opt-out: {school}"
+    TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
+    NEW_YEAR = "new_year", "new school year: {school}"
+    CLASS = "class", "class: {class_name}"
+    CLASSES_CLOSED = "classes_closed", "closed classes: {classes}"
+    WINDOW = "window", "window: {window}, {school}"
+    WINDOW_CLOSED = "window_closed", "window closed: {window}, {school}"
+    WINDOW_REOPENED = "window_reopened", "window reopened: {window}, {school}"
+    REMINDERS = "reminders", "reminders queued: {window}, {school}"
+    RULES = "rules", "rule set, version {version}"
+    RULES_ACTIVATED = "rules_activated", "active rule set, to version {version}"
+    RULES_IMPORTED = "rules_imported", "imported rule set, version {version}"
+    MERGED = "merged", "student record {former} merged into record {kept}"
+    RETENTION = "retention", "retention period in years: {years}"
+    NO_RETENTION = "no_retention", "retention period in years: none"
+    ONE_DUE = "one_due", "one student's record, after the retention period, unless a case is open"
+    MANY_DUE = "many_due", "{count} students' records, after the retention period, unless a case is open"
+    INVITATIONS = "invitations", "staff: invitations queued for email for {count}"
+    INVITATION_LINKS = "invitation_links", "staff: invitations made as links for {count}"
+    # About a member of staff. Their address is a label; their number lasts.
+    ADDED = "added", "staff {staff} ({email}): added"
+    RENAMED = "renamed", "staff {staff} ({email}): name changed"
+    NEW_EMAIL = "new_email", "staff {staff} ({email}): email changed to {new_email}"
+    LEFT = "left", "staff {staff} ({email}): marked as left"
+    BROUGHT_BACK = "brought_back", "staff {staff} ({email}): brought back"
+    FIRST_ADMIN = "first_admin", "staff {staff} ({email}): made the first admin"
+    ADMIN = "admin", "staff {staff} ({email}): made an admin"
+    NOT_ADMIN = "not_admin", "staff {staff} ({email}): no longer an admin"
+    COUNSELLOR = "counsellor", "staff {staff} ({email}): made a counsellor at {school}"
+    NOT_COUNSELLOR = "not_counsellor", "staff {staff} ({email}): no longer a counsellor at {school}"
+    CLASS_TEACHER = "class_teacher", "staff {staff} ({email}): made class teacher of {class_name}, {school}"
+    CO_TEACHER = "co_teacher", "staff {staff} ({email}): made co-teacher of {class_name}, {school}"
+    SUBJECT_TEACHER = (
+        "subject_teacher",
+        "staff {staff} ({email}): made subject teacher of {class_name}, {school}",
+    )
+    NOT_TEACHER = "not_teacher", "staff {staff} ({email}): no longer teaches {class_name}, {school}"
+    INVITATION = "invitation", "staff {staff} ({email}): invitation queued for email"
+    INVITATION_LINK = "invitation_link", "staff {staff} ({email}): invitation link made"
+    RESET = "reset", "staff {staff} ({email}): password reset queued for email"
+    RESET_LINK = "reset_link", "staff {staff} ({email}): password reset link made"
+    PASSWORD = "password", "staff {staff} ({email}): chose a password"
+    LINKED = "linked", "staff {staff} ({email}): linked to {provider}"
+    UNLINKED = "unlinked", "staff {staff} ({email}): single sign-on unlinked"
+    TWO_STEP_ON = "two_step_on", "staff {staff} ({email}): two-step sign-in turned on"
+    TWO_STEP_OFF = "two_step_off", "staff {staff} ({email}): two-step sign-in turned off"
+    TWO_STEP_RESET = "two_step_reset", "staff {staff} ({email}): two-step sign-in reset"
+    RECOVERY_CODES = "recovery_codes", "staff {staff} ({email}): new recovery codes made"
+    TOKEN_MADE = "token_made", "staff {staff} ({email}): made API token {token}"
+    TOKEN_REVOKED = "token_revoked", "staff {staff} ({email}): revoked API token {token}"
+    # Only in entries from earlier releases.
+    REMINDERS_SENT = "reminders_sent", "reminders sent: {window}, {school}"
+    ONE_EXPIRED = "one_expired", "one student's record, after the retention period"
+    MANY_EXPIRED = "many_expired", "{count} students' records, after the retention period"
+    INVITATIONS_SENT = "invitations_sent", "staff: invitations emailed for {count}"
+    INVITATION_SENT = "invitation_sent", "staff {staff} ({email}): invitation emailed"
+    RESET_SENT = "reset_sent", "staff {staff} ({email}): password reset emailed"
+    VERBATIM = "verbatim", "{text}"
+
+
+ADMINISTRATIVE = tuple(kind for kind in Kind if kind.admins_see_student)
