@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "allauth.mfa",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.openid_connect",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -183,10 +184,29 @@ CONTENT_SECURITY_POLICY = {
 
 API_REQUESTS_A_MINUTE = env.whole_number("HCAD_API_REQUESTS_A_MINUTE", default=600, least=1)
 REST_FRAMEWORK = {
-    "DEFAULT_SCHEMA_CLASS": "screening.api.schema.EndpointSchema",
+    # A token and never a cookie, so another site cannot make a browser call the API.
+    "DEFAULT_AUTHENTICATION_CLASSES": ["screening.api.guards.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["screening.api.guards.TokenThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["screening.api.guards.LimitedJson"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "screening.api.paging.KeysetPagination",
+    "DEFAULT_SCHEMA_CLASS": "screening.api.schema.ApiSchema",
+    "EXCEPTION_HANDLER": "screening.api.errors.error_response",
     # An error may quote input that is not valid Unicode.
     "UNICODE_JSON": False,
     "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Class Checklist API",
+    "DESCRIPTION": "Screening checklists, cases and rule sets. It screens, and never diagnoses.",
+    "VERSION": "1",
+    "SORT_OPERATION_PARAMETERS": False,
+    # Choices stay beside their fields, and are not moved into named components.
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
 }
 
 MAIL_CONFIGURED = bool(env.text("EMAIL_URL"))

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from rules.answer_files import SPELLINGS
-from rules.items import BY_KEY, ITEMS, KEYS, PATTERN_COUNT
+from rules.items import BY_KEY, ITEMS, KEYS, PATTERN_COUNT, YES_MEANS
 from rules.ruleset import Level, Rule
 from rules.strategies import leaning, strategies_for
 from screening.models.answers import Answers
@@ -31,10 +32,32 @@ def read_answers(sent: Any) -> Answers:
     return Answers(yes, answered)
 
 
-class AnswersField(serializers.Field):
+def _schema(answer: dict[str, Any], advice: str = "") -> dict[str, Any]:
+    return {
+        "type": "object",
+        "description": f"Yes means “{YES_MEANS}”. Null is unanswered, which is never “no”.{advice}",
+        "properties": {item.key: {**answer, "description": f"{item.wording}."} for item in ITEMS},
+        "additionalProperties": False,
+    }
+
+
+_ANSWER = {"type": "boolean", "nullable": True}
+_SPELT = [
+    _ANSWER,
+    {"type": "integer", "enum": [1, 0]},
+    {"type": "string", "enum": ["yes", "no", "y", "n", "1", "0", "true", "false", ""]},
+]
+_ADVICE = " So is an item that is left out. Write yes/no, y/n, 1/0 or true/false, in any case."
+
+
+@extend_schema_field(_schema({"anyOf": _SPELT}, _ADVICE), component_name="SentAnswers")
+class SentAnswersField(serializers.Field):
     def to_internal_value(self, data: Any) -> Answers:
         return read_answers(data)
 
+
+@extend_schema_field(_schema(_ANSWER), component_name="Answers")
+class AnswersField(serializers.Field):
     def to_representation(self, value: Answers) -> dict[str, bool | None]:
         return {item.key: bool(value.yes & item.bit) if value.answered & item.bit else None for item in ITEMS}
 

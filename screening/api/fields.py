@@ -1,5 +1,6 @@
 """What every endpoint's input is made from."""
 
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
@@ -9,14 +10,17 @@ from rest_framework import serializers
 from screening.web.pages.forms import check_year
 
 
-class Input(serializers.Serializer):
-    """Refuses a name that it does not know: a misspelt filter or field must not be passed over."""
+def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
+    """A misspelt filter or field must not be passed over."""
+    if unknown := [name for name in names if name not in known]:
+        message = f"This is not taken here. The names are: {', '.join(known) or 'none'}."
+        raise serializers.ValidationError(dict.fromkeys(unknown, message))
 
+
+class Input(serializers.Serializer):
     def to_internal_value(self, data: Any) -> Any:
-        known = [name for name, field in self.fields.items() if not field.read_only]
-        if isinstance(data, dict) and (unknown := [name for name in data if name not in known]):
-            message = f"This is not taken here. The names are: {', '.join(known) or 'none'}."
-            raise serializers.ValidationError(dict.fromkeys(unknown, message))
+        if isinstance(data, dict):
+            refuse_unknown(data, [name for name, field in self.fields.items() if not field.read_only])
         return super().to_internal_value(data)
 
 

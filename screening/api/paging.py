@@ -1,51 +1,50 @@
-"""Lists: their filters, and their pages.
-
-A page starts after the last record of the one before, so it needs no count, costs the same however deep
-it is, and skips nothing. The framework's cursors count through ties, and do skip when a record goes.
-"""
-
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from rest_framework import serializers
-
-from screening.api.fields import Input
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 PAGE_SIZE = 100
-LARGEST_PAGE = 500
+LIMIT = serializers.IntegerField(
+    min_value=1, max_value=500, help_text=f"Records a page; {PAGE_SIZE} if not given."
+)
+CURSOR = serializers.RegexField(r"^[0-9]{1,18}(-[0-9]{1,18})?$", help_text="Comes in the `next` link.")
 
 
-class Filters(Input):
-    """A filter's `source` is its lookup. For anything more, its `validate_` method returns a Q."""
+class KeysetPagination(BasePagination):
+    """A page starts after the last record of the one before, so it needs no count and skips nothing.
 
-    limit = serializers.IntegerField(
-        min_value=1, max_value=LARGEST_PAGE, help_text=f"Records a page; {PAGE_SIZE} if not given."
-    )
-    cursor = serializers.RegexField(r"^[0-9]{1,18}(-[0-9]{1,18})?$", help_text="Comes in the `next` link.")
+    The framework's CursorPagination counts through ties, and does skip when a record goes.
+    A view's `ordering` is one or two fields of whole numbers that together are unique.
+    """
 
-    def get_fields(self) -> dict[str, serializers.Field]:
-        fields = super().get_fields()
-        for field in fields.values():
-            field.required = False
-        return fields
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        ordering, query = getattr(view, "ordering", ["pk"]), request.query_params
+        limit = LIMIT.run_validation(query.get("limit", PAGE_SIZE))
+        if "cursor" in query:
+            queryset = _after(queryset, ordering, CURSOR.run_validation(query["cursor"]).split("-"))
+        found, self.next = list(queryset.order_by(*ordering)[: limit + 1]), None
+        if len(found) > limit:
+            cursor = "-".join(str(getattr(found[limit - 1], name)) for name in ordering)
+            self.next = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        return found[:limit]
 
-    def validate_cursor(self, cursor: str) -> Q:
-        order, position = self.context["view"].order, cursor.split("-")
-        if len(position) != len(order):
-            raise serializers.ValidationError("Follow the `next` link of this list.")
-        after = Q(**{f"{order[-1]}__gt": position[-1]})
-        if len(order) == 1:
-            return after
-        return Q(**{f"{order[0]}__gte": position[0]}) & (Q(**{f"{order[0]}__gt": position[0]}) | after)
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.next, "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        following = {"type": "string", "nullable": True, "description": "The next page's address, or null."}
+        properties = {"next": following, "results": schema}
+        return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def page_of(
-    records: QuerySet, order: Sequence[str], limit: int = PAGE_SIZE, **filters: Any
-) -> tuple[list[Any], str | None]:
-    """Gives the records and the next page's cursor."""
-    conditions = [each if isinstance(each, Q) else Q(**{lookup: each}) for lookup, each in filters.items()]
-    found = list(records.filter(*conditions).order_by(*order)[: limit + 1])
-    if len(found) <= limit:
-        return found, None
-    return found[:limit], "-".join(str(getattr(found[limit - 1], name)) for name in order)
+def _after(records: QuerySet, ordering: list[str], position: list[str]) -> QuerySet:
+    if len(position) != len(ordering):
+        raise serializers.ValidationError({"cursor": "Follow the `next` link of this list."})
+    after = Q(**{f"{ordering[-1]}__gt": position[-1]})
+    if len(ordering) == 2:
+        after = Q(**{f"{ordering[0]}__gte": position[0]}) & (Q(**{f"{ordering[0]}__gt": position[0]}) | after)
+    return records.filter(after)

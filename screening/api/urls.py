@@ -1,34 +1,60 @@
 from typing import Any
 
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path
-from django.views.decorators.csrf import csrf_exempt
+from django.urls import include, path
+from rest_framework.routers import Route, SimpleRouter
 
 from screening.api import views
-from screening.api.routes import ROUTES, view_of
+from screening.api.endpoints import (
+    cases,
+    checklists,
+    consent,
+    outcomes,
+    schools,
+    scoring,
+    staff,
+    students,
+    training,
+    windows,
+)
 from screening.web.accounts.views import tokens
 
 app_name = "api"
 
 
-def _endpoint(address: str, name: str, endpoint: str) -> URLPattern:
-    # An endpoint takes a token and never a cookie, so another site cannot make a browser call it.
-    @csrf_exempt
-    @login_not_required
-    def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        return view_of(endpoint)(request, **arguments)
+class Router(SimpleRouter):
+    """Names routes "classes", "class" and "add_teacher". The index and OpenAPI's operation ids show them."""
 
-    return path(f"api/v1/{address}", view, name=name)
+    def get_routes(self, viewset: Any) -> list[Route]:
+        prefix = next(prefix for prefix, each, _ in self.registry if each is viewset)
+        names = {"list": prefix, "detail": "{basename}"}
+        routes = [(each, each.name.removeprefix("{basename}-")) for each in super().get_routes(viewset)]
+        return [each._replace(name=names.get(name, name).replace("-", "_")) for each, name in routes]
 
+
+router = Router(use_regex_path=False)
+router.register("items", scoring.ItemViewSet, "item")
+router.register("score", scoring.ScoreViewSet, "score")
+router.register("schools", schools.SchoolViewSet, "school")
+router.register("classes", schools.ClassViewSet, "class")
+router.register("students", students.StudentViewSet, "student")
+router.register("consent", consent.ConsentViewSet, "consent")
+router.register("windows", windows.WindowViewSet, "window")
+router.register("checklists", checklists.ChecklistViewSet, "checklist")
+router.register("cases", cases.CaseViewSet, "case")
+router.register("concerns", cases.ConcernViewSet, "concern")
+router.register("outcomes", outcomes.OutcomeViewSet, "outcome")
+router.register("training-runs", training.TrainingRunViewSet, "training_run")
+router.register("rule-sets", training.RuleSetViewSet, "rule_set")
+router.register("me", staff.MeViewSet, "me")
+router.register("staff", staff.StaffViewSet, "staff")
 
 urlpatterns = [
     path("accounts/tokens/", tokens.list_tokens, name="tokens"),
     path("accounts/tokens/new/", tokens.new_token, name="new_token"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke_token, name="revoke_token"),
-    path("api/v1/", views.index, name="index"),
+    path("api/v1/", views.index, {"routes": router.urls}, name="index"),
     path("api/v1/schema/", views.schema, name="schema"),
     path("api/v1/docs/", views.docs, name="docs"),
-    *(_endpoint(*route) for route in ROUTES),
-    _endpoint("<path:address>", "unknown", "unknown.NoSuchAddress"),
+    path("api/v1/", include(router.urls)),
+    path("api/v1/<path:address>", views.NoSuchAddress.as_view(), name="unknown"),
 ]

@@ -1,37 +1,50 @@
 """What describes the API. It is the same for every installation, so it needs no token."""
 
+from functools import cache
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.urls import reverse
+from django.urls import URLPattern, reverse
 from django.views.decorators.http import require_safe
-
-from screening.api.routes import ROUTES
+from drf_spectacular.generators import SchemaGenerator
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.views import APIView
 
 
 @login_not_required
 @require_safe
-def index(request: HttpRequest) -> HttpResponse:
-    names = ["docs", "schema", *(name for address, name, _ in ROUTES if "<" not in address)]
+def index(request: HttpRequest, routes: list[URLPattern]) -> HttpResponse:
+    names = ["docs", "schema", *(each.name for each in routes if not each.pattern.converters)]
     return JsonResponse({name: request.build_absolute_uri(reverse(f"api:{name}")) for name in names})
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    return SchemaGenerator().get_schema(public=True)
 
 
 @login_not_required
 @require_safe
 def schema(request: HttpRequest) -> HttpResponse:
-    from screening.api.schema import openapi  # The generator stays out of web start-up.
-
     return JsonResponse(openapi())
 
 
 @login_not_required
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    from screening.api.reference import reference  # The generator stays out of web start-up.
+    root = request.build_absolute_uri(reverse("api:index"))
+    return render(request, "api/docs.html", {"root": root, "rate": settings.API_REQUESTS_A_MINUTE})
 
-    context = {
-        "root": request.build_absolute_uri(reverse("api:index")),
-        "rate": settings.API_REQUESTS_A_MINUTE,
-    }
-    return render(request, "api/docs.html", context | reference())
+
+class NoSuchAddress(APIView):
+    """Also catches a missing slash, which would otherwise redirect a POST into a GET."""
+
+    http_method_names = []
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.check_permissions(request)
+        raise NotFound("There is no such address. Each one ends with a slash; /api/v1/docs/ lists them.")

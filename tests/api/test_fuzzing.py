@@ -15,7 +15,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from rules import store
-from screening.api.schema import openapi
+from screening.api.views import openapi
 from screening.casework.outcomes import record_outcome
 from screening.training.runs import retrain_here
 from tests.support.api import token_headers

@@ -71,6 +71,8 @@ def test_a_list_takes_a_fixed_number_of_queries(world, address):
     [
         "shcool=1",
         "school=1&school=2",
+        "school=",
+        "level=",
         "school=" + "9" * 30,
         "limit=501",
         "saved_after=0001-01-01T00:00:00Z",
@@ -109,6 +111,18 @@ def test_only_declared_operations_reach_a_handler(world):
     client = Api(world.admin).client
     for method in ("HEAD", "OPTIONS", "PUT"):
         assert client.generic(method, "/api/v1/students/").status_code == 405
+
+
+@pytest.mark.parametrize("query", ["is_active=maybe", "may_screen=", "may_screen=null"])
+def test_a_filter_of_yes_or_no_takes_nothing_else(world, query):
+    assert list(Api(world.admin).get(f"students/?{query}", 400)["fields"]) == [query.partition("=")[0]]
+
+
+def test_only_lists_take_filters(world):
+    api, query = Api(world.admin), f"?school={world.other_school.pk}"
+    api.get(f"students/{world.student.pk}/{query}", 400)
+    api.post(f"students/{query}", {"school": world.school.pk, "given_name": "Noor"}, 400)
+    api.get("me/?limit=1", 400)
 
 
 def test_a_missing_slash_is_not_redirected_into_a_read(world):
@@ -161,9 +175,9 @@ def test_the_rate_limit_is_exact_across_connections(transactional_db, settings, 
     assert Client(headers=headers).get("/api/v1/me/").status_code == 200
 
 
-def test_the_framework_stays_out_of_web_start_up():
+def test_the_framework_stays_out_of_the_start_of_commands():
     script = (
-        "import sys, django; django.setup(); from django.urls import reverse; reverse('api:me');"
-        "print(sorted({'rest_framework', 'drf_spectacular'} & set(sys.modules)))"
+        "import sys, django; django.setup();"
+        "print(sorted({'rest_framework', 'django_filters', 'drf_spectacular'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

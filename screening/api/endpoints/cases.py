@@ -1,15 +1,22 @@
+from functools import partial
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.access import scope
-from screening.api.endpoint import COUNSELLOR, TEACHER, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input, Moment
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
+from screening.api.viewsets import CreateMixin, UpdateMixin
 from screening.casework import cases
 from screening.casework.queue import overdue_q
+from screening.models.accounts import Role
 from screening.models.cases import LONGEST_TEXT, OPEN, Case, CaseEvent
 
 
@@ -39,22 +46,16 @@ class CaseWithHistorySerializer(CaseSerializer):
         fields = [*CaseSerializer.Meta.fields, "events"]
 
 
-class CaseFilters(Filters):
-    student = Id()
-    school = Id(source="student__school")
-    state = serializers.ChoiceField(Case.State.choices)
-    origin = serializers.ChoiceField(Case.Origin.choices)
-    priority = serializers.ChoiceField(Case.Priority.choices)
-    owner = Id()
-    is_open = serializers.BooleanField()
-    is_overdue = serializers.BooleanField()
-    opened_after = Moment(source="opened_at__gt")
-
-    def validate_is_open(self, is_open: bool) -> Q:
-        return OPEN if is_open else ~OPEN
-
-    def validate_is_overdue(self, is_overdue: bool) -> Q:
-        return overdue_q() if is_overdue else ~overdue_q()
+class CaseFilters(ListFilters):
+    student = StrictFilter(Id())
+    school = StrictFilter(Id(), "student__school")
+    state = StrictFilter(serializers.ChoiceField(Case.State.choices))
+    origin = StrictFilter(serializers.ChoiceField(Case.Origin.choices))
+    priority = StrictFilter(serializers.ChoiceField(Case.Priority.choices))
+    owner = StrictFilter(Id())
+    is_open = YesNoFilter(lambda: OPEN)
+    is_overdue = YesNoFilter(overdue_q)
+    opened_after = StrictFilter(Moment(), "opened_at", "gt")
 
 
 class SeenVersion(Input):
@@ -83,75 +84,59 @@ class Concern(Input):
     reason = serializers.CharField(max_length=LONGEST_TEXT)
 
 
-class CaseList(Endpoint):
-    topic = "Cases"
-    shows = CaseSerializer
+@extend_schema(tags=["Cases"])
+class CaseViewSet(ListModelMixin, RetrieveModelMixin, UpdateMixin):
+    queryset = Case.objects.none()
+    filterset_class = CaseFilters
+    input_classes = {"partial_update": CaseDetails, "add_note": Note, "decide": Decision}
+    read_roles = change_roles = [Role.COUNSELLOR]
     logged_as = "case"
 
-    @listing(COUNSELLOR, CaseFilters)
-    def get(self) -> QuerySet[Case]:
-        """List cases"""
-        return scope.cases_counselled(self.user).select_related("student__school")
+    def get_queryset(self) -> QuerySet[Case]:
+        counselled = scope.cases_counselled(self.user)
+        if self.detail:
+            return counselled.prefetch_related(Prefetch("events", CaseEvent.objects.order_by("pk")))
+        return counselled.select_related("student__school")
 
+    def get_serializer_class(self) -> type[CaseSerializer]:
+        return CaseWithHistorySerializer if self.detail else CaseSerializer
 
-class WholeCase(Endpoint):
-    topic = "Cases"
-    shows = CaseWithHistorySerializer
-    logged_as = "case"
-
-    def records(self) -> QuerySet[Case]:
-        events = Prefetch("events", CaseEvent.objects.order_by("pk"))
-        return scope.cases_counselled(self.user).prefetch_related(events)
-
-
-class OneCase(WholeCase):
-    @reading(COUNSELLOR)
-    def get(self) -> Case:
-        """Read a case and its history"""
-        return self.record
-
-    @changing(COUNSELLOR, CaseDetails)
-    def patch(self, **details: Any) -> None:
+    def perform_partial_update(self, **details: Any) -> None:
         """Change a case's owner, priority or due date"""
         case = self.record
         if details.get("owner"):
-            details["owner"] = get_object_or_404(
-                cases.possible_owners(case.student.school_id), pk=details["owner"]
-            )
+            owners = cases.possible_owners(case.student.school_id)
+            details["owner"] = get_object_or_404(owners, pk=details["owner"])
         # With the version just read, the fields that were left out cannot undo a colleague's change.
         now = {"owner": case.owner, "priority": case.priority, "due_on": case.due_on, "version": case.version}
         cases.update_case(self.user, case, **now | details)
 
-
-class AddNote(WholeCase):
-    @changing(COUNSELLOR, Note)
-    def post(self, text: str) -> None:
+    @action(["POST"], detail=True, url_path="notes")
+    def add_note(self, request: Request, id: int) -> Response:
         """Add a note"""
-        cases.add_note(self.user, self.record, text)
+        return self.change(partial(cases.add_note, self.user, self.record))
 
-
-class Decide(WholeCase):
-    @changing(COUNSELLOR, Decision)
-    def post(self, **decision: Any) -> None:
+    @action(["POST"], detail=True)
+    def decide(self, request: Request, id: int) -> Response:
         """Record a decision
 
         Closing a case is no outcome, and teaches the rules nothing.
         """
-        cases.decide(self.user, self.record, **decision)
+        return self.change(partial(cases.decide, self.user, self.record))
 
-
-class Reopen(WholeCase):
-    @changing(COUNSELLOR)
-    def post(self) -> None:
+    @action(["POST"], detail=True)
+    def reopen(self, request: Request, id: int) -> Response:
         """Reopen a case"""
-        cases.reopen(self.user, self.record)
+        return self.change(partial(cases.reopen, self.user, self.record))
 
 
-class RaiseConcern(Endpoint):
-    topic = "Cases"
+@extend_schema(tags=["Cases"])
+class ConcernViewSet(CreateMixin):
+    input_classes = {"create": Concern}
+    change_roles = [Role.TEACHER, Role.COUNSELLOR]
+    create_status = 204
 
-    @changing(TEACHER + COUNSELLOR, Concern, status=204)
-    def post(self, student: int, reason: str) -> None:
+    def perform_create(self, student: int, reason: str) -> None:
         """Raise a concern about a student
 
         It opens a case or adds to the open one. The response does not say which.

@@ -1,20 +1,24 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 
 from rules.ruleset import Level
 from screening.access import scope
 from screening.api import reach
-from screening.api.answers import AnswersField, ResultSerializer, result
-from screening.api.endpoint import COUNSELLOR, TEACHER, Endpoint, changing, listing, reading
+from screening.api.answers import AnswersField, ResultSerializer, SentAnswersField, result
 from screening.api.fields import Id, Input, Moment
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import CreateMixin
 from screening.checklists.saving import save_class_row
+from screening.models.accounts import Role
 from screening.models.answers import Answers, State
 from screening.models.checklists import FINISHED, Checklist, Revision
+from screening.models.second_look import SetAside
 
 _STATES = {
     State.FINISHED.value: FINISHED,
@@ -53,9 +57,23 @@ class RevisionSerializer(ScoredSerializer):
 
 
 class ChecklistSerializer(ScoredSerializer):
+    set_aside = serializers.BooleanField(
+        source="is_set_aside", help_text="A counsellor has marked these answers as mistaken: leave them out."
+    )
+
     class Meta:
         model = Checklist
-        fields = ["id", "student", "source", "school_class", "window", "rater", "rated_on", *_SCORED]
+        fields = [
+            "id",
+            "student",
+            "source",
+            "school_class",
+            "window",
+            "rater",
+            "rated_on",
+            *_SCORED,
+            "set_aside",
+        ]
 
 
 class ChecklistWithHistorySerializer(ChecklistSerializer):
@@ -69,7 +87,7 @@ class ClassRow(Input):
     school_class = Id()
     window = Id()
     student = Id()
-    answers = AnswersField(required=False, help_text="They replace all of the saved answers.")
+    answers = SentAnswersField(required=False, help_text="They replace all of the saved answers.")
     not_known = serializers.BooleanField(
         default=False, help_text="In place of answers: “I don't know this child well enough yet”."
     )
@@ -88,51 +106,60 @@ class ClassRow(Input):
         return attrs
 
 
-class ChecklistFilters(Filters):
-    student = Id()
-    school = Id(source="student__school")
-    school_class = Id()
-    window = Id()
-    source = serializers.ChoiceField(Checklist.Source.choices)  # type: ignore[assignment]
-    state = serializers.ChoiceField(list(_STATES))
-    level = serializers.ChoiceField([level.value for level in Level], help_text="Matches no hidden result.")
-    saved_after = Moment(source="saved_at__gt")
+class ChecklistFilters(ListFilters):
+    student = StrictFilter(Id())
+    school = StrictFilter(Id(), "student__school")
+    school_class = StrictFilter(Id())
+    window = StrictFilter(Id())
+    source = StrictFilter(serializers.ChoiceField(Checklist.Source.choices))
+    state = StrictFilter(serializers.ChoiceField(list(_STATES)), method="filter_state")
+    level = StrictFilter(
+        serializers.ChoiceField([level.value for level in Level], help_text="Matches no hidden result."),
+        method="filter_level",
+    )
+    saved_after = StrictFilter(Moment(), "saved_at", "gt")
 
-    def validate_state(self, state: str) -> Q:
-        return _STATES[state]
+    def filter_state(self, checklists: QuerySet, name: str, state: str) -> QuerySet:
+        return checklists.filter(_STATES[state])
 
-    def validate_level(self, level: str) -> Q:
-        return Q(level=level) & ~Q(student__school__in=self.context["view"].hiding)
+    def filter_level(self, checklists: QuerySet, name: str, level: str) -> QuerySet:
+        hiding = self.request.parser_context["view"].hiding
+        return checklists.filter(level=level).exclude(student__school__in=hiding)
 
 
-class Checklists(Endpoint):
-    topic = "Checklists"
+@extend_schema(tags=["Checklists"])
+class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
+    """By student. A teacher gets those of their own classes and, once a window has closed, only those
+    in which they saved answers.
+    """
+
+    queryset = Checklist.objects.none()
+    filterset_class = ChecklistFilters
+    # The order of an index, so that a page is found without sorting every checklist in reach.
+    ordering = ["student_id", "pk"]
+    input_classes = {"create": ClassRow}
+    read_roles = [Role.TEACHER, Role.COUNSELLOR]
+    change_roles = [Role.TEACHER]
+    create_status = 200
     logged_as = "checklist"
 
     @cached_property
     def hiding(self) -> set[int]:
         return reach.schools_hiding_results(self.user)
 
-    def records(self) -> QuerySet[Checklist]:
-        return reach.checklists(self.user).annotate(school=F("student__school"))
+    def get_queryset(self) -> QuerySet[Checklist]:
+        set_aside = Exists(SetAside.objects.filter(checklist=OuterRef("pk")))
+        found = reach.checklists(self.user).annotate(school=F("student__school"), is_set_aside=set_aside)
+        if self.detail:
+            return found.prefetch_related(Prefetch("revisions", Revision.objects.order_by("version")))
+        return found
 
+    def get_serializer_class(self) -> type[ChecklistSerializer]:
+        return ChecklistWithHistorySerializer if self.detail else ChecklistSerializer
 
-class ChecklistList(Checklists):
-    shows = ChecklistSerializer
-    # The order of an index, so that a page is found without sorting every checklist in reach.
-    order = ("student_id", "pk")
-
-    @listing(TEACHER + COUNSELLOR, ChecklistFilters)
-    def get(self) -> QuerySet[Checklist]:
-        """List checklists
-
-        By student. A teacher gets those of their own classes and, once a window has closed, only those
-        in which they saved answers.
-        """
-        return self.records()
-
-    @changing(TEACHER, ClassRow)
-    def post(self, school_class: int, window: int, student: int, answers: Answers, version: int) -> int:
+    def perform_create(
+        self, school_class: int, window: int, student: int, answers: Answers, version: int
+    ) -> int:
         """Save and score a student's checklist
 
         A student has one for each class and window, and a correction keeps its history. A flag opens a
@@ -141,15 +168,3 @@ class ChecklistList(Checklists):
         taught, opened = scope.class_in_window(self.user, school_class, window)
         get_object_or_404(scope.students_in(taught), pk=student)
         return save_class_row(self.user, taught, opened, student, answers, version).pk
-
-
-class OneChecklist(Checklists):
-    shows = ChecklistWithHistorySerializer
-
-    def records(self) -> QuerySet[Checklist]:
-        return super().records().prefetch_related(Prefetch("revisions", Revision.objects.order_by("version")))
-
-    @reading(TEACHER + COUNSELLOR)
-    def get(self) -> Checklist:
-        """Read a checklist and its history"""
-        return self.record

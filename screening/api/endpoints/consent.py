@@ -1,15 +1,19 @@
-from datetime import date
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from screening.api.endpoint import ADMIN, Endpoint, changing, listing
 from screening.api.fields import Day, Id, Input
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import ApiViewSet
 from screening.audit import kinds
 from screening.consent.recording import MOST_STUDENTS, record_consent
+from screening.models.accounts import Role
 from screening.models.consent import ConsentRecord
 from screening.models.schools import Student
 from screening.schools.listing import known_to_admins
@@ -38,35 +42,32 @@ class ConsentRecordedSerializer(serializers.Serializer):
     )
 
 
-class ConsentFilters(Filters):
-    student = Id()
-    school = Id(source="student__school")
+class ConsentFilters(ListFilters):
+    student = StrictFilter(Id())
+    school = StrictFilter(Id(), "student__school")
 
 
-class Consent(Endpoint):
-    topic = "Consent"
-    shows = ConsentRecordSerializer
-    shows_after_change = ConsentRecordedSerializer
+@extend_schema(tags=["Consent"])
+class ConsentViewSet(ListModelMixin, ApiViewSet):
+    """Records are never changed. For each student the one with the latest date holds, except that a no
+    always replaces a yes that was dated the day it was recorded.
+    """
+
+    queryset = ConsentRecord.objects.none()
+    serializer_class = ConsentRecordSerializer
+    filterset_class = ConsentFilters
+    input_classes = {"create": NewConsent}
+    read_roles = [Role.ADMIN]
     logged_as = kinds.CONSENT
 
-    @listing(ADMIN, ConsentFilters)
-    def get(self) -> QuerySet[ConsentRecord]:
-        """List consent records
-
-        They are never changed. For each student the one with the latest date holds, except that a no
-        always replaces a yes that was dated the day it was recorded.
-        """
+    def get_queryset(self) -> QuerySet[ConsentRecord]:
         return ConsentRecord.objects.filter(Exists(known_to_admins().filter(pk=OuterRef("student"))))
 
-    @changing(ADMIN, NewConsent, status=201)
-    def post(
-        self,
-        students: list[int],
-        screening: bool,
-        training: bool,
-        dated: date | None = None,
-        replace_refusals: bool | None = None,
-    ) -> int:
+    @extend_schema(responses={201: ConsentRecordedSerializer})
+    def create(self, request: Request) -> Response:
+        return Response({"overruled": self.perform_once(self.perform_create)}, 201)
+
+    def perform_create(self, students: list[int], replace_refusals: bool | None = None, **answer: Any) -> int:
         """Record or withdraw consent
 
         For one student or many. If any of them is not known, nothing is recorded.
@@ -74,7 +75,4 @@ class Consent(Endpoint):
         if Student.objects.filter(pk__in=students).count() < len(set(students)):
             raise Http404
         changed_minds = {None: None, True: students, False: []}[replace_refusals]
-        return record_consent(self.user, students, screening, training, dated, changed_minds)
-
-    def result_of(self, number: int) -> Any:
-        return {"overruled": number}
+        return record_consent(self.user, students, changed_minds=changed_minds, **answer)

@@ -2,13 +2,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.access import scope
-from screening.api.endpoint import COUNSELLOR, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import CreateMixin
 from screening.casework import outcomes
+from screening.models.accounts import Role
 from screening.models.cases import Outcome
 
 
@@ -26,31 +31,27 @@ class NewOutcome(Input):
     case = Id(required=False, help_text="The student's open case, if they have one, when not given.")
 
 
-class OutcomeFilters(Filters):
-    student = Id()
-    school = Id(source="student__school")
-    case = Id()
-    confirmed = serializers.BooleanField()
-    source = serializers.ChoiceField(Outcome.Source.choices)  # type: ignore[assignment]
+class OutcomeFilters(ListFilters):
+    student = StrictFilter(Id())
+    school = StrictFilter(Id(), "student__school")
+    case = StrictFilter(Id())
+    confirmed = StrictFilter(serializers.BooleanField())
+    source = StrictFilter(serializers.ChoiceField(Outcome.Source.choices))
 
 
-class Outcomes(Endpoint):
-    topic = "Outcomes"
-    shows = OutcomeSerializer
+@extend_schema(tags=["Outcomes"])
+class OutcomeViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
+    queryset = Outcome.objects.none()
+    serializer_class = OutcomeSerializer
+    filterset_class = OutcomeFilters
+    input_classes = {"create": NewOutcome}
+    read_roles = change_roles = [Role.COUNSELLOR]
     logged_as = "outcome"
 
-    def records(self) -> QuerySet[Outcome]:
+    def get_queryset(self) -> QuerySet[Outcome]:
         return Outcome.objects.filter(student__in=scope.students_counselled(self.user))
 
-
-class OutcomeList(Outcomes):
-    @listing(COUNSELLOR, OutcomeFilters)
-    def get(self) -> QuerySet[Outcome]:
-        """List outcomes"""
-        return self.records()
-
-    @changing(COUNSELLOR, NewOutcome, status=201)
-    def post(self, student: int, case: int | None = None, **finding: Any) -> int:
+    def perform_create(self, student: int, case: int | None = None, **finding: Any) -> int:
         """Record what an assessment found
 
         The rules learn from outcomes, so a flag, a hunch or a closed case is never one.
@@ -60,14 +61,6 @@ class OutcomeList(Outcomes):
         within = get_object_or_404(scope.cases_counselled(self.user), pk=case) if case else None
         return outcomes.record_outcome(self.user, assessed, case=within, **finding).pk
 
-
-class OneOutcome(Outcomes):
-    @reading(COUNSELLOR)
-    def get(self) -> Outcome:
-        """Read an outcome"""
-        return self.record
-
-    @changing(COUNSELLOR, status=204)
-    def delete(self) -> None:
+    def destroy(self, request: Request, id: int) -> Response:
         """Remove an outcome that was entered by mistake"""
-        outcomes.remove_outcome(self.user, self.record)
+        return self.change(lambda: outcomes.remove_outcome(self.user, self.record), 204)

@@ -3,12 +3,17 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.api import reach
-from screening.api.endpoint import ADMIN, EVERY_ROLE, Endpoint, changing, listing, reading
 from screening.api.fields import Id, Input, ModelInput
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import CreateMixin, UpdateMixin
 from screening.models.accounts import User
 from screening.models.schools import School, SchoolClass, Teaching
 from screening.refusal import Refused
@@ -47,45 +52,30 @@ class SchoolChanges(SchoolDetails):
         fields = [*SchoolDetails.Meta.fields, "opening"]
 
 
-class Schools(Endpoint):
-    topic = "Schools"
-    shows = SchoolSerializer
+@extend_schema(tags=["Schools"])
+class SchoolViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin):
+    queryset = School.objects.none()
+    serializer_class = SchoolSerializer
+    input_classes = {"create": SchoolDetails, "partial_update": SchoolChanges}
 
-    def records(self) -> QuerySet[School]:
+    def get_queryset(self) -> QuerySet[School]:
         return reach.schools(self.user)
 
-
-class SchoolList(Schools):
-    @listing(EVERY_ROLE)
-    def get(self) -> QuerySet[School]:
-        """List schools"""
-        return self.records()
-
-    @changing(ADMIN, SchoolDetails, status=201)
-    def post(self, **details: Any) -> int:
+    def perform_create(self, **details: Any) -> int:
         """Add a school"""
         return classes.save_school(self.user, School(**details)).pk
 
-
-class OneSchool(Schools):
-    @reading(EVERY_ROLE)
-    def get(self) -> School:
-        """Read a school"""
-        return self.record
-
-    @changing(ADMIN, SchoolChanges)
     @transaction.atomic
-    def patch(self, opening: int = 0, **details: Any) -> None:
+    def perform_partial_update(self, opening: int = 0, **details: Any) -> None:
         """Change a school"""
         try:
             classes.save_school(self.user, self.edited(details), opening)
         except classes.OpensToRating as refusal:
             raise Refused(f'{refusal} To go ahead, also send "opening": {refusal.unanswered}.') from None
 
-    @changing(ADMIN, status=204)
-    def delete(self) -> None:
+    def destroy(self, request: Request, id: int) -> Response:
         """Delete a school that has never had students"""
-        classes.delete_school(self.user, self.record)
+        return self.change(lambda: classes.delete_school(self.user, self.record), 204)
 
 
 class TeachingSerializer(serializers.ModelSerializer):
@@ -123,65 +113,57 @@ class NewTeaching(ChosenTeacher):
     kind = serializers.ChoiceField(Teaching.Kind.choices, default=Teaching.Kind.CLASS_TEACHER.value)
 
 
-class ClassFilters(Filters):
-    school = Id()
-    teacher = Id(source="teachings__teacher")
-    is_active = serializers.BooleanField()
+class ClassFilters(ListFilters):
+    school = StrictFilter(Id())
+    teacher = StrictFilter(Id(), "teachings__teacher")
+    is_active = StrictFilter(serializers.BooleanField())
 
 
-class Classes(Endpoint):
-    topic = "Classes"
-    shows = ClassSerializer
+@extend_schema(tags=["Classes"])
+class ClassViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin):
+    queryset = SchoolClass.objects.none()
+    serializer_class = ClassSerializer
+    filterset_class = ClassFilters
+    input_classes = {
+        "create": NewClass,
+        "partial_update": ClassName,
+        "add_teacher": NewTeaching,
+        "remove_teacher": ChosenTeacher,
+    }
 
-    def records(self) -> QuerySet[SchoolClass]:
+    def get_queryset(self) -> QuerySet[SchoolClass]:
         return reach.classes(self.user).prefetch_related("teachings")
 
-
-class ClassList(Classes):
-    @listing(EVERY_ROLE, ClassFilters)
-    def get(self) -> QuerySet[SchoolClass]:
-        """List classes"""
-        return self.records()
-
-    @changing(ADMIN, NewClass, status=201)
-    def post(self, school: int, name: str) -> int:
+    def perform_create(self, school: int, name: str) -> int:
         """Add a class"""
         new = SchoolClass(school=get_object_or_404(School, pk=school), name=name)
         return classes.save_class(self.user, new).pk
 
-
-class OneClass(Classes):
-    @reading(EVERY_ROLE)
-    def get(self) -> SchoolClass:
-        """Read a class"""
-        return self.record
-
-    @changing(ADMIN, ClassName)
     @transaction.atomic
-    def patch(self, **details: Any) -> None:
+    def perform_partial_update(self, **details: Any) -> None:
         """Rename a class"""
         classes.save_class(self.user, self.edited(details))
 
-
-class CloseClass(Classes):
-    @changing(ADMIN)
-    def post(self) -> None:
+    @action(["POST"], detail=True, url_path="close")
+    def close_class(self, request: Request, id: int) -> Response:
         """Close a class
 
         Its students stay at the school with their history. Its teachers lose access to it.
         """
-        classes.close_classes(self.user, SchoolClass.objects.filter(pk=self.record.pk))
+        return self.change(lambda: classes.close_classes(self.user, SchoolClass.objects.filter(pk=id)))
 
-
-class AddTeacher(Classes):
-    @changing(ADMIN, NewTeaching)
-    def post(self, teacher: int, kind: str) -> None:
+    @action(["POST"], detail=True, url_path="add-teacher")
+    def add_teacher(self, request: Request, id: int) -> Response:
         """Give a class a teacher"""
-        teaching.assign(self.user, get_object_or_404(User, pk=teacher), [self.record], kind)
+        return self.change(
+            lambda teacher, kind: teaching.assign(self.user, _person(teacher), [self.record], kind)
+        )
 
-
-class RemoveTeacher(Classes):
-    @changing(ADMIN, ChosenTeacher)
-    def post(self, teacher: int) -> None:
+    @action(["POST"], detail=True, url_path="remove-teacher")
+    def remove_teacher(self, request: Request, id: int) -> Response:
         """Take a teacher off a class"""
-        teaching.unassign(self.user, get_object_or_404(User, pk=teacher), self.record)
+        return self.change(lambda teacher: teaching.unassign(self.user, _person(teacher), self.record))
+
+
+def _person(user_id: int) -> User:
+    return get_object_or_404(User, pk=user_id)

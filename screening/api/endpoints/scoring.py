@@ -2,17 +2,20 @@ from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from rules import store
 from rules.items import ALL_ITEMS, ITEMS, YES_MEANS, Domain, items_in
 from rules.models import StoredRuleSet
 from screening.api import reach
-from screening.api.answers import AnswersField, ResultSerializer, read_answers, result
-from screening.api.endpoint import ANY_TOKEN, EVERY_ROLE, Endpoint, reading
+from screening.api.answers import ResultSerializer, SentAnswersField, read_answers, result
 from screening.api.errors import MOST_FIELD_ERRORS
 from screening.api.fields import Id, Input
+from screening.api.viewsets import ApiViewSet
 from screening.models.answers import Answers
 
 MOST_CHECKLISTS = 50_000
@@ -26,19 +29,21 @@ class ItemSerializer(serializers.Serializer):
     example = serializers.CharField()
 
 
+@extend_schema_serializer(many=False)
 class ItemListSerializer(serializers.Serializer):
     yes_means = serializers.CharField()
     results = ItemSerializer(many=True)
 
 
-class Items(Endpoint):
-    topic = "Scoring"
-    shows = ItemListSerializer
+@extend_schema(tags=["Scoring"], filters=False)
+class ItemViewSet(ApiViewSet):
+    serializer_class = ItemListSerializer
+    read_roles = []
+    is_list = False
 
-    @reading(ANY_TOKEN)
-    def get(self) -> Any:
+    def list(self, request: Request) -> Response:
         """List the 13 items"""
-        return self.shows({"yes_means": YES_MEANS, "results": ITEMS}).data
+        return Response(ItemListSerializer({"yes_means": YES_MEANS, "results": ITEMS}).data)
 
 
 class ScoreSerializer(serializers.Serializer):
@@ -55,7 +60,7 @@ class ChosenRules(Input):
 
 
 class OneToScore(ChosenRules):
-    answers = AnswersField()
+    answers = SentAnswersField()
 
 
 class Batch(serializers.ListField):
@@ -78,14 +83,16 @@ class Batch(serializers.ListField):
 
 
 class ManyToScore(ChosenRules):
-    checklists = Batch(child=AnswersField(), max_length=MOST_CHECKLISTS)
+    checklists = Batch(child=SentAnswersField(), max_length=MOST_CHECKLISTS)
 
 
-class Scoring(Endpoint):
-    topic = "Scoring"
+@extend_schema(tags=["Scoring"])
+class ScoreViewSet(ApiViewSet):
+    input_classes = {"create": OneToScore, "score_batch": ManyToScore}
+    only_reads = True
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
+    def check_reach(self) -> None:
+        super().check_reach()
         # Otherwise a teacher could get a hidden result by sending the same answers here.
         if not self.user.is_admin and reach.schools_hiding_results(self.user):
             raise Http404
@@ -105,27 +112,21 @@ class Scoring(Endpoint):
 
         return [score(answers) for answers in checklists]
 
-
-class ScoreOne(Scoring):
-    shows = ScoreSerializer
-
-    @reading(EVERY_ROLE, OneToScore)
-    def post(self, answers: Answers, rule_set: int | None = None) -> Any:
+    @extend_schema(responses={200: ScoreSerializer})
+    def create(self, request: Request) -> Response:
         """Score one checklist
 
         Nothing is stored. Not for a teacher whose school keeps results from teachers.
         """
-        return self.scores([answers], rule_set)[0]
+        sent = self.validated_input()
+        return Response(self.scores([sent["answers"]], sent.get("rule_set"))[0])
 
-
-class ScoreMany(Scoring):
-    shows = ScoresSerializer
-    most_bytes = 32 * 2**20
-
-    @reading(EVERY_ROLE, ManyToScore)
-    def post(self, checklists: list[Answers], rule_set: int | None = None) -> Any:
+    @extend_schema(responses=ScoresSerializer)
+    @action(["POST"], detail=False, url_path="batch", most_bytes=32 * 2**20)
+    def score_batch(self, request: Request) -> Response:
         """Score many checklists
 
         Up to 50,000, all by one rule set. Nothing is stored. An error names its place in the list, from 0.
         """
-        return {"results": self.scores(checklists, rule_set)}
+        sent = self.validated_input()
+        return Response({"results": self.scores(sent["checklists"], sent.get("rule_set"))})

@@ -1,15 +1,18 @@
-from typing import Any
-
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import serializers
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.access import scope
-from screening.api.endpoint import ADMIN, ANY_TOKEN, COUNSELLOR, Endpoint, listing, reading
 from screening.api.fields import Id
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import ApiViewSet
 from screening.models.accounts import Role, User
 
 
+@extend_schema_serializer(many=False)
 class MeSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="user.pk")
     name = serializers.CharField(source="user.name")
@@ -19,15 +22,16 @@ class MeSerializer(serializers.Serializer):
     expires_at = serializers.DateTimeField(source="token.expires_at")
 
 
-class Me(Endpoint):
-    topic = "Staff"
-    shows = MeSerializer
+@extend_schema(tags=["Staff"], filters=False)
+class MeViewSet(ApiViewSet):
+    serializer_class = MeSerializer
+    read_roles = []
+    is_list = False
 
-    @reading(ANY_TOKEN)
-    def get(self) -> Any:
+    def list(self, request: Request) -> Response:
         """See whose token this is"""
         roles = sorted(self.user.roles)
-        return self.shows({"user": self.user, "roles": roles, "token": self.request.auth}).data
+        return Response(MeSerializer({"user": self.user, "roles": roles, "token": request.auth}).data)
 
 
 class PersonSerializer(serializers.ModelSerializer):
@@ -36,25 +40,22 @@ class PersonSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "email", "is_active"]
 
 
-class StaffFilters(Filters):
-    counsellor_at = Id(source="counselled_schools", help_text="A school.")
-    is_active = serializers.BooleanField()
+class StaffFilters(ListFilters):
+    counsellor_at = StrictFilter(Id(help_text="A school."), "counselled_schools")
+    is_active = StrictFilter(serializers.BooleanField())
 
 
-class StaffList(Endpoint):
-    topic = "Staff"
-    shows = PersonSerializer
+@extend_schema(tags=["Staff"])
+class StaffViewSet(ListModelMixin, ApiViewSet):
+    """A counsellor gets the counsellors of their own schools, who can own cases."""
 
-    def records(self) -> QuerySet[User]:
+    queryset = User.objects.none()
+    serializer_class = PersonSerializer
+    filterset_class = StaffFilters
+    read_roles = [Role.ADMIN, Role.COUNSELLOR]
+
+    def get_queryset(self) -> QuerySet[User]:
         if self.user.is_admin:
             return User.objects.all()
         colleagues = User.objects.filter(counselled_schools__in=scope.schools_counselled(self.user))
         return User.objects.filter(pk__in=colleagues)
-
-    @listing(ADMIN + COUNSELLOR, StaffFilters)
-    def get(self) -> QuerySet[User]:
-        """List staff
-
-        A counsellor gets the counsellors of their own schools, who can own cases.
-        """
-        return self.records()

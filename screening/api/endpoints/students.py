@@ -1,18 +1,22 @@
-from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.access import scope
 from screening.access.search import named_q
 from screening.api import reach
-from screening.api.endpoint import ADMIN, EVERY_ROLE, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input, ModelInput
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
+from screening.api.viewsets import CreateMixin, UpdateMixin
 from screening.audit import kinds
 from screening.models.accounts import Role
 from screening.models.consent import may_screen_q, with_consent
@@ -80,18 +84,15 @@ class NewStudent(StudentDetails):
         fields = ["school", *students.DETAILS, "school_class", "started_on", "different_child"]
 
 
-class StudentFilters(Filters):
-    school = Id()
-    school_class = Id(help_text="Those who are in this class now.")
-    is_active = serializers.BooleanField(help_text="False for leavers.")
-    may_screen = serializers.BooleanField()
+class StudentFilters(ListFilters):
+    school = StrictFilter(Id())
+    school_class = StrictFilter(Id(help_text="Those who are in this class now."), method="filter_class")
+    is_active = StrictFilter(serializers.BooleanField(help_text="False for leavers."))
+    may_screen = YesNoFilter(may_screen_q)
 
-    def validate_school_class(self, class_id: int) -> Q:
-        school_class = get_object_or_404(reach.classes(self.context["view"].user), pk=class_id)
-        return Q(pk__in=scope.students_in(school_class))
-
-    def validate_may_screen(self, may_screen: bool) -> Q:
-        return may_screen_q() if may_screen else ~may_screen_q()
+    def filter_class(self, found: QuerySet, name: str, class_id: int) -> QuerySet:
+        school_class = get_object_or_404(reach.classes(self.request.user), pk=class_id)
+        return found.filter(pk__in=scope.students_in(school_class))
 
 
 class StudentSearch(Input):
@@ -138,9 +139,21 @@ def _refuse_second_record(student: Student) -> None:
             )
 
 
-class Students(Endpoint):
-    topic = "Students"
-    shows = StudentSerializer
+@extend_schema(tags=["Students"])
+class StudentViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin):
+    queryset = Student.objects.none()
+    serializer_class = StudentSerializer
+    filterset_class = StudentFilters
+    input_classes = {
+        "create": NewStudent,
+        "partial_update": StudentDetails,
+        "find_students": StudentSearch,
+        "join_class": Joining,
+        "leave_class": ChosenClass,
+        "transfer": ChosenSchool,
+        "come_back": Returning,
+        "merge": SecondRecord,
+    }
     student_attribute = "pk"
 
     @property
@@ -149,15 +162,19 @@ class Students(Endpoint):
         only_keeps_rosters = self.user.is_admin and Role.COUNSELLOR not in self.user.roles
         return kinds.ROSTER_ENTRY if only_keeps_rosters else "student"
 
+    @property
+    def is_list(self) -> bool:
+        return self.action in ("list", "find_students")
+
     @cached_property
     def counselled(self) -> set[int]:
         return set(scope.schools_counselled(self.user).values_list("pk", flat=True))
 
-    def records(self) -> QuerySet[Student]:
+    def get_queryset(self) -> QuerySet[Student]:
         spared = Q(is_spared(), is_active=False) & ~Q(school__in=self.counselled)
         return with_consent(reach.students(self.user).exclude(spared))
 
-    def shown(self, records: list[Any]) -> Any:
+    def before_showing(self, records: list[Any]) -> None:
         by_id = {student.pk: student for student in records}
         for student in records:
             student.classes, student.may_screen = [], bool(student.may_screen)
@@ -167,26 +184,14 @@ class Students(Endpoint):
             student = by_id[student_id]
             if self.user.is_admin or student.school_id in self.counselled or class_id in taught:
                 student.classes.append(class_id)
-        return super().shown(records)
+        super().before_showing(records)
 
-
-class StudentList(Students):
-    @listing(EVERY_ROLE, StudentFilters)
-    def get(self) -> QuerySet[Student]:
-        """List students"""
-        return self.records()
-
-    @changing(ADMIN, NewStudent, status=201)
     @transaction.atomic
-    def post(
-        self,
-        school: int,
-        different_child: bool,
-        school_class: int | None = None,
-        started_on: date | None = None,
-        **details: Any,
+    def perform_create(
+        self, school: int, different_child: bool, school_class: int | None = None, **details: Any
     ) -> int:
         """Add a student"""
+        started_on = details.pop("started_on", None)
         student = Student(school=get_object_or_404(School, pk=school), **details)
         lock_roster()
         if not different_child:
@@ -194,77 +199,62 @@ class StudentList(Students):
         joining = _class(school_class) if school_class else None
         return students.add_student(self.user, student, joining, started_on).pk
 
+    @transaction.atomic
+    def perform_partial_update(self, **details: Any) -> None:
+        """Correct a student's details"""
+        students.save_details(self.user, self.edited(details))
 
-class FindStudents(Students):
-    @listing(EVERY_ROLE, StudentFilters, StudentSearch)
-    def post(self, text: str) -> QuerySet[Student]:
+    @extend_schema(responses=StudentSerializer(many=True))
+    @action(["POST"], detail=False, url_path="search", only_reads=True)
+    def find_students(self, request: Request) -> Response:
         """Find students by name or ID
 
         A POST, so that no name goes into an address. For the next page, post the same body to `next`.
         """
-        return self.records().filter(named_q(text))
+        found = self.filter_queryset(self.get_queryset()).filter(named_q(self.validated_input()["text"]))
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(found), many=True).data)
 
-
-class OneStudent(Students):
-    @reading(EVERY_ROLE)
-    def get(self) -> Student:
-        """Read a student"""
-        return self.record
-
-    @changing(ADMIN, StudentDetails)
-    @transaction.atomic
-    def patch(self, **details: Any) -> None:
-        """Correct a student's details"""
-        students.save_details(self.user, self.edited(details))
-
-
-class JoinClass(Students):
-    @changing(ADMIN, Joining)
-    def post(self, school_class: int, keep_others: bool) -> None:
+    @action(["POST"], detail=True, url_path="join-class")
+    def join_class(self, request: Request, id: int) -> Response:
         """Move a student to a class"""
-        students.join_class(self.user, self.record, _class(school_class), keep_others)
+        join = partial(students.join_class, self.user, self.record)
+        return self.change(lambda school_class, keep_others: join(_class(school_class), keep_others))
 
-
-class LeaveClass(Students):
-    @changing(ADMIN, ChosenClass)
-    def post(self, school_class: int) -> None:
+    @action(["POST"], detail=True, url_path="leave-class")
+    def leave_class(self, request: Request, id: int) -> Response:
         """Take a student out of a class"""
-        students.leave_class(self.user, self.record, _class(school_class))
+        leave = partial(students.leave_class, self.user, self.record)
+        return self.change(lambda school_class: leave(_class(school_class)))
 
-
-class Transfer(Students):
-    @changing(ADMIN, ChosenSchool)
-    def post(self, school: int) -> None:
+    @action(["POST"], detail=True)
+    def transfer(self, request: Request, id: int) -> Response:
         """Move a student to another school
 
         Their whole record goes too: the new school's counsellors see it, and the old school's do not.
         """
-        students.transfer(self.user, self.record, get_object_or_404(School, pk=school))
+        transfer = partial(students.transfer, self.user, self.record)
+        return self.change(lambda school: transfer(get_object_or_404(School, pk=school)))
 
-
-class Leave(Students):
-    @changing(ADMIN)
-    def post(self) -> None:
+    @action(["POST"], detail=True)
+    def leave(self, request: Request, id: int) -> Response:
         """Mark a student as having left
 
         Their history is kept.
         """
-        students.leave(self.user, self.record)
+        return self.change(lambda: students.leave(self.user, self.record))
 
-
-class ComeBack(Students):
-    @changing(ADMIN, Returning)
-    def post(self, school_class: int | None = None) -> None:
+    @action(["POST"], detail=True, url_path="come-back")
+    def come_back(self, request: Request, id: int) -> Response:
         """Bring a leaver back"""
-        students.come_back(self.user, self.record, _class(school_class) if school_class else None)
+        come_back = partial(students.come_back, self.user, self.record)
+        return self.change(lambda school_class=None: come_back(school_class and _class(school_class)))
 
-
-class Merge(Students):
-    @changing(ADMIN, SecondRecord)
-    def post(self, student: int) -> None:
+    @action(["POST"], detail=True)
+    def merge(self, request: Request, id: int) -> Response:
         """Merge a second record of a student into this one
 
         This one's details are kept, with gaps filled from the other. All history is kept, and a parent's
         no or a hold on either stands. It cannot be undone.
         """
-        merge_students(self.user, self.record.pk, get_object_or_404(self.records(), pk=student).pk)
+        merge = partial(merge_students, self.user, id)
+        return self.change(lambda student: merge(get_object_or_404(self.get_queryset(), pk=student).pk))

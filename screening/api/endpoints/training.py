@@ -2,13 +2,20 @@ import json
 from typing import Any
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from rules import store
 from rules.models import StoredRuleSet
-from screening.api.endpoint import ADMIN, Endpoint, changing, listing, reading
+from screening.api import retries
 from screening.api.fields import Id, Input
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter
+from screening.api.viewsets import CreateMixin
+from screening.models.accounts import Role
 from screening.models.training import TrainingRun
 from screening.training import activation, rule_files, runs
 
@@ -28,39 +35,26 @@ class NewTrainingRun(Input):
     )
 
 
-class RunFilters(Filters):
-    state = serializers.ChoiceField(TrainingRun.State.choices)
+class RunFilters(ListFilters):
+    state = StrictFilter(serializers.ChoiceField(TrainingRun.State.choices))
 
 
-class Runs(Endpoint):
-    topic = "Training runs"
-    shows = TrainingRunSerializer
+@extend_schema(tags=["Training runs"])
+class TrainingRunViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
+    queryset = TrainingRun.objects.all()
+    serializer_class = TrainingRunSerializer
+    filterset_class = RunFilters
+    input_classes = {"create": NewTrainingRun}
+    read_roles = [Role.ADMIN]
+    create_status = 202
 
-    def records(self) -> QuerySet[TrainingRun]:
-        return TrainingRun.objects.all()
-
-
-class RunList(Runs):
-    @listing(ADMIN, RunFilters)
-    def get(self) -> QuerySet[TrainingRun]:
-        """List training runs"""
-        return self.records()
-
-    @changing(ADMIN, NewTrainingRun, status=202)
-    def post(self, min_specificity: float | None = None) -> int:
+    def perform_create(self, min_specificity: float | None = None) -> int:
         """Retrain
 
         Gives the run that is under way, if there is one. Read the run until its state is `done` or
         `failed`. It never activates the rule set that it makes.
         """
         return runs.retrain(self.user, min_specificity).pk
-
-
-class OneRun(Runs):
-    @reading(ADMIN)
-    def get(self) -> TrainingRun:
-        """Read a training run"""
-        return self.record
 
 
 class RuleSetSerializer(serializers.ModelSerializer):
@@ -99,68 +93,55 @@ class RuleFile(Input):
         return {"examined": rule_files.examine(json.dumps(attrs).encode())}
 
 
-class RuleSetFilters(Filters):
-    origin = serializers.ChoiceField(StoredRuleSet.Origin.choices)
-    is_active = serializers.BooleanField()
+class RuleSetFilters(ListFilters):
+    origin = StrictFilter(serializers.ChoiceField(StoredRuleSet.Origin.choices))
+    is_active = StrictFilter(serializers.BooleanField())
 
 
 class Replacing(Input):
     replacing = Id(required=False, help_text="The version that you expect to be active. Another gives 409.")
 
 
-class RuleSets(Endpoint):
-    topic = "Rule sets"
+@extend_schema(tags=["Rule sets"])
+class RuleSetViewSet(ListModelMixin, CreateMixin):
+    queryset = StoredRuleSet.objects.none()
+    serializer_class = RuleSetSerializer
+    filterset_class = RuleSetFilters
+    input_classes = {"create": RuleFile, "activate": Replacing}
+    read_roles = [Role.ADMIN]
 
-    def records(self) -> QuerySet[StoredRuleSet]:
+    def get_queryset(self) -> QuerySet[StoredRuleSet]:
         is_active = ExpressionWrapper(Q(version=store.active_version()), BooleanField())
-        return StoredRuleSet.objects.annotate(is_active=is_active)
+        rule_sets = StoredRuleSet.objects.annotate(is_active=is_active)
+        return rule_sets.defer("document", "report") if self.is_list else rule_sets
 
-
-class RuleSetList(RuleSets):
-    shows = RuleSetSerializer
-
-    @listing(ADMIN, RuleSetFilters)
-    def get(self) -> QuerySet[StoredRuleSet]:
-        """List rule sets"""
-        return self.records().defer("document", "report")
-
-    @changing(ADMIN, RuleFile, status=201)
-    def post(self, examined: rule_files.Examined) -> int:
+    def perform_create(self, examined: rule_files.Examined) -> int:
         """Import a rule file
 
         It becomes a new version that is not active. A malformed or unsafe file is refused.
         """
         return rule_files.keep(self.user, examined).pk
 
-
-class OneRuleSet(RuleSets):
-    shows = RuleSetWithReportSerializer
-
-    @reading(ADMIN)
-    def get(self) -> StoredRuleSet:
+    @extend_schema(responses=RuleSetWithReportSerializer)
+    def retrieve(self, request: Request, id: int) -> Response:
         """Read a rule set and its evaluation"""
-        self.record.rules = store.load(self.record.version).rules
-        return rule_files.measured_now(self.record)
+        self.record.rules = store.load(id).rules
+        return Response(RuleSetWithReportSerializer(rule_files.measured_now(self.record)).data)
 
-
-class ExportRuleSet(RuleSets):
-    shows = RuleFile
-
-    @reading(ADMIN)
-    def get(self) -> Any:
+    @extend_schema(responses=RuleFile)
+    @action(detail=True, url_path="export")
+    def export_rule_set(self, request: Request, id: int) -> Response:
         """Export a rule file"""
-        return json.loads(rule_files.export_rules(self.user, self.record))
-
-
-class Activate(RuleSets):
-    shows = RuleSetSerializer
+        return Response(json.loads(rule_files.export_rules(self.user, self.record)))
 
     # A receipt would hold SQLite's write lock all through the tally. `replacing` makes a retry safe.
-    @changing(ADMIN, Replacing, receipt=False)
-    def post(self, replacing: int | None = None) -> None:
+    @extend_schema(parameters=[OpenApiParameter(retries.HEADER, location="header", exclude=True)])
+    @action(["POST"], detail=True)
+    def activate(self, request: Request, id: int) -> Response:
         """Activate a rule set
 
         One that is unsafe, or clearly worse than the active one, is refused. Activating the active one
         does nothing.
         """
-        activation.activate(self.user, self.record, replacing)
+        activation.activate(self.user, self.record, self.validated_input().get("replacing"))
+        return self.response_with(id)

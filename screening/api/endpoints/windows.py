@@ -1,17 +1,24 @@
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from screening.access import scope
 from screening.api import reach
-from screening.api.endpoint import ADMIN, EVERY_ROLE, TEACHER, Endpoint, changing, listing, reading
 from screening.api.fields import Day, Id, Input, ModelInput
-from screening.api.paging import Filters
+from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
+from screening.api.viewsets import CreateMixin, UpdateMixin
 from screening.checklists.saving import sign_off
+from screening.models.accounts import Role
 from screening.models.schools import School, SchoolClass
 from screening.models.windows import Window
 from screening.web.windows.forms import WindowForm
@@ -56,17 +63,14 @@ class NewWindow(WindowDetails):
         fields = ["school", *_DETAILS]
 
 
-class WindowFilters(Filters):
-    school = Id()
-    school_class = Id(help_text="Windows that cover this class.")
-    is_open = serializers.BooleanField()
+class WindowFilters(ListFilters):
+    school = StrictFilter(Id())
+    school_class = StrictFilter(Id(help_text="Windows that cover this class."), method="filter_class")
+    is_open = YesNoFilter(lambda: Q(pk__in=Window.objects.open()))
 
-    def validate_school_class(self, class_id: int) -> Q:
-        school_class = get_object_or_404(reach.classes(self.context["view"].user), pk=class_id)
-        return Q(pk__in=Window.objects.covering(school_class))
-
-    def validate_is_open(self, is_open: bool) -> Q:
-        return Q(pk__in=Window.objects.open()) if is_open else ~Q(pk__in=Window.objects.open())
+    def filter_class(self, windows: QuerySet, name: str, class_id: int) -> QuerySet:
+        school_class = get_object_or_404(reach.classes(self.request.user), pk=class_id)
+        return windows.filter(pk__in=Window.objects.covering(school_class))
 
 
 def _classes(ids: list[int]) -> list[SchoolClass]:
@@ -74,63 +78,6 @@ def _classes(ids: list[int]) -> list[SchoolClass]:
     if len(found) < len(set(ids)):
         raise Http404
     return found
-
-
-class Windows(Endpoint):
-    topic = "Windows"
-    shows: type[serializers.Serializer] = WindowSerializer
-
-    def records(self) -> QuerySet[Window]:
-        return reach.windows(self.user).prefetch_related("chosen_classes")
-
-
-class WindowList(Windows):
-    @listing(EVERY_ROLE, WindowFilters)
-    def get(self) -> QuerySet[Window]:
-        """List screening windows"""
-        return self.records()
-
-    @changing(ADMIN, NewWindow, status=201)
-    def post(self, school: int, **details: Any) -> int:
-        """Add a window"""
-        chosen = _classes(details.pop("chosen_classes", []))
-        window = Window(school=get_object_or_404(School, pk=school), **details)
-        return scheduling.save_window(self.user, window, chosen).pk
-
-
-class OneWindow(Windows):
-    @reading(EVERY_ROLE)
-    def get(self) -> Window:
-        """Read a window"""
-        return self.record
-
-    @changing(ADMIN, WindowDetails)
-    @transaction.atomic
-    def patch(self, chosen_classes: list[int] | None = None, **details: Any) -> None:
-        """Change a window"""
-        window = self.edited(details)
-        kept = window.chosen_classes.filter(is_active=True)
-        scheduling.save_window(self.user, window, _classes(chosen_classes) if chosen_classes else list(kept))
-
-    @changing(ADMIN, status=204)
-    def delete(self) -> None:
-        """Delete a window that no teacher has used"""
-        scheduling.delete_window(self.user, self.record)
-
-
-class CloseWindow(Windows):
-    @changing(ADMIN)
-    def post(self) -> None:
-        """Close a window now"""
-        scheduling.close_now(self.user, self.record)
-
-    @changing(ADMIN, status=204)
-    def delete(self) -> None:
-        """Reopen a window
-
-        It is open until the last day that was planned, or for today if that has passed.
-        """
-        scheduling.reopen(self.user, self.record)
 
 
 class ClassProgressSerializer(serializers.Serializer):
@@ -148,26 +95,63 @@ class ProgressSerializer(serializers.Serializer):
     results = ClassProgressSerializer(many=True)
 
 
-class WindowProgress(Windows):
-    shows = ProgressSerializer
-
-    @reading(EVERY_ROLE)
-    def get(self) -> Any:
-        """See how far each class has got"""
-        covered = classes_covered(self.record).filter(pk__in=reach.classes(self.user))
-        return self.shows({"results": progress_of((self.record, each) for each in covered)}).data
-
-
 class FinishedClass(Input):
     school_class = Id()
 
 
-class SignOffClass(Windows):
-    @changing(TEACHER, FinishedClass, status=204)
-    def post(self, school_class: int) -> None:
+@extend_schema(tags=["Windows"])
+class WindowViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin):
+    queryset = Window.objects.none()
+    serializer_class = WindowSerializer
+    filterset_class = WindowFilters
+    input_classes = {"create": NewWindow, "partial_update": WindowDetails, "sign_off": FinishedClass}
+
+    def get_queryset(self) -> QuerySet[Window]:
+        return reach.windows(self.user).prefetch_related("chosen_classes")
+
+    def perform_create(self, school: int, **details: Any) -> int:
+        """Add a window"""
+        chosen = _classes(details.pop("chosen_classes", []))
+        window = Window(school=get_object_or_404(School, pk=school), **details)
+        return scheduling.save_window(self.user, window, chosen).pk
+
+    @transaction.atomic
+    def perform_partial_update(self, chosen_classes: list[int] | None = None, **details: Any) -> None:
+        """Change a window"""
+        window = self.edited(details)
+        kept = window.chosen_classes.filter(is_active=True)
+        scheduling.save_window(self.user, window, _classes(chosen_classes) if chosen_classes else list(kept))
+
+    def destroy(self, request: Request, id: int) -> Response:
+        """Delete a window that no teacher has used"""
+        return self.change(lambda: scheduling.delete_window(self.user, self.record), 204)
+
+    @action(["POST"], detail=True, url_path="close")
+    def close_window(self, request: Request, id: int) -> Response:
+        """Close a window now"""
+        return self.change(lambda: scheduling.close_now(self.user, self.record))
+
+    @close_window.mapping.delete
+    def reopen(self, request: Request, id: int) -> Response:
+        """Reopen a window
+
+        It is open until the last day that was planned, or for today if that has passed.
+        """
+        return self.change(lambda: scheduling.reopen(self.user, self.record), 204)
+
+    @action(detail=True, serializer_class=ProgressSerializer)
+    def progress(self, request: Request, id: int) -> Response:
+        """See how far each class has got"""
+        covered = classes_covered(self.record).filter(pk__in=reach.classes(self.user))
+        classes = progress_of((self.record, each) for each in covered)
+        return Response(ProgressSerializer({"results": classes}).data)
+
+    @extend_schema(responses={204: None})
+    @action(["POST"], detail=True, url_path="sign-off", change_roles=[Role.TEACHER])
+    def sign_off(self, request: Request, id: int) -> Response:
         """Mark a class as finished
 
         For a window in which only students of concern are rated.
         """
-        taught, window = scope.class_in_window(self.user, school_class, self.record.pk)
-        sign_off(self.user, taught, window)
+        place = partial(scope.class_in_window, self.user, window_id=id)
+        return self.change(lambda school_class: sign_off(self.user, *place(school_class)), 204)
