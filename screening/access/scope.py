@@ -1,13 +1,18 @@
-"""Every read of a child starts from one of these queries."""
+"""Who may see what. Every read of a child, by a page or by the API, starts from one of these queries.
 
-from django.db.models import QuerySet
+A page asks for one role. The API asks for all of a person's roles at once, with the `visible_` queries.
+"""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from screening.models.accounts import User
+from screening.models.accounts import Role, User
 from screening.models.cases import Case
 from screening.models.checklists import Checklist, ever_rated_by
-from screening.models.schools import Enrolment, School, SchoolClass, Student
+from screening.models.consent import may_screen_q
+from screening.models.privacy import SparedLeaver
+from screening.models.schools import Enrolment, School, SchoolClass, Student, today_at
 from screening.models.windows import Window
 
 
@@ -24,11 +29,10 @@ def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolCl
     return school_class, window
 
 
-def students_in(school_class: SchoolClass) -> QuerySet[Student]:
+def students_in(school_class: SchoolClass | OuterRef) -> QuerySet[Student]:
     # A student has one current enrolment in a class at most, so the join repeats nobody.
-    return Student.objects.filter(
-        enrolments__school_class=school_class, enrolments__ended_on=None, is_active=True
-    )
+    enrolled = Q(enrolments__school_class=school_class, enrolments__ended_on=None)
+    return Student.objects.filter(enrolled, is_active=True)
 
 
 def students_taught(user: User) -> QuerySet[Student]:
@@ -37,11 +41,13 @@ def students_taught(user: User) -> QuerySet[Student]:
 
 
 def class_checklists(user: User, school_class: SchoolClass, window: Window) -> QuerySet[Checklist]:
-    """Once a window has closed a teacher sees only their own rows, so a new teacher meets no old flag."""
-    rows = Checklist.objects.filter(
-        school_class=school_class, window=window, student__in=students_in(school_class)
-    )
-    return rows if window.is_open else rows.filter(ever_rated_by(user))
+    """The class and the window come from `class_in_window`."""
+    shown = _shown_to_teacher(user, students_in(school_class), window.is_open)
+    return Checklist.objects.filter(shown, school_class=school_class, window=window)
+
+
+def hides_results_from_teachers(school: School) -> bool:
+    return not school.teachers_see_results
 
 
 def schools_counselled(user: User) -> QuerySet[School]:
@@ -55,6 +61,83 @@ def students_counselled(user: User) -> QuerySet[Student]:
 
 def cases_counselled(user: User) -> QuerySet[Case]:
     return Case.objects.filter(student__school__in=_ids_of_schools_counselled(user))
+
+
+def is_spared() -> Exists:
+    return Exists(SparedLeaver.objects.filter(student=OuterRef("pk"), left_on=OuterRef("left_on")))
+
+
+def known_to_admins() -> QuerySet[Student]:
+    """That a leaver had outlasted the retention period would tell an admin that they have a case."""
+    return Student.objects.exclude(is_spared(), is_active=False)
+
+
+def visible_schools(user: User) -> QuerySet[School]:
+    if user.is_admin:
+        return School.objects.all()
+    taught = classes_taught(user).values("school")
+    return School.objects.filter(Q(pk__in=taught) | Q(pk__in=schools_counselled(user)))
+
+
+def visible_classes(user: User) -> QuerySet[SchoolClass]:
+    if user.is_admin:
+        return SchoolClass.objects.all()
+    return SchoolClass.objects.filter(Q(pk__in=classes_taught(user)) | Q(school__in=schools_counselled(user)))
+
+
+def visible_windows(user: User) -> QuerySet[Window]:
+    if user.is_admin:
+        return Window.objects.all()
+    taught = classes_taught(user)
+    chosen_in = Window.chosen_classes.through.objects.filter(schoolclass__in=taught).values("window")
+    covering = Q(every_class=True, school__in=taught.values("school")) | Q(pk__in=chosen_in)
+    return Window.objects.filter(covering | Q(school__in=schools_counselled(user)))
+
+
+def visible_students(user: User) -> QuerySet[Student]:
+    return known_to_admins() | _students_in_care(user) if user.is_admin else _students_in_care(user)
+
+
+def visible_checklists(user: User) -> QuerySet[Checklist]:
+    """All of a counsellor's students', and a teacher's `class_checklists` in every class and window."""
+    about_own_students = Checklist.objects.filter(student__in=_students_in_care(user))
+    if not user.holds(Role.TEACHER):
+        return about_own_students
+    chosen = Window.chosen_classes.through.objects.filter(
+        window=OuterRef("window"), schoolclass=OuterRef("school_class")
+    )
+    has_a_page = Q(
+        Q(window__every_class=True) | Exists(chosen),
+        school_class__in=classes_taught(user),
+        window__opens_on__lte=today_at("window__school"),
+    )
+    in_class = students_in(OuterRef("school_class"))
+    taught = has_a_page & _shown_to_teacher(user, in_class, Q(window__in=Window.objects.open()))
+    return about_own_students.filter(taught | Q(student__school__in=schools_counselled(user)))
+
+
+def schools_hiding_results(user: User) -> set[int]:
+    """Those that hide results from teachers, where the user teaches and does not counsel."""
+    if not user.holds(Role.TEACHER):
+        return set()
+    taught = classes_taught(user).exclude(school__in=schools_counselled(user)).values("school")
+    return {each.pk for each in School.objects.filter(pk__in=taught) if hides_results_from_teachers(each)}
+
+
+def _shown_to_teacher(teacher: User, in_class: QuerySet[Student], window_is_open: bool | Q) -> Q:
+    """The checklists of students who are in the class now and may be rated.
+
+    Once a window has closed a teacher sees only their own rows, so a new teacher meets no old flag.
+    """
+    shown = Q(Exists(in_class.filter(may_screen_q(), pk=OuterRef("student"))))
+    if window_is_open is True:
+        return shown
+    return shown & (ever_rated_by(teacher) | (window_is_open or Q()))
+
+
+def _students_in_care(user: User) -> QuerySet[Student]:
+    taught = students_taught(user) if user.holds(Role.TEACHER) else Student.objects.none()
+    return taught | students_counselled(user) if user.holds(Role.COUNSELLOR) else taught
 
 
 def _ids_of_schools_counselled(user: User) -> list[int]:

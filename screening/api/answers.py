@@ -59,7 +59,12 @@ class SentAnswersField(serializers.Field):
 @extend_schema_field(_schema(_ANSWER), component_name="Answers")
 class AnswersField(serializers.Field):
     def to_representation(self, value: Answers) -> dict[str, bool | None]:
-        return {item.key: bool(value.yes & item.bit) if value.answered & item.bit else None for item in ITEMS}
+        return _by_key(value.yes, value.answered)
+
+
+@lru_cache(maxsize=PATTERN_COUNT)
+def _by_key(yes: int, answered: int) -> dict[str, bool | None]:
+    return {item.key: bool(yes & item.bit) if answered & item.bit else None for item in ITEMS}
 
 
 class FiredRuleSerializer(serializers.Serializer):

@@ -51,6 +51,11 @@ class ListFilters(FilterSet):
     limit = StrictFilter(paging.LIMIT, method=lambda records, name, value: records)
     cursor = StrictFilter(paging.CURSOR, method=lambda records, name, value: records)
 
+    def __init__(self, data: QueryDict, **options: Any) -> None:
+        # Each request copies the filters and makes a form of them, so keep only those that it uses.
+        self.base_filters = {name: each for name, each in self.declared_filters.items() if name in data}
+        super().__init__(data, **options)
+
 
 def check_query_names(query: QueryDict, known: Collection[str]) -> None:
     if repeated := [name for name, values in query.lists() if len(values) > 1]:

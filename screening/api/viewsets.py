@@ -84,7 +84,8 @@ class ApiViewSet(GenericViewSet):
             raise PermissionDenied(f"This needs the {' or '.join(self.roles_for(method))} role.")
         if self.is_change(method) and not getattr(request.auth, "can_change", False):
             raise PermissionDenied("This token can only read.")
-        check_query_names(request.query_params, self.filterset_class.base_filters if self.is_list else [])
+        known = self.filterset_class.declared_filters if self.is_list else []
+        check_query_names(request.query_params, known)
 
     def get_serializer(self, instance: Any = None, **options: Any) -> Any:
         if instance is not None:

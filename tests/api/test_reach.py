@@ -9,14 +9,16 @@ import pytest
 from django.http import Http404
 from django.utils import timezone
 
+from rules.items import ALL_ITEMS
 from screening.access import scope
-from screening.api import reach
 from screening.audit import kinds
 from screening.casework.outcomes import record_outcome
+from screening.checklists.saving import add_checklist
 from screening.consent.recording import record_consent
+from screening.models.answers import Answers
 from screening.models.audit import LogEntry
 from screening.models.checklists import Checklist
-from screening.models.consent import may_screen_q
+from screening.models.privacy import SparedLeaver
 from screening.models.schools import Enrolment, SchoolClass, Teaching
 from screening.models.windows import Window
 from tests.support.api import Api, answers
@@ -54,9 +56,9 @@ def test_a_teacher_gets_exactly_the_rows_that_their_pages_give(world):
             rows = scope.class_checklists(
                 world.teacher, *scope.class_in_window(world.teacher, each.pk, window.pk)
             )
-            on_pages |= set(rows.filter(may_screen_q("student__")))
+            on_pages |= set(rows)
     assert len(on_pages) > 20
-    assert set(reach.checklists(world.teacher)) == on_pages
+    assert set(scope.visible_checklists(world.teacher)) == on_pages
 
 
 def test_hidden_results_show_neither_in_a_record_nor_through_a_filter(world):
@@ -73,6 +75,34 @@ def test_hidden_results_show_neither_in_a_record_nor_through_a_filter(world):
     assert api.ids("checklists/?level=review") == []
     world.teacher.counselled_schools.add(world.school)
     assert api.get("checklists/?level=review")["results"][0]["result"]["level"] == "review"
+
+
+def test_a_checklist_says_while_it_is_set_aside(world):
+    stands = world.rate(world.student)
+    mistaken = add_checklist(world.student.pk, Answers(0, ALL_ITEMS), "parent", None)
+    mark = world.student.answers_set_aside.create(checklist=mistaken, by=world.counsellor)
+    api = Api(world.counsellor)
+    listed = {each["id"]: each["set_aside"] for each in api.get("checklists/")["results"]}
+    assert listed == {stands.pk: False, mistaken.pk: True}
+    assert api.get(f"checklists/{mistaken.pk}/")["set_aside"] is True
+    mark.delete()
+    assert api.get(f"checklists/{mistaken.pk}/")["set_aside"] is False
+
+
+def test_a_teacher_keeps_no_row_of_a_student_whose_consent_is_withdrawn(world):
+    world.rate(world.student)
+    record_consent(world.admin, [world.student.pk], False, False)
+    assert not scope.class_checklists(world.teacher, world.school_class, world.window)
+    assert Api(world.teacher).ids("checklists/") == []
+
+
+def test_a_spared_leaver_is_seen_only_by_an_admin_who_counsels_their_school(world):
+    leaver = world.add_student(is_active=False, left_on="2020-01-01")
+    SparedLeaver.objects.create(student=leaver, left_on=leaver.left_on)
+    here = world.staff("here", counsels=world.school, is_admin=True)
+    elsewhere = world.staff("away", teaches=world.school_class, counsels=world.other_school, is_admin=True)
+    seen = [leaver.pk in Api(each).ids("students/") for each in (world.admin, elsewhere, here)]
+    assert seen == [False, False, True]
 
 
 def test_nothing_that_an_admin_can_read_depends_on_answers_cases_or_outcomes(world):

@@ -1,7 +1,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,7 +9,6 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 
 from rules.ruleset import Level
 from screening.access import scope
-from screening.api import reach
 from screening.api.answers import AnswersField, ResultSerializer, SentAnswersField, result
 from screening.api.fields import Id, Input, Moment
 from screening.api.filters import ListFilters, StrictFilter
@@ -18,7 +17,6 @@ from screening.checklists.saving import save_class_row
 from screening.models.accounts import Role
 from screening.models.answers import Answers, State
 from screening.models.checklists import FINISHED, Checklist, Revision
-from screening.models.second_look import SetAside
 
 _STATES = {
     State.FINISHED.value: FINISHED,
@@ -57,6 +55,11 @@ class RevisionSerializer(ScoredSerializer):
 
 
 class ChecklistSerializer(ScoredSerializer):
+    # A related field would wrap each id in an object, which slows a long page.
+    student = serializers.IntegerField(source="student_id")
+    school_class = serializers.IntegerField(source="school_class_id", allow_null=True)
+    window = serializers.IntegerField(source="window_id", allow_null=True)
+    rater = serializers.IntegerField(source="rater_id", allow_null=True)
     set_aside = serializers.BooleanField(
         source="is_set_aside", help_text="A counsellor has marked these answers as mistaken: leave them out."
     )
@@ -145,11 +148,13 @@ class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
 
     @cached_property
     def hiding(self) -> set[int]:
-        return reach.schools_hiding_results(self.user)
+        return scope.schools_hiding_results(self.user)
 
     def get_queryset(self) -> QuerySet[Checklist]:
-        set_aside = Exists(SetAside.objects.filter(checklist=OuterRef("pk")))
-        found = reach.checklists(self.user).annotate(school=F("student__school"), is_set_aside=set_aside)
+        set_aside = Q(set_aside__isnull=False)
+        found = scope.visible_checklists(self.user).annotate(
+            school=F("student__school"), is_set_aside=set_aside
+        )
         if self.detail:
             return found.prefetch_related(Prefetch("revisions", Revision.objects.order_by("version")))
         return found

@@ -8,6 +8,7 @@ from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from screening.access import scope
 from screening.api.fields import Day, Id, Input
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import ApiViewSet
@@ -16,7 +17,6 @@ from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.models.accounts import Role
 from screening.models.consent import ConsentRecord
 from screening.models.schools import Student
-from screening.schools.listing import known_to_admins
 
 
 class ConsentRecordSerializer(serializers.ModelSerializer):
@@ -61,7 +61,7 @@ class ConsentViewSet(ListModelMixin, ApiViewSet):
     logged_as = kinds.CONSENT
 
     def get_queryset(self) -> QuerySet[ConsentRecord]:
-        return ConsentRecord.objects.filter(Exists(known_to_admins().filter(pk=OuterRef("student"))))
+        return ConsentRecord.objects.filter(Exists(scope.known_to_admins().filter(pk=OuterRef("student"))))
 
     @extend_schema(responses={201: ConsentRecordedSerializer})
     def create(self, request: Request) -> Response:

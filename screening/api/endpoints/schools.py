@@ -10,7 +10,7 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from screening.api import reach
+from screening.access import scope
 from screening.api.fields import Id, Input, ModelInput
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import CreateMixin, UpdateMixin
@@ -59,7 +59,7 @@ class SchoolViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin
     input_classes = {"create": SchoolDetails, "partial_update": SchoolChanges}
 
     def get_queryset(self) -> QuerySet[School]:
-        return reach.schools(self.user)
+        return scope.visible_schools(self.user)
 
     def perform_create(self, **details: Any) -> int:
         """Add a school"""
@@ -132,7 +132,7 @@ class ClassViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin)
     }
 
     def get_queryset(self) -> QuerySet[SchoolClass]:
-        return reach.classes(self.user).prefetch_related("teachings")
+        return scope.visible_classes(self.user).prefetch_related("teachings")
 
     def perform_create(self, school: int, name: str) -> int:
         """Add a class"""

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rules import store
 from rules.items import ALL_ITEMS, ITEMS, YES_MEANS, Domain, items_in
 from rules.models import StoredRuleSet
-from screening.api import reach
+from screening.access import scope
 from screening.api.answers import ResultSerializer, SentAnswersField, read_answers, result
 from screening.api.errors import MOST_FIELD_ERRORS
 from screening.api.fields import Id, Input
@@ -94,7 +94,7 @@ class ScoreViewSet(ApiViewSet):
     def check_reach(self) -> None:
         super().check_reach()
         # Otherwise a teacher could get a hidden result by sending the same answers here.
-        if not self.user.is_admin and reach.schools_hiding_results(self.user):
+        if not self.user.is_admin and scope.schools_hiding_results(self.user):
             raise Http404
 
     def scores(self, checklists: list[Answers], chosen: int | None) -> list[dict[str, Any]]:

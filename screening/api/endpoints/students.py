@@ -2,7 +2,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -13,7 +13,6 @@ from rest_framework.response import Response
 
 from screening.access import scope
 from screening.access.search import named_q
-from screening.api import reach
 from screening.api.fields import Day, Id, Input, ModelInput
 from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
 from screening.api.viewsets import CreateMixin, UpdateMixin
@@ -25,7 +24,6 @@ from screening.privacy.merging import merge_students
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.likeness import Identity, lookalikes
-from screening.schools.listing import is_spared, known_to_admins
 from screening.schools.locks import lock_roster
 
 _ON_A_CLASS_LIST = ["id", "school", "given_name", "family_name", "classes", "may_screen", "is_active"]
@@ -91,7 +89,7 @@ class StudentFilters(ListFilters):
     may_screen = YesNoFilter(may_screen_q)
 
     def filter_class(self, found: QuerySet, name: str, class_id: int) -> QuerySet:
-        school_class = get_object_or_404(reach.classes(self.request.user), pk=class_id)
+        school_class = get_object_or_404(scope.visible_classes(self.request.user), pk=class_id)
         return found.filter(pk__in=scope.students_in(school_class))
 
 
@@ -126,7 +124,7 @@ def _class(class_id: int) -> SchoolClass:
 def _refuse_second_record(student: Student) -> None:
     """No person is there to judge, so a namesake with another ID or date of birth is let through."""
     new = Identity.of(student)
-    for other in lookalikes(student, known_to_admins()):
+    for other in lookalikes(student, scope.known_to_admins()):
         known = Identity.of(other)
         # Saving refuses this one, in better words.
         if student.roster_id and (other.school_id, other.roster_id) == (student.school_id, student.roster_id):
@@ -171,8 +169,7 @@ class StudentViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixi
         return set(scope.schools_counselled(self.user).values_list("pk", flat=True))
 
     def get_queryset(self) -> QuerySet[Student]:
-        spared = Q(is_spared(), is_active=False) & ~Q(school__in=self.counselled)
-        return with_consent(reach.students(self.user).exclude(spared))
+        return with_consent(scope.visible_students(self.user))
 
     def before_showing(self, records: list[Any]) -> None:
         by_id = {student.pk: student for student in records}

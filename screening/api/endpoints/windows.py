@@ -13,7 +13,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from screening.access import scope
-from screening.api import reach
 from screening.api.fields import Day, Id, Input, ModelInput
 from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
 from screening.api.viewsets import CreateMixin, UpdateMixin
@@ -69,7 +68,7 @@ class WindowFilters(ListFilters):
     is_open = YesNoFilter(lambda: Q(pk__in=Window.objects.open()))
 
     def filter_class(self, windows: QuerySet, name: str, class_id: int) -> QuerySet:
-        school_class = get_object_or_404(reach.classes(self.request.user), pk=class_id)
+        school_class = get_object_or_404(scope.visible_classes(self.request.user), pk=class_id)
         return windows.filter(pk__in=Window.objects.covering(school_class))
 
 
@@ -107,7 +106,7 @@ class WindowViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin
     input_classes = {"create": NewWindow, "partial_update": WindowDetails, "sign_off": FinishedClass}
 
     def get_queryset(self) -> QuerySet[Window]:
-        return reach.windows(self.user).prefetch_related("chosen_classes")
+        return scope.visible_windows(self.user).prefetch_related("chosen_classes")
 
     def perform_create(self, school: int, **details: Any) -> int:
         """Add a window"""
@@ -142,7 +141,7 @@ class WindowViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin
     @action(detail=True, serializer_class=ProgressSerializer)
     def progress(self, request: Request, id: int) -> Response:
         """See how far each class has got"""
-        covered = classes_covered(self.record).filter(pk__in=reach.classes(self.user))
+        covered = classes_covered(self.record).filter(pk__in=scope.visible_classes(self.user))
         classes = progress_of((self.record, each) for each in covered)
         return Response(ProgressSerializer({"results": classes}).data)
 
