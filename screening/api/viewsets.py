@@ -37,7 +37,7 @@ class ApiViewSet(GenericViewSet):
     # The serializer of each action's body. `serializer_class` is that of the response.
     input_classes: dict[str, type[Serializer]] = {}
     # For records about a child: their kind in the log, and their attribute that says which child.
-    logged_as = ""
+    logged_as: log.Kind | None = None
     student_attribute = "student_id"
 
     @property

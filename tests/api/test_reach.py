@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from rules.items import ALL_ITEMS
 from screening.access import scope
-from screening.audit import kinds
 from screening.casework.outcomes import record_outcome
 from screening.checklists.saving import add_checklist
 from screening.consent.recording import record_consent
 from screening.models.answers import Answers
 from screening.models.audit import LogEntry
 from screening.models.checklists import Checklist
+from screening.models.log_kinds import ADMINISTRATIVE, Kind
 from screening.models.privacy import SparedLeaver
 from screening.models.schools import Enrolment, SchoolClass, Teaching
 from screening.models.windows import Window
@@ -160,8 +160,8 @@ def test_a_record_named_in_a_body_is_as_out_of_reach_as_one_in_an_address(world)
 @pytest.mark.parametrize(
     ("who", "address", "what"),
     [
-        ("admin", "students/", kinds.ROSTER_ENTRY),
-        ("admin", "consent/", kinds.CONSENT),
+        ("admin", "students/", Kind.ROSTER_ENTRY),
+        ("admin", "consent/", Kind.CONSENT),
         ("teacher", "checklists/", "checklist"),
         ("counsellor", "students/", "student"),
         ("counsellor", "cases/", "case"),
@@ -177,4 +177,4 @@ def test_each_child_who_is_read_is_logged(world, who, address, what):
     Api(getattr(world, who)).get(f"{address}?limit=2")
     viewed = LogEntry.objects.filter(action="viewed").values_list("by", "what", "student")
     assert sorted(viewed) == [(getattr(world, who).pk, what, each.pk) for each in world.students[:2]]
-    assert (what in kinds.ADMINISTRATIVE) == (who == "admin")
+    assert (what in ADMINISTRATIVE) == (who == "admin")

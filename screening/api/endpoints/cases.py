@@ -18,6 +18,7 @@ from screening.casework import cases
 from screening.casework.queue import overdue_q
 from screening.models.accounts import Role
 from screening.models.cases import LONGEST_TEXT, OPEN, Case, CaseEvent
+from screening.models.log_kinds import Kind
 
 
 class CaseEventSerializer(serializers.ModelSerializer):
@@ -90,7 +91,7 @@ class CaseViewSet(ListModelMixin, RetrieveModelMixin, UpdateMixin):
     filterset_class = CaseFilters
     input_classes = {"partial_update": CaseDetails, "add_note": Note, "decide": Decision}
     read_roles = change_roles = [Role.COUNSELLOR]
-    logged_as = "case"
+    logged_as = Kind.CASE
 
     def get_queryset(self) -> QuerySet[Case]:
         counselled = scope.cases_counselled(self.user)

@@ -17,6 +17,7 @@ from screening.checklists.saving import save_class_row
 from screening.models.accounts import Role
 from screening.models.answers import Answers, State
 from screening.models.checklists import FINISHED, Checklist, Revision
+from screening.models.log_kinds import Kind
 
 _STATES = {
     State.FINISHED.value: FINISHED,
@@ -144,7 +145,7 @@ class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
     read_roles = [Role.TEACHER, Role.COUNSELLOR]
     change_roles = [Role.TEACHER]
     create_status = 200
-    logged_as = "checklist"
+    logged_as = Kind.CHECKLIST
 
     @cached_property
     def hiding(self) -> set[int]:

@@ -12,10 +12,10 @@ from screening.access import scope
 from screening.api.fields import Day, Id, Input
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import ApiViewSet
-from screening.audit import kinds
 from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.models.accounts import Role
 from screening.models.consent import ConsentRecord
+from screening.models.log_kinds import Kind
 from screening.models.schools import Student
 
 
@@ -58,7 +58,7 @@ class ConsentViewSet(ListModelMixin, ApiViewSet):
     filterset_class = ConsentFilters
     input_classes = {"create": NewConsent}
     read_roles = [Role.ADMIN]
-    logged_as = kinds.CONSENT
+    logged_as = Kind.CONSENT
 
     def get_queryset(self) -> QuerySet[ConsentRecord]:
         return ConsentRecord.objects.filter(Exists(scope.known_to_admins().filter(pk=OuterRef("student"))))

@@ -15,6 +15,7 @@ from screening.api.viewsets import CreateMixin
 from screening.casework import outcomes
 from screening.models.accounts import Role
 from screening.models.cases import Outcome
+from screening.models.log_kinds import Kind
 
 
 class OutcomeSerializer(serializers.ModelSerializer):
@@ -46,7 +47,7 @@ class OutcomeViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
     filterset_class = OutcomeFilters
     input_classes = {"create": NewOutcome}
     read_roles = change_roles = [Role.COUNSELLOR]
-    logged_as = "outcome"
+    logged_as = Kind.OUTCOME
 
     def get_queryset(self) -> QuerySet[Outcome]:
         return Outcome.objects.filter(student__in=scope.students_counselled(self.user))

@@ -16,9 +16,9 @@ from screening.access.search import named_q
 from screening.api.fields import Day, Id, Input, ModelInput
 from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
 from screening.api.viewsets import CreateMixin, UpdateMixin
-from screening.audit import kinds
 from screening.models.accounts import Role
 from screening.models.consent import may_screen_q, with_consent
+from screening.models.log_kinds import Kind
 from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.privacy.merging import merge_students
 from screening.refusal import Refused
@@ -155,10 +155,10 @@ class StudentViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixi
     student_attribute = "pk"
 
     @property
-    def logged_as(self) -> str:  # type: ignore[override]
+    def logged_as(self) -> Kind:  # type: ignore[override]
         """Admins see who read a roster entry. Whom a counsellor looked up would hint at a case."""
         only_keeps_rosters = self.user.is_admin and Role.COUNSELLOR not in self.user.roles
-        return kinds.ROSTER_ENTRY if only_keeps_rosters else "student"
+        return Kind.ROSTER_ENTRY if only_keeps_rosters else Kind.STUDENT
 
     @property
     def is_list(self) -> bool:
