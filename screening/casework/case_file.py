@@ -15,6 +15,7 @@ from screening.models.cases import Case, CaseEvent, Outcome
 from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
 from screening.models.schools import Enrolment, Student
+from screening.schools.listing import spared_leavers
 
 
 class StudentFile:
@@ -24,6 +25,10 @@ class StudentFile:
     @cached_property
     def not_rateable(self) -> str:
         return why_not_rateable(with_consent(Student.objects.all()).get(pk=self.student.pk))
+
+    @cached_property
+    def is_past_retention(self) -> bool:
+        return not self.student.is_active and spared_leavers().filter(pk=self.student.pk).exists()
 
     @cached_property
     def enrolments(self) -> list[Enrolment]:

@@ -125,8 +125,9 @@ def update_case(
             changes.require_open(case)
             changes.advance_version(case, version)
             case.owner, case.priority, case.due_on = owner, priority, due_on
-            also = {"also": changed[1:]} if changed[1:] else {}
-            changes.add_event(case, counsellor, changed[0], **parameters | also)
+            if changed[1:]:
+                parameters["also"] = changed[1:]
+            changes.add_event(case, counsellor, changed[0], **parameters)
 
 
 @transaction.atomic

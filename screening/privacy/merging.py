@@ -17,7 +17,7 @@ from screening.privacy import clashes
 from screening.privacy.tables import links_to, move_rows
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
-from screening.schools.students import DETAILS
+from screening.schools.students import DETAILS, free_roster_id
 
 _NOTED = ["school_id", "name", "roster_id", "birth_date", "sex", "year_group", "left_on"]
 
@@ -53,6 +53,7 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
         for link in links_to(Student):
             move_rows(link, other, kept)
         other.delete()
+        free_roster_id(merged)
         merged.save()
     except IntegrityError:
         raise Refused("These records cannot be merged. Check that no third student has this ID.") from None

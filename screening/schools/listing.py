@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from screening.audit import log
 from screening.models.accounts import User
@@ -14,6 +14,12 @@ from screening.schools.names import person_key
 
 def is_spared() -> Exists:
     return Exists(SparedLeaver.objects.filter(student=OuterRef("pk"), left_on=OuterRef("left_on")))
+
+
+def spared_leavers() -> QuerySet[Student]:
+    """Past the retention period, and kept only for an open case."""
+    sparings = SparedLeaver.objects.filter(left_on=F("student__left_on"), student__is_active=False)
+    return Student.objects.filter(pk__in=sparings.values("student"))
 
 
 def known_to_admins() -> QuerySet[Student]:

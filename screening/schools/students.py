@@ -9,6 +9,7 @@ from screening.models.accounts import User
 from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.ages import SCHOOL_AGES, age_on
+from screening.schools.listing import spared_leavers
 from screening.schools.locks import lock_roster, locked
 from screening.schools.returning import restore_refusals
 
@@ -94,6 +95,12 @@ def come_back(by: User, student: Student, school_class: SchoolClass | None = Non
         _enrol(student, school_class, student.school.today())
 
 
+def free_roster_id(student: Student) -> None:
+    """An erased leaver's ID can be used again, so a refusal would tell an admin that this one was spared."""
+    holder = spared_leavers().filter(school=student.school_id, roster_id=student.roster_id)
+    holder.exclude(pk=student.pk).update(roster_id="")
+
+
 def _lock(student: Student) -> None:
     """Reads their school, leaving and consent again, since those may have changed during the wait."""
     lock_roster()
@@ -114,6 +121,7 @@ def _check_birth_date(student: Student) -> None:
 def _save(by: User, student: Student, fields: list[str] | None = None) -> None:
     try:
         with transaction.atomic():
+            free_roster_id(student)
             student.save(update_fields=fields)
     except IntegrityError:
         raise Refused("Another student at that school has this ID. They may have left.") from None

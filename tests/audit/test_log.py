@@ -12,7 +12,7 @@ from screening.consent.recording import record_consent
 from screening.models.audit import LogEntry
 from screening.privacy import erasure
 from screening.web.audit import views
-from screening.web.audit.presenters import VEILED
+from screening.web.audit.presenters import EITHER, VEILED
 
 ADDRESS = "/privacy/log/"
 
@@ -122,7 +122,7 @@ def test_a_counsellor_reads_all_about_their_own_students_and_nothing_else(world,
 def test_an_admin_who_counsels_one_school_learns_nothing_of_another(world, signed_in):
     world.flag()
     world.admin.counselled_schools.add(world.other_school)
-    assert lines(signed_in(world.admin)) == [("Teacher", "Changed", VEILED, "Not shown")]
+    assert lines(signed_in(world.admin)) == [("Teacher", EITHER, VEILED, "Not shown")]
     world.admin.counselled_schools.add(world.school)
     assert lines(signed_in(world.admin)) == [("Teacher", "Changed", "checklist", "Zuri Abara")]
 
@@ -143,7 +143,20 @@ def test_an_admin_cannot_count_a_childs_ticks_in_the_log(world, signed_in, monke
     monkeypatch.setattr(timezone, "now", lambda: now)
     for pattern in (0b1, 0b11, 0b111):
         world.rate(world.student, pattern)
-    assert lines(signed_in(world.admin)) == [("Teacher", "Changed", VEILED, "Not shown")]
+    assert lines(signed_in(world.admin)) == [("Teacher", EITHER, VEILED, "Not shown")]
+
+
+@pytest.mark.parametrize("action", ["", "viewed", "changed"])
+def test_an_admin_cannot_tell_a_look_at_a_class_from_a_rating(world, signed_in, monkeypatch, action):
+    admin, now = signed_in(world.admin), timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    log.record(world.teacher, log.Action.VIEWED, log.Kind.CLASS_CHECKLIST, [world.student.pk])
+    looked = lines(admin, staff="Teacher", action=action)
+    world.rate(world.student)
+    assert (
+        lines(admin, staff="Teacher", action=action) == looked == [("Teacher", EITHER, VEILED, "Not shown")]
+    )
+    assert {line[1] for line in lines(signed_in(world.counsellor), action="changed")} == {"Changed"}
 
 
 def test_one_look_at_a_class_is_one_line_that_names_everyone(world, signed_in):

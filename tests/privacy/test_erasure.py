@@ -160,6 +160,34 @@ def test_a_leaver_with_an_open_case_is_kept_until_it_closes_and_no_admin_can_tel
     assert leavers() == set()
 
 
+def test_the_log_the_consent_list_and_an_id_do_not_give_a_spared_leaver_away(world, signed_in):
+    spared, erased, _ = world.students
+    case = world.flag(spared)
+    record_consent(world.admin, [spared.pk, erased.pk], True, True)
+    long_ago = timezone.localdate() - timedelta(800)
+    Student.objects.filter(pk__in=[spared.pk, erased.pk]).update(is_active=False, left_on=long_ago)
+    admin, counsellor = signed_in(world.admin), signed_in(world.counsellor)
+    page = reverse("casework:case", args=[case.pk])
+    assert "retention period" not in counsellor.get(page).text
+    retention.set_years(world.admin, 2)
+    tasks.erase_expired()
+
+    def logged(client, **asked):
+        lines = client.post(reverse("audit:log"), asked, follow=True).context["lines"]
+        return [each.students for each in lines if each.what == "consent"]
+
+    assert logged(admin) == [["Since erased"]] and logged(counsellor) == [[spared.name]]
+    assert "Only this case keeps their record" in counsellor.get(page).text
+    for leaver in (spared, erased):
+        assert logged(admin, student=leaver.given_name) == logged(admin, student=leaver.roster_id) == []
+        listed = {"students": leaver.roster_id, "answer": "no", "dated": long_ago}
+        refusal = admin.post(reverse("consent:listed", args=[world.school.pk]), listed)
+        assert "No student at this school has the ID" in refusal.text
+        again = {"given_name": leaver.given_name, "roster_id": leaver.roster_id}
+        assert admin.post(reverse("schools:add_student", args=[world.school.pk]), again).status_code == 302
+    assert counsellor.get(page).status_code == 200
+
+
 def test_a_spared_leaver_who_comes_back_starts_a_new_period(world):
     case = world.flag()
     Student.objects.filter(pk=world.student.pk).update(is_active=False, left_on=date(2020, 1, 1))

@@ -9,7 +9,7 @@ from screening.access import scope
 from screening.access.search import every_word_q, named_q
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
-from screening.models.schools import Student
+from screening.schools.listing import known_to_admins
 from screening.web.audit.presenters import entries_for
 from screening.web.pages.forms import DateField, student_search_field
 
@@ -32,7 +32,9 @@ class LogSearchForm(forms.Form):
     def clean_student(self) -> list[int] | None:
         if not (text := self.cleaned_data["student"]):
             return None
-        students = Student.objects.all() if self._reader.is_admin else scope.students_counselled(self._reader)
+        students = scope.students_counselled(self._reader)
+        if self._reader.is_admin:
+            students |= known_to_admins()
         found = list(students.filter(named_q(text)).values_list("pk", flat=True)[: MOST_STUDENTS + 1])
         if len(found) > MOST_STUDENTS:
             raise forms.ValidationError(
@@ -42,14 +44,12 @@ class LogSearchForm(forms.Form):
 
     def entries(self) -> QuerySet[LogEntry]:
         asked = self.cleaned_data
-        entries = entries_for(self._reader, asked["student"])
+        entries = entries_for(self._reader, asked["student"], asked["action"])
         if asked["staff"]:
             staff = User.objects.filter(
                 every_word_q(asked["staff"], "name") | Q(email__iexact=asked["staff"])
             )
             entries = entries.filter(by__in=list(staff.values_list("pk", flat=True)))
-        if asked["action"]:
-            entries = entries.filter(action=asked["action"])
         zone = timezone.get_current_timezone()
         if asked["since"]:
             entries = entries.filter(at__gte=datetime.combine(asked["since"], time.min, zone))

@@ -5,6 +5,7 @@ from django import forms
 from rules.items import ITEMS, pattern_of
 from screening.models.answers import Answers, State
 from screening.models.schools import School, Student
+from screening.schools.listing import known_to_admins
 from screening.web.pages.forms import DateField
 from screening.web.schools.forms import SexField
 
@@ -54,7 +55,7 @@ class NewStudentForm(forms.ModelForm):
 
     def clean_roster_id(self) -> str:
         roster_id: str = self.cleaned_data["roster_id"]
-        if roster_id and self.instance.school.students.filter(roster_id=roster_id).exists():
+        if roster_id and known_to_admins().filter(school=self.instance.school, roster_id=roster_id).exists():
             raise forms.ValidationError(
                 "This ID is in use. Ask your admin to add that student to your class."
             )

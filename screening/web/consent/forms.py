@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from screening.consent.recording import MOST_STUDENTS
 from screening.models.schools import School, Student
+from screening.schools.listing import known_to_admins
 from screening.web.pages.forms import DateField, TickedRecordsField
 
 _UNKNOWN_IDS_SHOWN = 10
@@ -79,7 +80,7 @@ class ListedConsentForm(ConsentForm):
         listed = dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["students"].splitlines())))
         if len(listed) > MOST_STUDENTS:
             raise forms.ValidationError(f"List at most {MOST_STUDENTS:,} students at a time.")
-        known = dict(self.school.students.values_list("roster_id", "pk"))
+        known = dict(known_to_admins().filter(school=self.school).values_list("roster_id", "pk"))
         if unknown := [each for each in listed if each not in known]:
             shown = ", ".join(f"“{each[:40]}”" for each in unknown[:_UNKNOWN_IDS_SHOWN])
             rest = len(unknown) - _UNKNOWN_IDS_SHOWN

@@ -6,8 +6,9 @@ from django import forms
 from django.conf import settings
 from django.http import QueryDict
 
-from screening.models.schools import SchoolClass, Student
+from screening.models.schools import SchoolClass
 from screening.models.windows import Window
+from screening.schools.listing import known_to_admins
 from screening.schools.names import place_key
 from screening.web.pages.forms import DateField, TickedRecordsField
 from screening.windows.reminders import DAYS_BEFORE_CLOSING
@@ -137,7 +138,7 @@ class NewYearForm(forms.Form):
 
 class ConfirmYearForm(forms.Form):
     previewed = forms.CharField(error_messages={"required": "Check what will happen, then start the year."})
-    staying = TickedRecordsField(Student.objects.all(), required=False)
+    staying = TickedRecordsField(known_to_admins(), required=False)
 
     def clean_staying(self) -> set[int]:
         return {each.pk for each in self.cleaned_data["staying"]}
