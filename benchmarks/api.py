@@ -83,6 +83,10 @@ def time_batches(port: int) -> None:
 
 
 def time_scoring() -> None:
+    from django.db import connection
+
+    # Copying a new district to the cache drops SQLite's locks, and the server then misses our writes.
+    connection.close()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "manage.py", "serve", "--port", str(port)]
