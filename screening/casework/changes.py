@@ -15,17 +15,9 @@ from screening.checklists.rateable import lock_student
 from screening.models.accounts import User
 from screening.models.cases import LONGEST_TEXT, Case, CaseEvent
 from screening.models.event_kinds import Event
-from screening.refusal import Refused
+from screening.refusal import Refused, Stale
 
 _DOUBLE_CLICK = timedelta(minutes=1)
-
-
-class Stale(Refused):
-    """Someone else got there first. Sending the change again with `version` goes ahead regardless."""
-
-    def __init__(self, message: str, version: int) -> None:
-        super().__init__(message)
-        self.version = version
 
 
 @contextmanager

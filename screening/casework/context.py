@@ -89,13 +89,10 @@ def stands_out(own_flags: int, own: int, other_flags: int, others: int) -> str:
     """Gives "more", "less" or nothing, by a two-proportion z-test and the size of the gap."""
     if min(own, others) < SMALLEST_GROUP:
         return ""
-    own_rate, other_rate, pooled = (
-        own_flags / own,
-        other_flags / others,
-        (own_flags + other_flags) / (own + others),
-    )
+    own_rate, other_rate = own_flags / own, other_flags / others
+    pooled = (own_flags + other_flags) / (own + others)
     if abs(own_rate - other_rate) <= STANDARD_ERRORS * sqrt(pooled * (1 - pooled) * (1 / own + 1 / others)):
         return ""
-    return (
-        "more" if own_rate >= FAR_APART * other_rate else "less" if other_rate >= FAR_APART * own_rate else ""
-    )
+    if own_rate >= FAR_APART * other_rate:
+        return "more"
+    return "less" if other_rate >= FAR_APART * own_rate else ""

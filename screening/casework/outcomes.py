@@ -12,7 +12,7 @@ from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, Outcome
 from screening.models.event_kinds import Event
 from screening.models.schools import Student
-from screening.refusal import Refused
+from screening.refusal import Refused, Stale
 
 
 def newest_outcome_id(student: Student) -> int:
@@ -60,7 +60,7 @@ def _require_no_conflict(student: Student, confirmed: bool, dated: date, version
             "Yours was not saved. Check the date, or remove that outcome first if it is the mistake."
         )
     if version is not None and (unseen := student.outcomes.filter(pk__gt=version).order_by("pk").last()):
-        raise changes.Stale(
+        raise Stale(
             f"{_recorder(unseen)} recorded an outcome after you opened this page ({unseen.in_words}). "
             "Yours was not saved. Record it again if it is from another assessment.",
             unseen.pk,

@@ -1,6 +1,6 @@
 """A counsellor's queue: which cases, and in what order."""
 
-from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from screening.access import scope
 from screening.access.search import named_q
@@ -66,7 +66,7 @@ def queue_rows(case_ids: list[int]) -> list[Case]:
         .prefetch_related(Prefetch("student__enrolments", classes, to_attr="places"))
         .annotate(
             diagnosed=latest_outcome(),
-            unowned=ExpressionWrapper(unowned_q(), BooleanField()),
+            unowned=unowned_q(),
             plan_left_behind=Exists(plans_left_behind().filter(case=OuterRef("pk"))),
         )
         .in_bulk(case_ids)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from screening.audit import log
 from screening.models.accounts import User
@@ -12,19 +12,19 @@ from screening.models.schools import Enrolment, SchoolClass, Student, Teaching
 from screening.schools.names import person_key
 
 
-def is_spared() -> Exists:
-    return Exists(SparedLeaver.objects.filter(student=OuterRef("pk"), left_on=OuterRef("left_on")))
+def is_spared() -> Q:
+    """A leaver who is past the retention period, and kept only for an open case."""
+    sparings = SparedLeaver.objects.filter(left_on=F("student__left_on"), student__is_active=False)
+    return Q(pk__in=sparings.values("student"))
 
 
 def spared_leavers() -> QuerySet[Student]:
-    """Past the retention period, and kept only for an open case."""
-    sparings = SparedLeaver.objects.filter(left_on=F("student__left_on"), student__is_active=False)
-    return Student.objects.filter(pk__in=sparings.values("student"))
+    return Student.objects.filter(is_spared())
 
 
 def known_to_admins() -> QuerySet[Student]:
     """That a leaver had outlasted the retention period would tell an admin that they have a case."""
-    return Student.objects.exclude(is_spared(), is_active=False)
+    return Student.objects.exclude(is_spared())
 
 
 def teachers_by_class(classes: Iterable[SchoolClass]) -> dict[int, list[User]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from screening.models.checklists import ANSWERED, Checklist
 from screening.models.consent import may_screen_q
@@ -48,18 +48,12 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
         .values_list("school_class")
         .annotate(Count("pk"))
     )
-    answered = {
-        (window, school_class): count
-        for window, school_class, count in Checklist.objects.filter(
-            ANSWERED,
-            rateable,
-            student__enrolments__school_class=F("school_class"),
-            student__enrolments__ended_on=None,
-            **scope,
-        )
-        .values_list("window", "school_class")
-        .annotate(Count("pk"))
-    }
+    place = Enrolment.objects.current().filter(
+        student=OuterRef("student"), school_class=OuterRef("school_class")
+    )
+    checklists = Checklist.objects.filter(ANSWERED, rateable, Exists(place), **scope)
+    counts = checklists.values_list("window", "school_class").annotate(Count("pk"))
+    answered = {(window, school_class): count for window, school_class, count in counts}
     signed_off = set(SignOff.objects.filter(**scope).values_list("window", "school_class"))
     return [
         Progress(

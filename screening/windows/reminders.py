@@ -100,14 +100,6 @@ def _message(teacher: User, window: Window, classes: list[Progress]) -> str:
         + (f"{each.answered} of {each.students} done" if each.whole_class else "not yet marked as finished")
         for each in classes
     ]
-    return "\n".join(
-        [
-            f"Hello {teacher.name},",
-            "",
-            f"“{window.name}” at {window.school.name} closes on {date_format(window.closes_on, 'l j F')}.",
-            "",
-            *lines,
-            "",
-            f"Carry on here: {settings.SITE_URL}{reverse('checklists:classes')}",
-        ]
-    )
+    closing = f"“{window.name}” at {window.school.name} closes on {date_format(window.closes_on, 'l j F')}."
+    link = f"Carry on here: {settings.SITE_URL}{reverse('checklists:classes')}"
+    return "\n\n".join([f"Hello {teacher.name},", closing, "\n".join(lines), link])

@@ -7,11 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.casework import cases, outcomes
-from screening.casework.changes import Stale
 from screening.models.audit import LogEntry
 from screening.models.cases import Case
 from screening.models.schools import Student
-from screening.refusal import Refused
+from screening.refusal import Refused, Stale
 from screening.training.tally import tally_rows
 from tests.support.threads import at_once
 from tests.support.world import FLAGGED

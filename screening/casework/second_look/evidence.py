@@ -31,9 +31,8 @@ class Finding:
 
     @property
     def tone(self) -> str:
-        return {Status.ESTABLISHED: "level-review", Status.UNKNOWN: "", Status.DISPUTED: "warning"}.get(
-            self.status, "info"
-        )
+        tones = {Status.ESTABLISHED: "level-review", Status.UNKNOWN: "", Status.DISPUTED: "warning"}
+        return tones.get(self.status, "info")
 
 
 @dataclass(frozen=True)

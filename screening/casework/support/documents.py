@@ -14,7 +14,7 @@ from screening.models.cases import Case
 from screening.models.event_kinds import Event
 from screening.models.schools import Enrolment
 from screening.models.support import CaseDocument, Disclosure, Letter, Referral, SupportPlan
-from screening.refusal import Refused
+from screening.refusal import Refused, Stale
 
 
 def save_plan(
@@ -81,7 +81,7 @@ def record_disclosure(
             raise Refused("Write the referral summary first.")
         copy = summary_of(case)
         if version not in (None, version_of(copy)):
-            raise changes.Stale(
+            raise Stale(
                 "The summary has changed since you opened it, so nothing was recorded. "
                 "Check that the one below is what you gave, or give it again; then record it.",
                 version_of(copy),
@@ -116,7 +116,7 @@ def _save(
     if not even_if_same and all(getattr(document, name) == value for name, value in fields.items()):
         return False
     if version is not None and version != document.version:
-        raise changes.Stale(
+        raise Stale(
             f"{document.saved_by.name} saved this while you were writing, so your text has not been saved. "
             "Read theirs in another tab; saving again replaces it with yours.",
             document.version,

@@ -1,7 +1,5 @@
 """What the pages about a case or a student share. Each passes on `?next=`, the list that led to them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,18 +10,19 @@ from django.urls import reverse
 
 from screening.access import scope
 from screening.audit import log
-from screening.casework.changes import Stale
 from screening.models.cases import Case
 from screening.models.schools import Student
 from screening.web.access.roles import StaffRequest
-from screening.web.pages.form_page import showing_refusal
 from screening.web.pages.places import return_address
 
 
 def counselled_case(request: StaffRequest, case_id: int) -> Case:
-    return get_object_or_404(
-        scope.cases_counselled(request.user).select_related("student__school"), pk=case_id
-    )
+    cases = scope.cases_counselled(request.user)
+    return get_object_or_404(cases.select_related("student__school"), pk=case_id)
+
+
+def counselled_student(request: StaffRequest, student_id: int) -> Student:
+    return get_object_or_404(scope.students_counselled(request.user).select_related("school"), pk=student_id)
 
 
 def next_query(request: StaffRequest) -> str:
@@ -40,17 +39,6 @@ def way_back(request: StaffRequest, usual_route: str) -> dict[str, str]:
     back = return_address(request, reverse(usual_route))
     label = "Students" if back.startswith(reverse("casework:students")) else "Cases"
     return {"back": back, "back_label": label, "next_query": next_query(request)}
-
-
-@contextmanager
-def showing_conflict(form: forms.Form) -> Iterator[None]:
-    """As `showing_refusal`. Once they have been told of a colleague's change, sending again goes ahead."""
-    with showing_refusal(form):
-        try:
-            yield
-        except Stale as stale:
-            form.data = {**dict(form.data.items()), "version": str(stale.version)}
-            raise
 
 
 def render_case_form(

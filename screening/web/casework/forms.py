@@ -79,11 +79,7 @@ class NoteForm(forms.Form):
 
 
 class DecisionForm(VersionedForm):
-    state = forms.ChoiceField(
-        label="What happens next?",
-        choices=cases.DECISIONS,
-        widget=forms.RadioSelect,
-    )
+    state = forms.ChoiceField(label="What happens next?", choices=cases.DECISIONS, widget=forms.RadioSelect)
     reason = TextArea("Reason", 2, required=False)
 
     def __init__(self, data: Any, case: Case) -> None:

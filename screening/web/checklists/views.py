@@ -20,10 +20,11 @@ from screening.models.windows import Window
 from screening.refusal import Refused
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.case_pages import render_student_form
 from screening.web.casework.second_look.inbox import teacher_inbox
 from screening.web.checklists import class_form, presenters
 from screening.web.checklists.forms import NewStudentForm, RowForm
-from screening.web.pages.form_page import announcing_refusal, page_about_student, posted
+from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
 from screening.windows.progress import progress_of
 
 
@@ -175,27 +176,27 @@ def add_student(request: StaffRequest, class_id: int, window_id: int) -> HttpRes
             form.ask_if_different_child(str(refusal))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    context = {
-        "title": "Add a student",
-        "caption": school_class.name,
-        "submit": "Add student",
-        "back": class_url,
-    }
-    return render(request, "pages/form.html", {"form": form, **context})
+    page = {"title": "Add a student", "caption": school_class.name, "submit": "Add student"}
+    return render_form(request, form, back=class_url, **page)
 
 
 @role_required(Role.TEACHER)
 def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
     school_class, _ = scope.class_in_window(request.user, class_id, window_id)
     student = get_object_or_404(newcomers.awaiting_consent(request.user, school_class), pk=student_id)
-    return page_about_student(
+    back = f"{reverse('checklists:class', args=[class_id, window_id])}#s{student_id}"
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            newcomers.record_parents_yes(request.user, school_class, student_id)
+            messages.success(request, "The parent's yes is recorded. You can rate this student now.")
+            return redirect(back)
+    return render_student_form(
         request,
         student,
-        forms.Form(posted(request)),
-        lambda: newcomers.record_parents_yes(request.user, school_class, student_id),
+        form,
         logged_as=log.Kind.CONSENT,
-        done="The parent's yes is recorded. You can rate this student now.",
-        back=f"{reverse('checklists:class', args=[class_id, window_id])}#s{student_id}",
+        back=back,
         title="Has a parent agreed to screening?",
         intro="Their yes is recorded under your name. If they said no, tell your admin.",
         submit="Yes, a parent has agreed",

@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
@@ -16,9 +16,9 @@ from screening.schools.listing import marking_namesakes
 from screening.schools.returning import with_date_of_no
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.consent.forms import ClassConsentForm, ConsentForm, ListedConsentForm
-from screening.web.pages.form_page import form_page, posted
+from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.schools.views.classes import current_class
-from screening.web.schools.views.students import any_student, student_form_page
+from screening.web.schools.views.students import any_student, render_roster_form
 
 _MOST_REFUSALS_SHOWN = 200
 
@@ -28,7 +28,7 @@ def _answer_counts(prefix: str = "") -> dict[str, Count]:
     return {name: Count("pk", Q(**{f"{prefix}screening_consent": value})) for name, value in answers.items()}
 
 
-def _record_many(request: StaffRequest, form: ConsentForm) -> str:
+def _record_many(request: StaffRequest, form: ConsentForm) -> HttpResponse:
     students, decision = form.cleaned_data["students"], form.decision()
     ticked = set(request.POST.getlist("changed_minds"))
     changed_minds = [each for each in students if str(each) in ticked]
@@ -41,12 +41,12 @@ def _record_many(request: StaffRequest, form: ConsentForm) -> str:
             f"Nothing changed for {unchanged:,} student{pluralize(unchanged)}: "
             "their parent's “no”, or an answer with a later date, still holds.",
         )
-    return request.path
+    return redirect(request.path)
 
 
 def _ask_about_refusals(request: StaffRequest, form: ConsentForm) -> HttpResponse | None:
     """The page that comes first when a yes for many students meets a "no"."""
-    if not form.is_valid() or "refusals_seen" in request.POST:
+    if "refusals_seen" in request.POST:
         return None
     decision = form.decision()
     found = refusing(form.cleaned_data["students"], decision["screening"], decision["training"])
@@ -83,24 +83,22 @@ def class_consent(request: StaffRequest, class_id: int) -> HttpResponse:
         log.record(request.user, log.Action.VIEWED, log.Kind.CONSENT, [each.pk for each in students])
     ticked = set(request.POST.getlist("students"))
     rows = [(each, str(each.pk) in ticked) for each in students]
-    return _ask_about_refusals(request, form) or form_page(
-        request,
-        form,
-        lambda: _record_many(request, form),
-        "consent/class.html",
-        school_class=school_class,
-        rows=rows,
-    )
+    if form.is_valid():
+        with showing_refusal(form):
+            return _ask_about_refusals(request, form) or _record_many(request, form)
+    return render_form(request, form, "consent/class.html", school_class=school_class, rows=rows)
 
 
 @role_required(Role.ADMIN)
 def listed_consent(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     form = ListedConsentForm(posted(request), school=school)
-    return _ask_about_refusals(request, form) or form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            return _ask_about_refusals(request, form) or _record_many(request, form)
+    return render_form(
         request,
         form,
-        lambda: _record_many(request, form),
         caption=school.name,
         title="Record consent from a list",
         intro="List the students whose parents all gave the same answer.",
@@ -113,33 +111,27 @@ def listed_consent(request: StaffRequest, school_id: int) -> HttpResponse:
 def student_consent(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     form = ConsentForm(posted(request), school=student.school)
-
-    def record() -> None:
-        if record_consent(request.user, [student_id], **form.decision()):
-            messages.warning(request, "There is an answer with a later date. That later answer still holds.")
-
     refused = "use in training" if student.screening_consent else "screening"
-    return student_form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            if record_consent(request.user, [student_id], **form.decision()):
+                later = "There is an answer with a later date. That later answer still holds."
+                messages.warning(request, later)
+            messages.success(request, "The answer is recorded.")
+            return redirect("schools:student", student_id)
+    return render_roster_form(
         request,
         student,
         form,
-        record,
         title="Record consent",
         intro=student.training_consent is False
         and f"This parent has said no to {refused}. Record a yes only if they have changed their mind.",
         submit="Record",
-        done="The answer is recorded.",
     )
 
 
 @role_required(Role.ADMIN)
 def parent_notice(request: StaffRequest, school_id: int) -> HttpResponse:
-    return render(
-        request,
-        "consent/notice.html",
-        {
-            "school": get_object_or_404(School, pk=school_id),
-            "items": ITEMS,
-            "retention_years": retention.years(),
-        },
-    )
+    school = get_object_or_404(School, pk=school_id)
+    context = {"school": school, "items": ITEMS, "retention_years": retention.years()}
+    return render(request, "consent/notice.html", context)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -20,6 +21,10 @@ def return_address(request: HttpRequest, default: str) -> str:
     """The page of this site that `?next=` names."""
     address = request.GET.get("next", "")
     return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
+
+
+def page_asked_for(request: HttpRequest, rows: Any, size: int) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def searches_by(*private_fields: str) -> Callable[[View], View]:

@@ -53,14 +53,11 @@ def _link(label: str, route: str, *arguments: int, query: dict[str, int] | None 
     return Link(label, reverse(route, args=arguments, query=query))
 
 
-def _named(schools: list[School]) -> str:
+def _schools_have(schools: list[School]) -> str:
     """ "Oak has" or "Oak and 2 other schools have"."""
-    others = len(schools) - 1
-    return (
-        f"{schools[0].name} and {others} other school{pluralize(others)} have"
-        if others
-        else f"{schools[0].name} has"
-    )
+    if others := len(schools) - 1:
+        return f"{schools[0].name} and {others} other school{pluralize(others)} have"
+    return f"{schools[0].name} has"
 
 
 def _school_step(schools: list[School]) -> Step:
@@ -69,7 +66,7 @@ def _school_step(schools: list[School]) -> Step:
         detail = "Opt-in needs a yes from each parent. Opt-out includes everyone unless a parent says no."
         return Step(title, False, detail, (_link("Add your school", "schools:add"),))
     if undecided := [each for each in schools if not each.consent_mode]:
-        detail = f"{_named(undecided)} not chosen opt-in or opt-out."
+        detail = f"{_schools_have(undecided)} not chosen opt-in or opt-out."
         return Step(title, False, detail, (_link("Choose", "schools:settings", undecided[0].pk),))
     return Step(title, True)
 
@@ -84,7 +81,9 @@ def _roster_step(schools: list[School], ready: list[School]) -> Step:
         # A roster may have brought the same school under another name.
         if ready and not empty[0].students.exists():
             links += (_link(f"Delete {empty[0].name}", "schools:delete", empty[0].pk),)
-        detail = f"{_named(empty)} no class with students yet. Use your school's export, or paste a list."
+        detail = (
+            f"{_schools_have(empty)} no class with students yet. Use your school's export, or paste a list."
+        )
         return Step(title, False, detail, links)
     return Step(title, bool(schools))
 
@@ -107,7 +106,7 @@ def _counsellor_step(schools: list[School]) -> Step:
         User.objects.filter(is_active=True).values_list("counselled_schools", flat=True).order_by().distinct()
     )
     if uncovered := [each for each in schools if each.pk not in covered]:
-        detail = f"{_named(uncovered)} nobody to review flagged students. It can be you."
+        detail = f"{_schools_have(uncovered)} nobody to review flagged students. It can be you."
         links = (_link("Add a counsellor", "staff:add"), _link("Choose from your staff", "staff:list"))
         return Step(title, False, detail, links)
     return Step(title, bool(schools))
@@ -167,5 +166,5 @@ def _window_step(ready: list[School]) -> Step:
     if coming := waiting[0].windows.filter(opens_on__gt=today).last():
         detail = f"“{coming.name}” at {waiting[0].name} opens on {date_format(coming.opens_on)}."
         return Step(title, False, detail, (Link("See the window", coming.get_absolute_url()),))
-    detail = f"{_named(waiting)} no window. Teachers fill in checklists only while one is open."
+    detail = f"{_schools_have(waiting)} no window. Teachers fill in checklists only while one is open."
     return Step(title, False, detail, (_link("Open a window", "windows:add", waiting[0].pk),))

@@ -1,6 +1,6 @@
 """Queries behind the staff list and its filters."""
 
-from django.db.models import Count, Q, QuerySet, Subquery
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -23,13 +23,11 @@ def find_staff(
     teachings = Teaching.objects.filter(school_class__is_active=True)
     counselling = User.counselled_schools.through.objects.all()
     if school:
-        teachings, counselling = (
-            teachings.filter(school_class__school=school),
-            counselling.filter(school=school),
-        )
+        teachings = teachings.filter(school_class__school=school)
+        counselling = counselling.filter(school=school)
     holders: dict[str, Q] = {
-        Role.TEACHER: Q(pk__in=Subquery(teachings.values("teacher"))),
-        Role.COUNSELLOR: Q(pk__in=Subquery(counselling.values("user"))),
+        Role.TEACHER: Q(pk__in=teachings.values("teacher")),
+        Role.COUNSELLOR: Q(pk__in=counselling.values("user")),
         Role.ADMIN: Q(is_admin=True),
     }
     if school:
@@ -50,9 +48,7 @@ def staff_rows(people: list[User]) -> list[tuple[User, int, int, SignInLink | No
 
 
 def classes_to_offer(person: User, search: str = "", school: School | None = None) -> QuerySet[SchoolClass]:
-    classes = SchoolClass.objects.filter(is_active=True).exclude(
-        pk__in=person.teachings.values("school_class")
-    )
+    classes = SchoolClass.objects.filter(is_active=True).exclude(teachings__teacher=person)
     if school:
         classes = classes.filter(school=school)
     classes = classes.filter(every_word_q(search, "name", "school__name"))

@@ -35,10 +35,7 @@ class WindowForm(forms.ModelForm):
             "reminds_before_closing",
         ]
         field_classes = {"opens_on": DateField, "closes_on": DateField, "chosen_classes": TickedRecordsField}
-        widgets = {
-            "mode": forms.RadioSelect,
-            "chosen_classes": forms.CheckboxSelectMultiple,
-        }
+        widgets = {"mode": forms.RadioSelect, "chosen_classes": forms.CheckboxSelectMultiple}
         labels = {
             "opens_on": "First day",
             "closes_on": "Last day",

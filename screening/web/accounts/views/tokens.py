@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from screening.accounts import tokens
 from screening.models.api import ApiToken
 from screening.web.access.roles import StaffRequest
-from screening.web.pages.form_page import posted, showing_refusal
+from screening.web.pages.form_page import posted, render_form, showing_refusal
 
 
 class TokenForm(forms.Form):
@@ -47,8 +47,9 @@ def new_token(request: StaffRequest) -> HttpResponse:
             secret = tokens.make_token(request.user, name, days, can_change=access == "change")
             # No redirect: the secret would have to wait in the session or a cookie.
             return render(request, "api/new_token.html", {"secret": secret, "name": name}, status=201)
-    context = {"title": "Make an API token", "submit": "Make token", "back": reverse("api:tokens")}
-    return render(request, "pages/form.html", {"form": form, **context})
+    return render_form(
+        request, form, title="Make an API token", submit="Make token", back=reverse("api:tokens")
+    )
 
 
 @require_POST

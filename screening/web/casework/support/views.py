@@ -14,15 +14,9 @@ from screening.casework.support.referral_summary import summary_of, version_of
 from screening.models.cases import Case
 from screening.models.support import Letter, Referral, SupportPlan
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import (
-    case_address,
-    counselled_case,
-    next_query,
-    render_case_form,
-    showing_conflict,
-)
+from screening.web.casework.case_pages import case_address, counselled_case, next_query, render_case_form
 from screening.web.casework.support.forms import DisclosureForm, LetterForm, PlanForm, ReferralForm
-from screening.web.pages.form_page import posted
+from screening.web.pages.form_page import posted, showing_refusal
 
 
 def _redirect_to(route: str, request: StaffRequest, case: Case) -> HttpResponse:
@@ -39,7 +33,7 @@ def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
     plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case))
     form = PlanForm(posted(request), initial=model_to_dict(plan, PlanForm.base_fields))
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             documents.save_plan(request.user, case, **form.cleaned_data)
             messages.success(request, "Support plan saved.")
             return _redirect_to("support:plan", request, case)
@@ -73,7 +67,7 @@ def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
     letter = getattr(case, "letter", None) or Letter(text=drafts.letter(case, request.user))
     form = LetterForm(posted(request), initial=model_to_dict(letter))
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             documents.save_letter(request.user, case, **form.cleaned_data)
             messages.success(request, "Letter saved.")
             return _redirect_to("support:letter", request, case)
@@ -96,7 +90,7 @@ def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
     referral = getattr(case, "referral", None) or Referral(text=drafts.referral(case))
     form = ReferralForm(posted(request), initial=model_to_dict(referral))
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             documents.save_referral(request.user, case, **form.cleaned_data)
             messages.success(request, "Referral summary saved.")
             return _redirect_to("support:referral", request, case)
@@ -130,7 +124,7 @@ def record_disclosure(request: StaffRequest, case_id: int) -> HttpResponse:
     version = printed if printed.isdecimal() else version_of(summary)
     form = DisclosureForm(posted(request), initial={"dated": case.student.school.today(), "version": version})
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             documents.record_disclosure(request.user, case, **form.cleaned_data)
             messages.success(request, "Disclosure recorded, with a copy of the summary.")
             return redirect(case_address(request, case))

@@ -11,13 +11,7 @@ from screening.casework.case_file import CaseFile
 from screening.casework.context import cautions_for
 from screening.casework.second_look.comparison import SecondLook
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import (
-    case_address,
-    counselled_case,
-    render_case_form,
-    showing_conflict,
-    way_back,
-)
+from screening.web.casework.case_pages import case_address, counselled_case, render_case_form, way_back
 from screening.web.casework.forms import DecisionForm, HandlingForm, NoteForm
 from screening.web.pages.form_page import posted, showing_refusal
 
@@ -56,7 +50,7 @@ def decide(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     form = DecisionForm(posted(request), case)
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             cases.decide(request.user, case, **form.cleaned_data)
             messages.success(request, "Decision saved.")
             return redirect(case_address(request, case))
@@ -68,7 +62,7 @@ def change_handling(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     form = HandlingForm(posted(request), case)
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             cases.update_case(request.user, case, **form.cleaned_data)
             messages.success(request, "Case updated.")
             return redirect(case_address(request, case))

@@ -17,10 +17,10 @@ from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import (
     case_address,
     counselled_case,
+    counselled_student,
     next_query,
     render_case_form,
     render_student_form,
-    showing_conflict,
 )
 from screening.web.casework.forms import OutcomeForm
 from screening.web.pages.form_page import posted, showing_refusal
@@ -37,7 +37,7 @@ def record_outcome(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     form = OutcomeForm(posted(request), case.student, dated=case.student.school.today())
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             outcome = outcomes.record_outcome(request.user, case.student, case=case, **form.cleaned_data)
             messages.success(request, _what_follows(outcome))
             return redirect(case_address(request, case))
@@ -48,11 +48,11 @@ def record_outcome(request: StaffRequest, case_id: int) -> HttpResponse:
 
 @role_required(Role.COUNSELLOR)
 def record_diagnosis(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = get_object_or_404(scope.students_counselled(request.user), pk=student_id)
+    student = counselled_student(request, student_id)
     form = OutcomeForm(posted(request), student)
     back = reverse("casework:student", args=[student.pk]) + next_query(request)
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             outcome = outcomes.record_outcome(request.user, student, **form.cleaned_data)
             messages.success(request, _what_follows(outcome))
             return redirect(back)

@@ -1,7 +1,6 @@
 """The queue page, and assigning from it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,7 +12,7 @@ from screening.casework import cases, digest, queue
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.forms import AssignForm, QueueFilterForm
 from screening.web.pages.form_page import showing_refusal
-from screening.web.pages.places import return_address, search_terms, searches_by
+from screening.web.pages.places import page_asked_for, return_address, search_terms, searches_by
 
 PAGE_SIZE = 30
 
@@ -26,7 +25,7 @@ def case_queue(request: StaffRequest) -> HttpResponse:
     filters = {name: value for name, value in form.cleaned_data.items() if value}
     # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
     ids = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
-    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_asked_for(request, ids, PAGE_SIZE)
     shown = queue.queue_rows(list(page))
     log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {case.student_id for case in shown})
     context = {

@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from screening.audit import log
 from screening.casework import sampling
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, showing_refusal
+from screening.web.pages.places import page_asked_for
 
 PAGE_SIZE = 20
 
@@ -21,9 +21,7 @@ def samples(request: StaffRequest) -> HttpResponse:
         .select_related("school")
         .annotate(drawn=Count("sampled_cases"))
     )
-    page = Paginator(windows.order_by("-opens_on", "school__name", "-pk"), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = page_asked_for(request, windows.order_by("-opens_on", "school__name", "-pk"), PAGE_SIZE)
     return render(request, "casework/samples.html", {"page": page})
 
 

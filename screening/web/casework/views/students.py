@@ -1,7 +1,6 @@
 """Any student in a counsellor's schools, flagged or not; and raising a concern, which teachers do too."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,10 +14,10 @@ from screening.models.accounts import JOINED
 from screening.models.consent import with_consent
 from screening.models.schools import BY_FAMILY_NAME
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import render_student_form, way_back
+from screening.web.casework.case_pages import counselled_student, render_student_form, way_back
 from screening.web.casework.forms import ConcernForm, StudentSearchForm
 from screening.web.pages.form_page import posted, showing_refusal
-from screening.web.pages.places import return_address, search_terms, searches_by
+from screening.web.pages.places import page_asked_for, return_address, search_terms, searches_by
 
 PAGE_SIZE = 30
 
@@ -35,22 +34,17 @@ def find_students(request: StaffRequest) -> HttpResponse:
             .select_related("school")
             .order_by("-is_active", *BY_FAMILY_NAME)
         )
-        page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+        page = page_asked_for(request, found, PAGE_SIZE)
         log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT_SEARCH, [student.pk for student in page])
     return render(request, "casework/students.html", {"form": form, "page": page})
 
 
 @role_required(Role.COUNSELLOR)
 def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = get_object_or_404(
-        scope.students_counselled(request.user).select_related("school"), pk=student_id
-    )
+    student = counselled_student(request, student_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT, [student.pk])
-    return render(
-        request,
-        "casework/student.html",
-        {"file": StudentFile(student), **way_back(request, "casework:students")},
-    )
+    context = {"file": StudentFile(student), **way_back(request, "casework:students")}
+    return render(request, "casework/student.html", context)
 
 
 @role_required(Role.TEACHER)

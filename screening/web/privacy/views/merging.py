@@ -1,17 +1,16 @@
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
-from django.urls import reverse
+from django.shortcuts import redirect, render
 
 from screening.access.search import named_q
 from screening.audit import log
-from screening.models.schools import BY_FAMILY_NAME, SchoolClass
+from screening.models.schools import BY_FAMILY_NAME, Enrolment
 from screening.privacy.merging import merge_students, merged_entry
 from screening.schools.likeness import lookalikes
 from screening.schools.listing import known_to_admins, roster_rows
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import form_page, posted
+from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.pages.places import search_terms, searches_by
 from screening.web.schools.forms import SearchForm
 from screening.web.schools.views.students import MOST_LOOKALIKES, any_student
@@ -45,29 +44,23 @@ def merge(request: StaffRequest, student_id: int, other_id: int) -> HttpResponse
     kept, other = any_student(student_id), any_student(other_id)
     merged = merged_entry(kept, other)
     merged.may_screen = merged.school.is_opt_out  # type: ignore[attr-defined]  # Shown only with no answer.
-    classes = SchoolClass.objects.filter(
-        school=merged.school, enrolments__student__in=[kept, other], enrolments__ended_on=None
-    )
+    places = Enrolment.objects.current().filter(student__in=[kept, other])
+    classes = merged.school.classes.filter(pk__in=places.values("school_class"))
     form = forms.Form(posted(request))
     form.fields["same_child"] = forms.BooleanField(
         label="I have checked that these are the same child",
         error_messages={"required": "Tick this to merge the records."},
     )
-
-    def merge_and_go_on() -> str:
-        merge_students(request.user, student_id, other_id)
-        messages.success(request, "The two records are now one.")
-        return reverse("schools:student", args=[student_id])
-
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            merge_students(request.user, student_id, other_id)
+            messages.success(request, "The two records are now one.")
+            return redirect("schools:student", student_id)
+    return render_form(
         request,
         form,
-        merge_and_go_on,
         "privacy/merge.html",
         kept=kept,
         other=other,
-        columns=[
-            *roster_rows(request.user, [kept, other]),
-            (merged, [each.name for each in classes.distinct()]),
-        ],
+        columns=[*roster_rows(request.user, [kept, other]), (merged, [each.name for each in classes])],
     )

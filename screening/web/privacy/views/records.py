@@ -1,23 +1,22 @@
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from screening.access import scope
 from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, Student
 from screening.privacy import erasure, retention
 from screening.privacy.record import Fact, Section, as_json, whole_record
 from screening.schools.listing import marking_namesakes
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import posted
+from screening.web.casework.case_pages import counselled_student
+from screening.web.pages.form_page import posted, showing_refusal
+from screening.web.pages.places import page_asked_for
 from screening.web.privacy.forms import EraseForm, RetentionForm
 from screening.web.schools.forms import SearchForm
-from screening.web.schools.views.students import PAGE_SIZE, any_student, student_form_page
+from screening.web.schools.views.students import PAGE_SIZE, any_student, render_roster_form
 
 # Long lists of short rows, with the columns that the page shows. The JSON has every column.
 _AS_TABLES = {
@@ -38,7 +37,7 @@ def _as_table(section: Section) -> list[list[Fact]]:
 @role_required(Role.ADMIN)
 def home(request: StaffRequest) -> HttpResponse:
     held = Student.objects.filter(on_hold=True).select_related("school").order_by(*BY_FAMILY_NAME)
-    page = Paginator(held, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_asked_for(request, held, PAGE_SIZE)
     log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [each.pk for each in page])
     context = {"page": page, "students": marking_namesakes(page), "search": SearchForm()}
     return render(request, "privacy/home.html", context)
@@ -79,38 +78,40 @@ def place_hold(request: StaffRequest, student_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def lift_hold(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    return student_form_page(
-        request,
-        student,
-        forms.Form(posted(request)),
-        lambda: erasure.set_hold(request.user, student, False),
-        title="Lift the hold?",
-        intro="If this student's retention period has passed, their record will be erased within the hour.",
-        submit="Lift the hold",
-        done="The hold is lifted.",
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        erasure.set_hold(request.user, student, False)
+        messages.success(request, "The hold is lifted.")
+        return redirect("schools:student", student_id)
+    intro = "If this student's retention period has passed, their record will be erased within the hour."
+    return render_roster_form(
+        request, student, form, title="Lift the hold?", intro=intro, submit="Lift the hold"
     )
 
 
 @role_required(Role.ADMIN)
 def erase(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    return student_form_page(
+    form = EraseForm(posted(request), student=student)
+    if form.is_valid():
+        with showing_refusal(form):
+            erasure.erase(request.user, student)
+            messages.success(request, "The student's record is erased.")
+            return redirect("privacy:home")
+    return render_roster_form(
         request,
         student,
-        EraseForm(posted(request), student=student),
-        lambda: erasure.erase(request.user, student),
-        then=reverse("privacy:home"),
+        form,
         template="privacy/erase.html",
         title="Erase this student's record?",
         submit="Erase for good",
         danger=True,
-        done="The student's record is erased.",
     )
 
 
 @role_required(Role.COUNSELLOR)
 def record_page(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = get_object_or_404(scope.students_counselled(request.user), pk=student_id)
+    student = counselled_student(request, student_id)
     sections = whole_record(request.user, student, log.Action.VIEWED)
     context = {
         "student": student,
@@ -122,7 +123,7 @@ def record_page(request: StaffRequest, student_id: int) -> HttpResponse:
 
 @role_required(Role.COUNSELLOR)
 def record_json(request: StaffRequest, student_id: int) -> HttpResponse:
-    student = get_object_or_404(scope.students_counselled(request.user), pk=student_id)
+    student = counselled_student(request, student_id)
     return JsonResponse(
         as_json(whole_record(request.user, student, log.Action.EXPORTED)),
         json_dumps_params={"indent": 2, "ensure_ascii": False},

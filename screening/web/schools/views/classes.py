@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -13,7 +14,7 @@ from screening.schools import classes
 from screening.schools.listing import roster_rows
 from screening.staff import people, teaching
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import confirm_page, form_page, posted
+from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.schools.forms import ClassForm, TeacherForm
 
 
@@ -23,10 +24,12 @@ def current_class(class_id: int) -> SchoolClass:
 
 def _class_form(request: StaffRequest, school_class: SchoolClass, title: str, submit: str) -> HttpResponse:
     form = ClassForm(posted(request), instance=school_class)
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            return redirect(classes.save_class(request.user, school_class))
+    return render_form(
         request,
         form,
-        lambda: classes.save_class(request.user, school_class).get_absolute_url(),
         caption=school_class.school.name,
         title=title,
         submit=submit,
@@ -60,21 +63,22 @@ def class_page(request: StaffRequest, class_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def close_class(request: StaffRequest, class_id: int) -> HttpResponse:
     school_class = current_class(class_id)
-
-    def close() -> str:
-        classes.close_classes(request.user, SchoolClass.objects.filter(pk=class_id))
-        messages.success(request, "The class is closed.")
-        return school_class.school.get_absolute_url()
-
-    return confirm_page(
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            classes.close_classes(request.user, SchoolClass.objects.filter(pk=class_id))
+            messages.success(request, "The class is closed.")
+            return redirect(school_class.school)
+    return render_form(
         request,
-        close,
+        form,
         caption=school_class.school.name,
         title=f"Close {school_class.name}?",
         intro="Its teachers lose access to it, and it cannot be reopened. "
         "Its students stay at the school and keep their history.",
         submit="Close class",
         back=school_class.get_absolute_url(),
+        danger=True,
     )
 
 
@@ -83,22 +87,19 @@ def add_teacher(request: StaffRequest, class_id: int) -> HttpResponse:
     school_class = current_class(class_id)
     form = TeacherForm(posted(request))
     back = reverse("setup:home") if "setup" in request.GET else school_class.get_absolute_url()
-
-    @transaction.atomic
-    def assign() -> str:
-        chosen = form.cleaned_data
-        teacher = form.known or people.add(request.user, chosen["name"], chosen["email"], False, [])
-        teaching.assign(request.user, teacher, [school_class], chosen["kind"])
-        messages.success(request, f"{teacher.name} now teaches {school_class.name}.")
-        return back
-
     elsewhere_only = Teaching.objects.exclude(school_class__school=school_class.school).values("teacher")
     here = Teaching.objects.filter(school_class__school=school_class.school).values("teacher")
     staff = User.objects.filter(is_active=True)
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form), transaction.atomic():
+            chosen = form.cleaned_data
+            teacher = form.known or people.add(request.user, chosen["name"], chosen["email"], False, [])
+            teaching.assign(request.user, teacher, [school_class], chosen["kind"])
+            messages.success(request, f"{teacher.name} now teaches {school_class.name}.")
+            return redirect(back)
+    return render_form(
         request,
         form,
-        assign,
         "schools/add_teacher.html",
         colleagues=(staff.filter(pk__in=here) | staff.exclude(pk__in=elsewhere_only)).values("email", "name"),
         caption=school_class.name,

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -10,7 +11,7 @@ from screening.refusal import Refused
 from screening.schools import classes, time_zones
 from screening.schools.listing import teachers_by_class
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, confirm_page, form_page, posted
+from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
 from screening.web.schools.forms import SchoolForm, SearchForm
 
 
@@ -27,16 +28,14 @@ def school_list(request: StaffRequest) -> HttpResponse:
 @role_required(Role.ADMIN)
 def add_school(request: StaffRequest) -> HttpResponse:
     form = SchoolForm(posted(request))
-
-    def save() -> str:
-        classes.save_school(request.user, form.instance)
-        messages.success(request, "The school is added.")
-        return reverse("setup:home")
-
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            classes.save_school(request.user, form.instance)
+            messages.success(request, "The school is added.")
+            return redirect("setup:home")
+    return render_form(
         request,
         form,
-        save,
         "schools/add.html",
         title="Add a school",
         submit="Add school",
@@ -101,18 +100,19 @@ def answer_zone_question(request: StaffRequest) -> HttpResponse:
 @role_required(Role.ADMIN)
 def delete_school(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
-
-    def delete() -> str:
-        classes.delete_school(request.user, school)
-        messages.success(request, "The school is deleted.")
-        return reverse("schools:list")
-
-    return confirm_page(
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            classes.delete_school(request.user, school)
+            messages.success(request, "The school is deleted.")
+            return redirect("schools:list")
+    return render_form(
         request,
-        delete,
+        form,
         caption=school.name,
         title="Delete this school?",
         intro="Its empty classes and windows go with it.",
         submit="Delete school",
         back=reverse("schools:settings", args=[school_id]),
+        danger=True,
     )

@@ -1,9 +1,7 @@
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,8 +19,8 @@ from screening.schools.likeness import lookalikes
 from screening.schools.listing import known_to_admins, roster_rows
 from screening.schools.locks import lock_roster
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import page_about_student, posted, showing_refusal
-from screening.web.pages.places import search_terms, searches_by
+from screening.web.pages.form_page import posted, render_form, showing_refusal
+from screening.web.pages.places import page_asked_for, search_terms, searches_by
 from screening.web.schools.forms import (
     MoveForm,
     NewStudentForm,
@@ -42,11 +40,12 @@ def any_student(student_id: int) -> Student:
     return get_object_or_404(with_consent(known_to_admins().select_related("school")), pk=student_id)
 
 
-def student_form_page(
-    request: StaffRequest, student: Student, form: forms.BaseForm, act: Callable[[], object], **context: Any
+def render_roster_form(
+    request: StaffRequest, student: Student, form: forms.BaseForm, **page: Any
 ) -> HttpResponse:
+    log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [student.pk])
     back = reverse("schools:student", args=[student.pk])
-    return page_about_student(request, student, form, act, log.Kind.ROSTER_ENTRY, back=back, **context)
+    return render_form(request, form, student=student, caption=student.name, back=back, **page)
 
 
 @role_required(Role.ADMIN)
@@ -81,9 +80,7 @@ def school_students(request: StaffRequest, school_id: int) -> HttpResponse:
     if show == "unplaced":
         placed = Enrolment.objects.current().filter(school_class__school=school)
         found = found.exclude(pk__in=placed.values("student"))
-    page = Paginator(with_consent(found).order_by(*BY_FAMILY_NAME), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = page_asked_for(request, with_consent(found).order_by(*BY_FAMILY_NAME), PAGE_SIZE)
     context = {"school": school, "search": search, "page": page, "rows": roster_rows(request.user, page)}
     return render(request, "schools/students.html", context)
 
@@ -136,32 +133,27 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
 
 @role_required(Role.ADMIN)
 def edit_student(request: StaffRequest, student_id: int) -> HttpResponse:
-    form = StudentForm(posted(request), instance=any_student(student_id))
-    return student_form_page(
-        request,
-        form.instance,
-        form,
-        lambda: students.save_details(request.user, form.instance),
-        title="Edit details",
-        submit="Save",
-        done="The details are saved.",
-    )
+    # The form has its own copy, so that the heading keeps the saved name when a new one is refused.
+    student, form = any_student(student_id), StudentForm(posted(request), instance=any_student(student_id))
+    if form.is_valid():
+        with showing_refusal(form):
+            students.save_details(request.user, form.instance)
+            messages.success(request, "The details are saved.")
+            return redirect("schools:student", student_id)
+    return render_roster_form(request, student, form, title="Edit details", submit="Save")
 
 
 @role_required(Role.ADMIN)
 def move_student(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     form = MoveForm(posted(request), school=student.school)
-    return student_form_page(
-        request,
-        student,
-        form,
-        lambda: students.join_class(request.user, student, **form.cleaned_data),
-        title="Move to a class",
-        intro="Their new teachers will not see checklists from another class.",
-        submit="Move",
-        done="The student is in their new class.",
-    )
+    if form.is_valid():
+        with showing_refusal(form):
+            students.join_class(request.user, student, **form.cleaned_data)
+            messages.success(request, "The student is in their new class.")
+            return redirect("schools:student", student_id)
+    intro = "Their new teachers will not see checklists from another class."
+    return render_roster_form(request, student, form, title="Move to a class", intro=intro, submit="Move")
 
 
 @role_required(Role.ADMIN)
@@ -176,32 +168,35 @@ def leave_class(request: StaffRequest, student_id: int, class_id: int) -> HttpRe
 def transfer_student(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     form = TransferForm(posted(request), schools=School.objects.exclude(pk=student.school_id))
-    return student_form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            students.transfer(request.user, student, form.cleaned_data["school"])
+            messages.success(request, "The student has moved school. Now put them in a class.")
+            return redirect("schools:student", student_id)
+    return render_roster_form(
         request,
         student,
         form,
-        lambda: students.transfer(request.user, student, form.cleaned_data["school"]),
         title="Move to another school",
         intro="Their whole record goes with them: the new school's counsellors will see it, "
         "and this school's will not. If their parent has not answered, the new school's opt-in or opt-out "
         "decides whether they can be rated.",
         submit="Move",
-        done="The student has moved school. Now put them in a class.",
     )
 
 
 @role_required(Role.ADMIN)
 def mark_left(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    return student_form_page(
-        request,
-        student,
-        forms.Form(posted(request)),
-        lambda: students.leave(request.user, student),
-        title="Has this student left?",
-        intro="They come off their class lists today. Their history is kept, and you can bring them back.",
-        submit="Mark as left",
-        done="The student is marked as having left.",
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            students.leave(request.user, student)
+            messages.success(request, "The student is marked as having left.")
+            return redirect("schools:student", student_id)
+    intro = "They come off their class lists today. Their history is kept, and you can bring them back."
+    return render_roster_form(
+        request, student, form, title="Has this student left?", intro=intro, submit="Mark as left"
     )
 
 
@@ -209,12 +204,9 @@ def mark_left(request: StaffRequest, student_id: int) -> HttpResponse:
 def bring_back(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     form = ReturnForm(posted(request), school=student.school)
-    return student_form_page(
-        request,
-        student,
-        form,
-        lambda: students.come_back(request.user, student, form.cleaned_data["school_class"]),
-        title="Bring this student back",
-        submit="Bring back",
-        done="The student is back on the roster.",
-    )
+    if form.is_valid():
+        with showing_refusal(form):
+            students.come_back(request.user, student, form.cleaned_data["school_class"])
+            messages.success(request, "The student is back on the roster.")
+            return redirect("schools:student", student_id)
+    return render_roster_form(request, student, form, title="Bring this student back", submit="Bring back")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -11,7 +10,8 @@ from screening.models.accounts import User
 from screening.models.schools import SchoolClass, Teaching
 from screening.staff import teaching
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import form_page, posted
+from screening.web.pages.form_page import posted, render_form, showing_refusal
+from screening.web.pages.places import page_asked_for
 from screening.web.staff import finding
 from screening.web.staff.forms import AddClassesForm, KindForm, SearchFilter
 from screening.web.staff.views.people import PAGE_SIZE, page_of
@@ -22,14 +22,16 @@ def add_classes(request: StaffRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     form, filters = AddClassesForm(posted(request)), SearchFilter(request.GET)
     offered = finding.classes_to_offer(person, **filters.chosen())
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            return _assign(request, person, form.cleaned_data["classes"], form.cleaned_data["kind"])
+    return render_form(
         request,
         form,
-        lambda: _assign(request, person, form.cleaned_data["classes"], form.cleaned_data["kind"]),
         "staff/add_classes.html",
         person=person,
         filters=filters,
-        page=Paginator(offered, PAGE_SIZE).get_page(request.GET.get("page")),
+        page=page_asked_for(request, offered, PAGE_SIZE),
     )
 
 
@@ -42,10 +44,12 @@ def change_class(request: StaffRequest, user_id: int, class_id: int) -> HttpResp
         messages.success(request, "Removed from the class. The checklists that they filled are kept.")
         return redirect(page_of(person))
     form = KindForm(posted(request), initial={"kind": taught.kind})
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            return _assign(request, person, [school_class], form.cleaned_data["kind"])
+    return render_form(
         request,
         form,
-        lambda: _assign(request, person, [school_class], form.cleaned_data["kind"]),
         title=f"{school_class.name}, {school_class.school.name}",
         caption=person.name,
         submit="Save",
@@ -53,7 +57,7 @@ def change_class(request: StaffRequest, user_id: int, class_id: int) -> HttpResp
     )
 
 
-def _assign(request: StaffRequest, person: User, classes: Iterable[SchoolClass], kind: str) -> str:
+def _assign(request: StaffRequest, person: User, classes: Iterable[SchoolClass], kind: str) -> HttpResponse:
     teaching.assign(request.user, person, classes, kind)
     messages.success(request, "Their classes are saved.")
-    return page_of(person)
+    return redirect(page_of(person))

@@ -1,10 +1,10 @@
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.urls import reverse
+from django.shortcuts import redirect
 
 from screening.web.access.roles import StaffRequest
-from screening.web.pages.form_page import form_page, posted
+from screening.web.pages.form_page import posted, render_form
+from screening.web.pages.places import page_asked_for
 from screening.web.staff.views.people import PAGE_SIZE
 
 
@@ -18,14 +18,11 @@ class ReadForm(forms.Form):
 def notices(request: StaffRequest) -> HttpResponse:
     """For any member of staff: the notice may be that they are no longer a counsellor."""
     own = request.user.notices.all()
-    page = Paginator(own, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_asked_for(request, own, PAGE_SIZE)
     unread = [each.pk for each in page if not each.is_read]
     form = ReadForm(posted(request), initial={"newest": unread[0], "oldest": unread[-1]} if unread else {})
-
-    def mark_read() -> str:
-        own.filter(pk__gte=form.cleaned_data["oldest"], pk__lte=form.cleaned_data["newest"]).update(
-            is_read=True
-        )
-        return reverse("home")
-
-    return form_page(request, form, mark_read, "staff/notices.html", page=page, unread=unread)
+    if form.is_valid():
+        shown = own.filter(pk__gte=form.cleaned_data["oldest"], pk__lte=form.cleaned_data["newest"])
+        shown.update(is_read=True)
+        return redirect("home")
+    return render_form(request, form, "staff/notices.html", page=page, unread=unread)

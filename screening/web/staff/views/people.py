@@ -1,7 +1,6 @@
 """The staff list, and one person's details."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,7 +11,8 @@ from screening.accounts.standing import uninvited_q
 from screening.models.accounts import User
 from screening.staff import people
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, form_page, posted
+from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
+from screening.web.pages.places import page_asked_for
 from screening.web.staff import finding
 from screening.web.staff.forms import PersonForm, StaffFilter
 
@@ -26,7 +26,7 @@ def page_of(person: User) -> str:
 @role_required(Role.ADMIN)
 def staff_list(request: StaffRequest) -> HttpResponse:
     filters = StaffFilter(request.GET)
-    page = Paginator(finding.find_staff(**filters.chosen()), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_asked_for(request, finding.find_staff(**filters.chosen()), PAGE_SIZE)
     context = {
         "filters": filters,
         "page": page,
@@ -55,20 +55,14 @@ def person_page(request: StaffRequest, user_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def add(request: StaffRequest) -> HttpResponse:
     form = PersonForm(posted(request))
-
-    def save() -> str:
-        person = people.add(request.user, **form.cleaned_data)
-        messages.success(request, "Added. Give them any classes that they teach, and invite them.")
-        return page_of(person)
-
-    return form_page(
-        request,
-        form,
-        save,
-        title="Add a member of staff",
-        intro="Their classes and their invitation come next.",
-        submit="Add",
-        back=reverse("staff:list"),
+    if form.is_valid():
+        with showing_refusal(form):
+            person = people.add(request.user, **form.cleaned_data)
+            messages.success(request, "Added. Give them any classes that they teach, and invite them.")
+            return redirect(page_of(person))
+    intro = "Their classes and their invitation come next."
+    return render_form(
+        request, form, title="Add a member of staff", intro=intro, submit="Add", back=reverse("staff:list")
     )
 
 
@@ -82,17 +76,15 @@ def edit(request: StaffRequest, user_id: int) -> HttpResponse:
         "schools": person.counselled_schools.all(),
     }
     form = PersonForm(posted(request), initial=now)
-
-    def save() -> str:
-        people.change(request.user, person, **form.cleaned_data)
-        messages.success(request, "Saved.")
-        stepped_down = person == request.user and not form.cleaned_data["is_admin"]
-        return reverse("home") if stepped_down else page_of(person)
-
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            people.change(request.user, person, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            stepped_down = person == request.user and not form.cleaned_data["is_admin"]
+            return redirect(reverse("home") if stepped_down else page_of(person))
+    return render_form(
         request,
         form,
-        save,
         title="Change details and roles",
         caption=person.name,
         submit="Save",

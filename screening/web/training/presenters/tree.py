@@ -18,11 +18,7 @@ def nested_clusters(report: dict[str, Any]) -> list[dict[str, Any]]:
     ordered: list[dict[str, Any]] = []
 
     def visit(cluster: dict[str, Any], outline: tuple[int, ...]) -> dict[str, Any]:
-        drawn = {
-            **cluster,
-            "number": ".".join(map(str, outline)),
-            **_profile_chart(cluster["profile"]),
-        }
+        drawn = {**cluster, "number": ".".join(map(str, outline)), **_profile_chart(cluster["profile"])}
         ordered.append(drawn)
         branches = sorted((by_id[each] for each in cluster["branches"]), key=lambda each: each["mean_yes"])
         drawn["inside"] = [visit(branch, (*outline, number)) for number, branch in enumerate(branches, 1)]

@@ -1,7 +1,6 @@
 """The admin's acts: retraining, settings, activating, importing and exporting."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,7 +17,8 @@ from screening.training import activation, rule_files, runs
 from screening.training.level_changes import LevelChanges, level_changes
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import posted
+from screening.web.pages.form_page import posted, render_form
+from screening.web.pages.places import page_asked_for
 from screening.web.training.forms import ActivationForm, ImportForm, OperatingPointForm, SettingsForm
 from screening.web.training.presenters.evaluation import verdict
 from screening.web.training.presenters.rule_list import rules_of
@@ -51,7 +51,7 @@ def history(request: StaffRequest) -> HttpResponse:
     versions = StoredRuleSet.objects.annotate(activated_at=Max("activations__at")).order_by("-version")
     context = {
         "active_version": active_version,
-        "page": Paginator(versions.defer("document"), _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_asked_for(request, versions.defer("document"), _ROWS_A_PAGE),
         "activations": Activation.objects.order_by("-pk")[:_ROWS_A_PAGE],
     }
     return render(request, "training/history.html", context)
@@ -93,8 +93,7 @@ def change_settings(request: StaffRequest) -> HttpResponse:
         runs.change_settings(request.user, min_specificity=form.min_specificity, every_days=every_days)
         messages.success(request, "Saved. These settings apply from the next training run.")
         return redirect("training:home")
-    page = {"title": "Training settings", "submit": "Save", "back": reverse("training:home")}
-    return render(request, "pages/form.html", {**page, "form": form})
+    return render_form(request, form, title="Training settings", submit="Save", back=reverse("training:home"))
 
 
 @role_required(Role.ADMIN)
@@ -143,13 +142,9 @@ def import_rules(request: StaffRequest) -> HttpResponse:
         else:
             messages.success(request, f"Imported as version {stored.version}. It is not active yet.")
             return redirect("training:version", stored.version)
-    page = {
-        "title": "Import a rule set",
-        "intro": "The file is checked for safety and tested on your records. It is not activated.",
-        "submit": "Import",
-        "back": reverse("training:history"),
-    }
-    return render(request, "pages/form.html", {**page, "form": form})
+    intro = "The file is checked for safety and tested on your records. It is not activated."
+    back = reverse("training:history")
+    return render_form(request, form, title="Import a rule set", intro=intro, submit="Import", back=back)
 
 
 @role_required(Role.ADMIN)

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 
 from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, School
@@ -14,7 +13,7 @@ from screening.refusal import Refused
 from screening.schools.listing import teachers_by_class
 from screening.schools.names import place_key
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, form_page, posted
+from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
 from screening.web.windows.forms import ConfirmYearForm, NewYearForm
 from screening.windows import rollover
 from screening.windows.year_plan import YearPlan
@@ -29,16 +28,14 @@ def choose(request: StaffRequest, school_id: int) -> HttpResponse:
         roster_follows="roster" in request.GET,
         initial=None if "roster" in request.GET else request.session.get(_choices_key(school)),
     )
-
-    def go_on() -> str:
-        rollover.check_may_start(school)
-        request.session[_choices_key(school)] = form.cleaned_data
-        return reverse("windows:check_new_year", args=[school.pk])
-
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            rollover.check_may_start(school)
+            request.session[_choices_key(school)] = form.cleaned_data
+            return redirect("windows:check_new_year", school.pk)
+    return render_form(
         request,
         form,
-        go_on,
         "windows/new_year.html",
         school=school,
         too_soon=rollover.why_too_soon(school),
@@ -63,17 +60,16 @@ def check(request: StaffRequest, school_id: int) -> HttpResponse:
 def _confirm(request: StaffRequest, school: School, choices: NewYearForm) -> HttpResponse:
     form = ConfirmYearForm(posted(request))
     options = choices.cleaned_data["keep_classes"], choices.cleaned_data["advance_year_groups"]
-
-    def start() -> str:
-        rollover.start_new_year(request.user, school, choices.plan, *options, **form.cleaned_data)
-        del request.session[_choices_key(school)]
-        messages.success(
-            request, "The new year has started. Check each class's teachers, then add your new students."
-        )
-        return school.get_absolute_url()
-
     preview = _preview(request, school, YearPlan(school, choices.plan, *options))
-    return form_page(request, form, start, "windows/check_new_year.html", **preview)
+    if form.is_valid():
+        with showing_refusal(form):
+            rollover.start_new_year(request.user, school, choices.plan, *options, **form.cleaned_data)
+            del request.session[_choices_key(school)]
+            messages.success(
+                request, "The new year has started. Check each class's teachers, then add your new students."
+            )
+            return redirect(school)
+    return render_form(request, form, "windows/check_new_year.html", **preview)
 
 
 def _preview(request: StaffRequest, school: School, year: YearPlan) -> dict[str, Any]:

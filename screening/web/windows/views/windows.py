@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,7 +13,7 @@ from screening.models.schools import School
 from screening.models.windows import Window
 from screening.schools.listing import teachers_by_class
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, confirm_page, form_page, posted
+from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
 from screening.web.windows.forms import ReopenForm, WindowForm
 from screening.windows import reminders, scheduling
 from screening.windows.progress import window_progress
@@ -26,13 +27,12 @@ def _window(window_id: int) -> Window:
 
 def _window_form(request: StaffRequest, window: Window, **context: str) -> HttpResponse:
     form = WindowForm(posted(request), instance=window)
-
-    def save() -> str:
-        scheduling.save_window(request.user, window, form.cleaned_data["chosen_classes"])
-        messages.success(request, "The window is saved.")
-        return window.get_absolute_url()
-
-    return form_page(request, form, save, "windows/form.html", caption=window.school.name, **context)
+    if form.is_valid():
+        with showing_refusal(form):
+            scheduling.save_window(request.user, window, form.cleaned_data["chosen_classes"])
+            messages.success(request, "The window is saved.")
+            return redirect(window)
+    return render_form(request, form, "windows/form.html", caption=window.school.name, **context)
 
 
 @role_required(Role.ADMIN)
@@ -46,10 +46,7 @@ def add_window(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     today = school.today()
     window = Window(
-        school=school,
-        name=date_format(today, "F Y"),
-        opens_on=today,
-        closes_on=today + _USUAL_LENGTH,
+        school=school, name=date_format(today, "F Y"), opens_on=today, closes_on=today + _USUAL_LENGTH
     )
     back = reverse("windows:school", args=[school_id])
     return _window_form(request, window, title="Add a screening window", submit="Add window", back=back)
@@ -95,8 +92,7 @@ def remind(request: StaffRequest, window_id: int) -> HttpResponse:
             messages.success(request, f"{told} Reload this page to see which have gone.")
         else:
             messages.info(
-                request,
-                "Nobody was emailed: they have finished, were reminded today, or cannot sign in yet.",
+                request, "Nobody was emailed: they have finished, were reminded today, or cannot sign in yet."
             )
     return redirect(window)
 
@@ -104,20 +100,21 @@ def remind(request: StaffRequest, window_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def close_window(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
-
-    def close() -> str:
-        scheduling.close_now(request.user, window)
-        return window.get_absolute_url()
-
-    return confirm_page(
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            scheduling.close_now(request.user, window)
+            return redirect(window)
+    return render_form(
         request,
-        close,
+        form,
         caption=window.name,
         title="Close this window now?",
         intro="Teachers can no longer add or change answers. "
         f"For {scheduling.REOPENS_WITHIN.days} days you can reopen it.",
         submit="Close window",
         back=window.get_absolute_url(),
+        danger=True,
     )
 
 
@@ -127,16 +124,14 @@ def reopen_window(request: StaffRequest, window_id: int) -> HttpResponse:
     if not window.has_closed:
         return redirect(window)
     form = ReopenForm(posted(request), initial={"closes_on": window.reopens_until})
-
-    def reopen() -> str:
-        scheduling.reopen(request.user, window, form.cleaned_data["closes_on"])
-        messages.success(request, "The window is open again.")
-        return window.get_absolute_url()
-
-    return form_page(
+    if form.is_valid():
+        with showing_refusal(form):
+            scheduling.reopen(request.user, window, form.cleaned_data["closes_on"])
+            messages.success(request, "The window is open again.")
+            return redirect(window)
+    return render_form(
         request,
         form,
-        reopen,
         caption=window.name,
         title="Reopen this window",
         intro="Teachers can add and change answers again.",
@@ -148,18 +143,19 @@ def reopen_window(request: StaffRequest, window_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def delete_window(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
-
-    def delete() -> str:
-        scheduling.delete_window(request.user, window)
-        messages.success(request, "The window is deleted.")
-        return reverse("windows:school", args=[window.school_id])
-
-    return confirm_page(
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            scheduling.delete_window(request.user, window)
+            messages.success(request, "The window is deleted.")
+            return redirect("windows:school", window.school_id)
+    return render_form(
         request,
-        delete,
+        form,
         caption=window.name,
         title="Delete this window?",
         intro="Only a window that no teacher has used can be deleted.",
         submit="Delete window",
         back=window.get_absolute_url(),
+        danger=True,
     )

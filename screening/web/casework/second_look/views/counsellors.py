@@ -19,12 +19,7 @@ from screening.casework.second_look.parent_links import LINK_LIFE
 from screening.models.cases import Case
 from screening.models.second_look import RaterInvitation
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import (
-    case_address,
-    counselled_case,
-    render_case_form,
-    showing_conflict,
-)
+from screening.web.casework.case_pages import case_address, counselled_case, render_case_form
 from screening.web.casework.second_look.forms import (
     AskTeacherForm,
     ExplanationsForm,
@@ -85,9 +80,7 @@ def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
             context = {
                 "student": case.student,
                 "link": invitation.link,
-                "address": settings.SITE_URL + path
-                if settings.SITE_URL
-                else request.build_absolute_uri(path),
+                "address": request.build_absolute_uri(settings.SITE_URL + path),
                 "back": case_address(request, case),
             }
             # A redirect would have to store the token. With 201, a reload makes no second link.
@@ -153,7 +146,7 @@ def other_explanations(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     form = ExplanationsForm(posted(request), case)
     if form.is_valid():
-        with showing_conflict(form):
+        with showing_refusal(form):
             save_explanations(request.user, case, form.verdicts, form.cleaned_data["version"])
             messages.success(request, "Other explanations saved.")
             return redirect(case_address(request, case))
