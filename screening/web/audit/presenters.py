@@ -49,7 +49,9 @@ def entries_for(reader: User, student_ids: list[int] | None = None, action: str 
     elif not reader.is_admin:
         entries = entries.filter(own)
     if action in _ALIKE_WHEN_VEILED and reader.is_admin:
-        entries = entries.filter(Q(action=action) | Q(in_full=False, action__in=_ALIKE_WHEN_VEILED))
+        # As a bare OR, the database would sort every match instead of reading back from the newest.
+        matches = Q(action=action) | Q(in_full=False, action__in=_ALIKE_WHEN_VEILED)
+        entries = entries.filter(Case(When(matches, True), default=False))
     elif action:
         entries = entries.filter(action=action)
     return entries.select_related("by", "student").order_by("-at", "-pk")
