@@ -2,7 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
+
+from spreadsheets.cells import slug
+
+# Why the reader skips a row. Titles may name a class, and column names never do.
+TITLE = "a title above the column names"
+HEADER = "column names"
+TOTAL = "a total"
+LEFT_OUT = "left out, as you said"
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,28 @@ class Account:
         fits = answer and (not question.choices or answer in question.choices)
         return answer if fits else self.assumed.get(question.key)
 
+    def row_answers(self, sheet: str) -> Mapping[int, str]:
+        """What a person has said that rows of this sheet are, by their numbers."""
+        return self._row_answers.get(slug(sheet), {})
+
+    @cached_property
+    def _row_answers(self) -> dict[str, dict[int, str]]:
+        sheets: dict[str, dict[int, str]] = {}
+        for key, answer in self.answers.items():
+            sheet, _, number = key.removeprefix("row:").rpartition(":")
+            if key.startswith("row:") and answer and number.isdecimal() and len(number) < 10:
+                sheets.setdefault(slug(sheet), {})[int(number)] = answer
+        return sheets
+
     @property
     def unanswered(self) -> list[Question]:
         """While there are any, nothing may be stored or scored."""
         return [question for question in self.asked.values() if self.answer_to(question) is None]
+
+
+def row_key(sheet: str, number: int) -> str:
+    return f"row:{slug(sheet)}:{number}" if sheet else f"row:{number}"
+
+
+def sheet_key(title: str) -> str:
+    return f"sheet:{slug(title)}"

@@ -42,6 +42,16 @@ def bare_key(name: str) -> str:
     return name_key(_REMARK.sub("", name[:_LONGEST_NAME]))
 
 
+def slug(text: str) -> str:
+    """For a question's key, which is typed in a shell: "Year 3 (Oak)" is year-3-oak, and "+" is plus-sign."""
+    words = re.findall(r"[^\W_]+", text.casefold())
+    return "-".join(words or " ".join(unicodedata.name(char, "") for char in text).lower().split())
+
+
+class RealDate(str):
+    """The ISO text of a cell that the workbook holds as a date, whatever was typed into it."""
+
+
 class TidyCells(dict[str, str]):
     """Tidies each distinct text once, so that a million "yes" cells are one string."""
 

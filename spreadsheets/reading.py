@@ -36,8 +36,8 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def read_file(path: str | Path, expected: Iterable[str] = ()) -> Spreadsheet:
-    return read_table(read_bytes(path), expected)
+def read_file(path: str | Path, expected: Iterable[str] = (), account: Account | None = None) -> Spreadsheet:
+    return read_table(read_bytes(path), expected, account=account)
 
 
 def read_table(

@@ -48,6 +48,13 @@ class Spreadsheet:
     def column(self, column: int) -> list[str]:
         return list(map(itemgetter(column), self.rows))
 
+    def distinct(self, columns: Sequence[int]) -> tuple[list[Row], list[int]]:
+        """The different runs of cells in these columns, and which of them each row has."""
+        runs: dict[Row, int] = {}
+        cells = zip(*(map(itemgetter(column), self.rows) for column in columns), strict=True)
+        codes = [runs.setdefault(run, len(runs)) for run in cells]
+        return list(runs), codes
+
     def column_name(self, column: int) -> str:
         letters = column_letters(column)
         return f"{letters} ({self.header[column]})" if self.header[column] else letters

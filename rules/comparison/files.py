@@ -11,7 +11,7 @@ from clustering.methods.catalogue import methods_for
 from clustering.methods.evaluation import Fold, Result, compare
 from clustering.methods.interface import Method
 from clustering.methods.records import UNKNOWN, Records
-from rules.answer_files import ITEM_COLUMN_NAMES, item_columns, read_patterns, read_yes_no
+from rules.answer_files import ITEM_COLUMN_NAMES, TICKED, answer_columns, read_outcomes, read_patterns
 from rules.comparison.checklists import Checklists, patterns_of, training_folds
 from rules.comparison.columns import read_values
 from rules.comparison.rule_methods import has_enough_outcomes, rule_methods
@@ -20,7 +20,7 @@ from rules.learning.patterns import ANSWERS
 from rules.learning.tally import Tally
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY
-from spreadsheets import Spreadsheet, TableError, name_key, read_file
+from spreadsheets import Account, Spreadsheet, TableError, name_key, read_file
 
 MOST_CATEGORIES = 50
 # A text column counts once for each of its categories.
@@ -44,10 +44,11 @@ class Study:
         return compare(self.records, self.methods, clusters, self.folds, balance_classes=self.is_checklists)
 
 
-def read_study(path: str | Path, label: str | None = None) -> Study:
+def read_study(path: str | Path, label: str | None = None, account: Account | None = None) -> Study:
     """Raises TableError. A file with all 13 items is compared on those alone, and on the rules too."""
-    table = read_file(path, [*ITEM_COLUMN_NAMES, *([label] if label else _USUAL_LABELS)])
-    is_checklists = len(item_columns(table)) == len(ITEMS)
+    table = read_file(path, [*ITEM_COLUMN_NAMES, *([label] if label else _USUAL_LABELS)], account)
+    items = answer_columns(table)
+    is_checklists = len(items) == len(ITEMS) or TICKED in items
     notes: list[str] = []
     # In a school's file, "class" is where the child sits.
     column = table.find(*([label] if label else ["outcome"] if is_checklists else _USUAL_LABELS))
@@ -105,7 +106,7 @@ def _read_classes(table: Spreadsheet, column: int | None, is_outcome: bool, note
         notes.append("There is no label, so the measures that need one are blank. Name one with --label.")
         return classes
     if is_outcome:
-        numbers = np.array([read_yes_no(table, row, column) for row in range(len(classes))], dtype=float)
+        numbers = np.array(read_outcomes(table, column), dtype=float)
     else:
         numbers = read_values(table, column, mixed_is_text=True).numbers
     known = ~np.isnan(numbers)
@@ -127,7 +128,7 @@ def _is_yes_no(table: Spreadsheet, column: int | None) -> bool:
 
 
 def _checklists(table: Spreadsheet, classes: np.ndarray, label: int | None, notes: list[str]) -> Records:
-    if label in item_columns(table).values():
+    if label in answer_columns(table).values():
         raise TableError("The label cannot be one of the 13 items, which the methods are given.")
     patterns = np.array(read_patterns(table), dtype=float)
     finished = ~np.isnan(patterns)

@@ -73,11 +73,18 @@ def test_a_row_with_a_blank_gets_no_level(file_of):
     assert (row["level"], row["rule"]) == ("", "")
 
 
-@pytest.mark.parametrize("value", ["maybe", "2", "NULL", "-"])
-def test_any_other_value_is_an_error_that_names_its_cell(file_of, value):
-    bad = ",".join(["", "no", value, *["no"] * 10])
-    with pytest.raises(CommandError, match=rf'Row 3, column C \(listen\): "{value}" is not an answer'):
-        run(score, file_of(HEADER, NO, bad))
+@pytest.mark.parametrize(
+    ("value", "key"), [("maybe", "maybe"), ("2", "2"), ("x", "x"), ("-", "hyphen-minus")]
+)
+def test_any_other_value_is_asked_about_once_and_nothing_is_scored(file_of, value, key):
+    path = file_of(HEADER, NO, *[",".join(["no", "no", *[value] * 11])] * 2)
+    out, err = io.StringIO(), io.StringIO()
+    with pytest.raises(CommandError, match=f"for: answer:{key}.$"):
+        call_command(score.Command(), path, stdout=out, stderr=err)
+    assert out.getvalue() == ""
+    assert err.getvalue().startswith(f'What does the answer "{value}" mean?\n    Row 3, column C (listen)\n')
+    for choice, level in (("yes", "review"), ("no", "no_concern"), ("blank", "")):
+        assert scored(path, "--answer", f"answer:{key}={choice}")[2]["level"] == level
 
 
 def test_a_missing_item_is_named(file_of):
@@ -134,7 +141,7 @@ def test_fit_rules_refuses_bad_input_and_leaves_files_alone(file_of, tmp_path):
     for figure in ("90", "nan"):
         with pytest.raises(CommandError, match="from 0 to 1"):
             run(fit_rules, checklists, "--out", out, "--min-specificity", figure)
-    with pytest.raises(CommandError, match=r"Row 2, column N \(outcome\)"):
+    with pytest.raises(CommandError, match="outcome:referred"):
         run(fit_rules, file_of(f"{HEADER},outcome", f"{NO},referred"), "--out", out)
     assert not out.exists()
 

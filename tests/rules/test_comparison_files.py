@@ -67,9 +67,8 @@ def test_other_spellings_give_the_same_records(write, text):
         ("a,b\n" + "".join(f"1,{n}\n" for n in range(60)), "b", "at most 50"),
         (",".join(f"c{n}" for n in range(301)) + ("\n" + ",".join("1" * 301)) * 2, None, "more than 300"),
         (checklists(5), "talks", "one of the 13 items"),
-        (checklists(5) + "?", None, r"Row 6, column P \(outcome\)"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_compared_on_says_why(write, text, label, message):
     with pytest.raises(TableError, match=message):
@@ -110,6 +109,8 @@ def test_the_command_reports_bad_input_plainly(write, tmp_path):
         run(tmp_path / "missing.csv")
     with pytest.raises(CommandError, match="--clusters"):
         run(write(CLEAN), "--clusters", 0)
+    with pytest.raises(CommandError, match=r"outcome:.*-question-mark"):
+        run(write(checklists(5) + "?"))
 
 
 def test_a_row_of_totals_is_not_taken_for_a_record(write):

@@ -1,21 +1,20 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from clustering.methods.evaluation import MEASURES, Result
 from rules.comparison.files import MOST_CATEGORIES, read_study
-from spreadsheets import TableError, write_csv
+from rules.management.file_command import FileCommand
+from spreadsheets import write_csv
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Compare HCAD with other clustering methods on a file. Writes CSV, with a row for each method."
-    requires_system_checks = []
+    file_help = "of checklists or any other numbers and categories"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "file", help="CSV, TSV or XLSX: checklists, or any table of numbers and categories"
-        )
+        super().add_arguments(parser)
         parser.add_argument(
             "--label", metavar="COLUMN", help="the known classes (default: a column outcome, class or label)"
         )
@@ -29,12 +28,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, label: str | None, clusters: int | None, **options: Any) -> None:
         if clusters is not None and not 1 <= clusters <= MOST_CATEGORIES:
             raise CommandError(f"--clusters must be from 1 to {MOST_CATEGORIES}.")
-        try:
-            study = read_study(file, label)
-        except TableError as error:
-            raise CommandError(error) from error
+        with self.reading(options) as account:
+            study = read_study(file, label, account)
         for note in study.notes:
-            self.stderr.write(note, style_func=str)
+            self.note(note)
         header = ["method", "uses_labels", "seconds", "clusters", *MEASURES, "note"]
         write_csv(self.stdout, header, map(_row, study.results(clusters)))
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
-from rules.answer_files import ITEM_COLUMN_NAMES, read_patterns, read_yes_no
+from rules.answer_files import ITEM_COLUMN_NAMES, read_outcomes, read_patterns
 from rules.document import to_json
 from rules.learning.measures import Estimate
+from rules.management.file_command import FileCommand
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY, Report, Tally, train
-from spreadsheets import Spreadsheet, TableError, read_file
+from spreadsheets import Spreadsheet, read_file
 
 _COLUMNS = {
     "sensitivity": "Sensitivity",
@@ -22,14 +23,12 @@ _COLUMNS = {
 }
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Learn rules from a file of checklists, one row a child, and test them on unseen children."
-    requires_system_checks = []
+    file_help = "with the 13 items and, if known, an outcome column"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "file", help="CSV, TSV or XLSX, with the 13 items and, if known, an outcome column"
-        )
+        super().add_arguments(parser)
         parser.add_argument(
             "--out", required=True, type=Path, metavar="RULES.json", help="where to write the rules"
         )
@@ -44,10 +43,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, out: Path, min_specificity: float, **options: Any) -> None:
         if not 0 <= min_specificity <= 1:
             raise CommandError("--min-specificity must be from 0 to 1, such as 0.9.")
-        try:
-            tally = self._tally(read_file(file, [*ITEM_COLUMN_NAMES, "outcome"]))
-        except TableError as error:
-            raise CommandError(error) from error
+        with self.reading(options) as account:
+            tally = self._tally(read_file(file, [*ITEM_COLUMN_NAMES, "outcome"], account))
         training = train(tally, min_specificity=min_specificity)
         try:
             if Path(out).exists() and Path(out).samefile(file):
@@ -64,10 +61,8 @@ class Command(BaseCommand):
         column = table.find("outcome")
         if column is None:
             self.stderr.write('The file has no column headed "outcome".')
-        outcomes = [
-            None if column is None else read_yes_no(table, row, column) for row in range(len(patterns))
-        ]
-        if unfinished := patterns.count(None):
+        outcomes = [None] * len(patterns) if column is None else read_outcomes(table, column)
+        if (unfinished := patterns.count(None)) and not table.account.unanswered:
             self.stderr.write(f"Rows left out for a blank answer: {unfinished:,}.")
         # A file does not say who was flagged at the time, so the starter rules' levels stand in.
         return Tally.from_rows(

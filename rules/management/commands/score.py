@@ -2,32 +2,31 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from rules.answer_files import ITEM_COLUMN_NAMES, read_patterns
 from rules.document import MAX_BYTES, InvalidRuleSet, from_json
+from rules.management.file_command import FileCommand
 from rules.ruleset import RuleSet, Score
 from rules.starter import STARTER
-from spreadsheets import TableError, read_file, write_csv
+from spreadsheets import read_file, write_csv
 
 _ADDED_COLUMNS = ("level", "rule")
 
 
-class Command(BaseCommand):
+class Command(FileCommand):
     help = "Score a file of checklists. Writes its rows as CSV, with each one's level and rule."
-    requires_system_checks = []
+    file_help = "with a column for each of the 13 items"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="CSV, TSV or XLSX, with a column for each of the 13 items")
+        super().add_arguments(parser)
         parser.add_argument("--rules", metavar="RULES.json", help="a rule file (default: the starter rules)")
 
     def handle(self, *args: Any, file: str, rules: str | None, **options: Any) -> None:
         rule_set = _read_rules(rules) if rules is not None else STARTER
-        try:
-            table = read_file(file, ITEM_COLUMN_NAMES)
+        with self.reading(options) as account:
+            table = read_file(file, ITEM_COLUMN_NAMES, account)
             patterns = read_patterns(table)
-        except TableError as error:
-            raise CommandError(error) from error
         results = {each: ("", "") if each is None else _cells(rule_set.score(each)) for each in set(patterns)}
         # A file may have been scored before, or use "level" for a year group. Its columns are kept, renamed.
         header = [_free_name(name, table.header) for name in table.header]
