@@ -25,4 +25,4 @@ def _replaces(new: ConsentRecord, held: ConsentRecord, school: School) -> bool:
 def _has_default_date(record: ConsentRecord, school: School) -> bool:
     # It may have been entered before the school had a time zone of its own.
     zones = school.zone, timezone.get_default_timezone()
-    return any(record.dated == timezone.localdate(record.recorded_at, zone) for zone in zones)
+    return any(record.dated == record.recorded_at.astimezone(zone).date() for zone in zones)

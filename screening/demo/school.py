@@ -124,7 +124,7 @@ def _rate(
                 window=window,
                 school_class=each.school_class,
                 rater=each.teacher,
-                rated_on=timezone.localdate(when, window.school.zone),
+                rated_on=when.astimezone(window.school.zone).date(),
             )
             answers = Answers.ticked(child.ticks(random, each.strictness), State.FINISHED)
             revision = fill_in(checklist, answers, version, each.teacher)

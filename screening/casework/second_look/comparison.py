@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from django.utils import timezone
 from django.utils.formats import date_format
 
 from rules.items import ITEMS, Domain
@@ -70,7 +69,7 @@ class SecondLook:
 
     @cached_property
     def imported_too_old(self) -> list[Checklist]:
-        opened_on = timezone.localdate(self.file.case.opened_at, self.school.zone)
+        opened_on = self.file.case.opened_at.astimezone(self.school.zone).date()
         return [each for each in self._imported_from_parents if opened_on - each.rated_on > STILL_RELEVANT]
 
     @cached_property

@@ -74,7 +74,7 @@ class Rater:
     def answered_on(self, zone: ZoneInfo) -> date:
         if self.checklist:
             return self.checklist.rated_on
-        return timezone.localdate(self.reply.answered_at if self.reply else None, zone)
+        return (self.reply.answered_at if self.reply else timezone.now()).astimezone(zone).date()
 
 
 def findings(raters: Sequence[Rater]) -> list[Finding]:

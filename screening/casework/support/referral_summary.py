@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import Truncator
 
@@ -54,7 +53,7 @@ def version_of(summary: dict[str, Any]) -> int:
 def _background(look: SecondLook) -> Iterator[tuple[str, list[str]]]:
     """Headings, each with its sentences."""
     file, case, zone = look.file, look.file.case, look.school.zone
-    why = [f"{case.get_origin_display()} on {date_format(timezone.localdate(case.opened_at, zone))}."]
+    why = [f"{case.get_origin_display()} on {date_format(case.opened_at.astimezone(zone).date())}."]
     if case.flag_removed:
         why.append("A teacher's correction has since removed the flag.")
     if case.is_flagged and file.lead and file.lead.rule:
@@ -68,7 +67,7 @@ def _background(look: SecondLook) -> Iterator[tuple[str, list[str]]]:
     support = "No support plan is in use for this case."
     if hasattr(case, "plan") and case.plan.shared:
         steps = Truncator(" ".join(case.plan.steps)).chars(_LONGEST_PLAN)
-        support = f"Plan of {date_format(timezone.localdate(case.plan.saved_at, zone))}: {steps}"
+        support = f"Plan of {date_format(case.plan.saved_at.astimezone(zone).date())}: {steps}"
         if not file.plan_readers.reached:
             support += " It has not reached the student's present teachers."
     yield "Support in school", [support]
