@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from screening.access.scope import is_spared, known_to_admins
 from screening.audit import log
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case
@@ -18,7 +19,7 @@ from screening.models.privacy import Retention, SparedLeaver
 from screening.models.schools import School, Student
 from screening.privacy.erasure import delete_records, lock_unless_held
 from screening.privacy.refusals import remember_refusals
-from screening.schools.listing import is_spared, known_to_admins, marking_namesakes
+from screening.schools.listing import marking_namesakes
 
 SOON = timedelta(days=90)
 _LISTED = 100

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 
+from screening.access.scope import is_spared
 from screening.audit import log
 from screening.models.accounts import User
 from screening.models.privacy import SparedLeaver
@@ -12,19 +13,10 @@ from screening.models.schools import Enrolment, SchoolClass, Student, Teaching
 from screening.schools.names import person_key
 
 
-def is_spared() -> Q:
-    """A leaver who is past the retention period, and kept only for an open case."""
-    sparings = SparedLeaver.objects.filter(left_on=F("student__left_on"), student__is_active=False)
-    return Q(pk__in=sparings.values("student"))
-
-
 def spared_leavers() -> QuerySet[Student]:
-    return Student.objects.filter(is_spared())
-
-
-def known_to_admins() -> QuerySet[Student]:
-    """That a leaver had outlasted the retention period would tell an admin that they have a case."""
-    return Student.objects.exclude(is_spared())
+    """Past the retention period, and kept only for an open case."""
+    # Starting from the few who were ever spared saves a pass over every student.
+    return Student.objects.filter(is_spared(), is_active=False, pk__in=SparedLeaver.objects.values("student"))
 
 
 def teachers_by_class(classes: Iterable[SchoolClass]) -> dict[int, list[User]]:

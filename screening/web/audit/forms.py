@@ -9,7 +9,6 @@ from screening.access import scope
 from screening.access.search import every_word_q, named_q
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
-from screening.schools.listing import known_to_admins
 from screening.web.audit.presenters import entries_for
 from screening.web.pages.forms import DateField, student_search_field
 
@@ -34,7 +33,7 @@ class LogSearchForm(forms.Form):
             return None
         students = scope.students_counselled(self._reader)
         if self._reader.is_admin:
-            students |= known_to_admins()
+            students |= scope.known_to_admins()
         found = list(students.filter(named_q(text)).values_list("pk", flat=True)[: MOST_STUDENTS + 1])
         if len(found) > MOST_STUDENTS:
             raise forms.ValidationError(

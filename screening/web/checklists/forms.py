@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 
 from rules.items import ITEMS, pattern_of
+from screening.access.scope import known_to_admins
 from screening.models.answers import Answers, State
 from screening.models.schools import School, Student
-from screening.schools.listing import known_to_admins
 from screening.web.pages.forms import DateField
 from screening.web.schools.forms import SexField
 

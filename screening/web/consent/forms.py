@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
+from screening.access.scope import known_to_admins
 from screening.consent.recording import MOST_STUDENTS
 from screening.models.schools import School, Student
-from screening.schools.listing import known_to_admins
 from screening.web.pages.forms import DateField, TickedRecordsField
 
 _UNKNOWN_IDS_SHOWN = 10

@@ -6,9 +6,9 @@ from django import forms
 from django.conf import settings
 from django.http import QueryDict
 
+from screening.access.scope import known_to_admins
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
-from screening.schools.listing import known_to_admins
 from screening.schools.names import place_key
 from screening.web.pages.forms import DateField, TickedRecordsField
 from screening.windows.reminders import DAYS_BEFORE_CLOSING

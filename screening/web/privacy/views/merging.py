@@ -3,12 +3,13 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
+from screening.access.scope import known_to_admins
 from screening.access.search import named_q
 from screening.audit import log
 from screening.models.schools import BY_FAMILY_NAME, Enrolment
 from screening.privacy.merging import merge_students, merged_entry
 from screening.schools.likeness import lookalikes
-from screening.schools.listing import known_to_admins, roster_rows
+from screening.schools.listing import roster_rows
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.pages.places import search_terms, searches_by

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from screening.access.scope import known_to_admins
 from screening.access.search import named_q
 from screening.audit import log
 from screening.consent.standing import record_that_holds
@@ -16,7 +17,7 @@ from screening.models.schools import BY_FAMILY_NAME, Enrolment, School, SchoolCl
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.likeness import lookalikes
-from screening.schools.listing import known_to_admins, roster_rows
+from screening.schools.listing import roster_rows
 from screening.schools.locks import lock_roster
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, render_form, showing_refusal
