@@ -15,10 +15,22 @@ class RosterTeacher(models.Model):
     roster_id = models.CharField(max_length=255)
 
 
+class ImportSource(models.Model):
+    """How files from one source are read, as answered when one was last imported. It names no child."""
+
+    # A keyed hash, as are the questions and the answers that were chosen from a list.
+    key = models.CharField(max_length=32, unique=True)
+    answers = models.JSONField(default=dict)
+    columns = models.JSONField(default=dict)
+    date_order = models.CharField(max_length=3, blank=True)
+
+
 class ImportJob(Job):
     """Applies a previewed file. The row names no child: the file is in `jobs.held` until the job ends."""
 
     route: ClassVar[str]
+    performed_by = "screening.imports.rosters.jobs.perform"
+    applied_by: ClassVar[str]
     # Reading a large file is one step.
     stale_after = timedelta(minutes=3)
 
@@ -34,10 +46,10 @@ class ImportJob(Job):
 
 
 class RosterJob(ImportJob):
-    performed_by = "screening.imports.rosters.importing.perform"
+    applied_by = "screening.imports.rosters.importing.perform"
     route = "rosters:job"
 
 
 class RecordsJob(ImportJob):
-    performed_by = "screening.imports.past_records.importing.perform"
+    applied_by = "screening.imports.past_records.importing.perform"
     route = "past_records:job"

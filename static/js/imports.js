@@ -9,3 +9,12 @@ document.addEventListener("formdata", ({ formData }) => {
 // A large file takes some seconds to read.
 document.addEventListener("submit", ({ submitter }) => submitter?.setAttribute("aria-busy", "true"));
 addEventListener("pageshow", () => document.querySelector("button[aria-busy]")?.removeAttribute("aria-busy"));
+
+// What was previewed is out of date once a choice changes, so the next step is to see the new preview.
+document.addEventListener("change", ({ target }) => {
+  const apply = document.querySelector("button[name=apply]");
+  if (apply && target.name !== "confirm") {
+    apply.removeAttribute("name");
+    apply.textContent = "Update the preview";
+  }
+});

@@ -4,7 +4,9 @@ import datetime as dt
 import io
 import re
 import zipfile
+from pathlib import Path
 
+import lxml.html
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
@@ -18,6 +20,7 @@ from screening.imports.rosters.reading.sources import open_source
 from screening.jobs import running
 from screening.models.jobs import job_models
 
+CASES = Path(__file__).parents[1] / "imports" / "cases"
 TODAY = dt.date(2026, 10, 1)
 
 
@@ -94,6 +97,34 @@ class ImportPage:
 
     def apply(self, **fields):
         self.start(**fields)
+        return self.html if self.shown_at == self.address else self.after_the_worker()
+
+    @property
+    def form(self):
+        return lxml.html.fromstring(self.html).find_class("import-preview")[0]
+
+    @property
+    def open_questions(self):
+        names = self.form.xpath("section[contains(@class, 'import-open')]//input/@name")
+        return [name.removeprefix("answer:") for name in dict.fromkeys(names)]
+
+    @property
+    def grid(self):
+        """By row number: what it was taken for."""
+        rows = self.form.xpath(".//tr[starts-with(@class, 'row-')]")
+        return {int(row[0].text): row[1].xpath("(.//option | span)/text()")[0] for row in rows}
+
+    @property
+    def columns(self):
+        return self.form.xpath(".//thead//select/option/text()")
+
+    def change(self, fields=(), **answers):
+        """Sends everything that the preview holds, with these fields and answers."""
+        changes = {f"answer:{key}": answer for key, answer in answers.items()} | dict(fields)
+        return self.post(**dict(self.form.form_values()) | changes)
+
+    def press_import(self):
+        self.change({"apply": self.value("apply")})
         return self.html if self.shown_at == self.address else self.after_the_worker()
 
     def after_the_worker(self):

@@ -30,7 +30,7 @@ _CHECKLIST = ("class", "window", "rated_on", "rater", *KEYS, "level", "rule", "r
 _OUTCOME = ("outcome", "outcome_source", "outcome_date")
 _CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of")
 HEADER = (*_STUDENT, *_CHECKLIST, *_OUTCOME, "consent", "consent_to_training", *_CHECKLIST_DETAILS)
-TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", *KEYS, *_OUTCOME)
+TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", "rater", *KEYS, *_OUTCOME)
 _YES_OR_NO = ("no", "yes")
 _RATERS: dict[str, str] = {
     Checklist.Source.CLASS: "teacher (class checklist)",
@@ -68,7 +68,7 @@ def result_rows(counsellor: User, results: Results) -> Iterator[Row]:
         Q(pk__in=results.checklists.values("student")) | Q(pk__in=results.only_outcome.values("pk"))
     )
     described = _described(students)
-    log.record(counsellor, log.Action.EXPORTED, "results", described)
+    log.record(counsellor, log.Action.EXPORTED, log.Kind.RESULTS, described)
     only_outcome = results.only_outcome.order_by("school__name", "family_name", "pk")
     blank = ((None,) * len(_CHECKLIST), (None,) * len(_CHECKLIST_DETAILS))
     rows = chain(

@@ -15,6 +15,7 @@ from screening.audit import log
 from screening.checklists.saving import fill_in
 from screening.imports.past_records.finding import SomeoneElse, StudentFinder
 from screening.imports.past_records.history import load_histories
+from screening.imports.past_records.raters import teacher_keys
 from screening.imports.past_records.reading import (
     Finding,
     Record,
@@ -34,6 +35,7 @@ from screening.models.cases import Outcome
 from screening.models.checklists import Checklist, Revision
 from screening.models.consent import may_screen_q
 from screening.models.rosters import RecordsJob
+from screening.models.schools import Teaching
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from spreadsheets import Account, Spreadsheet
@@ -54,7 +56,7 @@ class Addition:
 
 @dataclass
 class RecordsPlan:
-    notes: list[str]
+    file: RecordFile
     additions: list[Addition] = field(default_factory=list)
     unchanged: int = 0
     problems: list[Problem] = field(default_factory=list)
@@ -68,6 +70,17 @@ class RecordsPlan:
             ("Rows already here", self.unchanged),
         ]
 
+    @property
+    def losses(self) -> list[Problem]:
+        left_out = self.file.cells.problems
+        return [
+            each for index, faults in self.file.losses.items() if index not in left_out for each in faults
+        ]
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.additions)
+
     @cached_property
     def fingerprint(self) -> str:
         facts = [(each.student.pk, each.record, each.checklist, each.outcome) for each in self.additions]
@@ -75,12 +88,14 @@ class RecordsPlan:
 
 
 def read_for(counsellor: User, table: Spreadsheet, **choices: Any) -> RecordFile:
-    today = stored.latest_day(scope.schools_counselled(counsellor))
-    return read_records(table, RecordOptions(today, **choices))
+    schools = scope.schools_counselled(counsellor)
+    teachings = Teaching.objects.filter(school_class__school__in=schools)
+    teachers = teacher_keys(teachings.values_list("teacher__name", "teacher__email").distinct())
+    return read_records(table, RecordOptions(stored.latest_day(schools), teachers=teachers, **choices))
 
 
 def plan_records(counsellor: User, file: RecordFile) -> RecordsPlan:
-    plan = RecordsPlan(file.notes)
+    plan = RecordsPlan(file)
     found = _by_student(counsellor, file, plan)
     histories = load_histories(student.pk for student in found)
     consenting = set(
@@ -106,26 +121,24 @@ def plan_records(counsellor: User, file: RecordFile) -> RecordsPlan:
 
 def log_preview(counsellor: User, plan: RecordsPlan, lines: int) -> None:
     named = plan.named_in_problems.union(each.student.pk for each in plan.additions[:lines])
-    log.record(counsellor, log.Action.VIEWED, "past records, in a preview", named)
+    log.record(counsellor, log.Action.VIEWED, log.Kind.PAST_RECORDS_PREVIEW, named)
 
 
 def perform(job: RecordsJob, claim: Claim) -> None:
     with jobs.reading(job, claim) as previewed:
-        table = open_records(
-            previewed.files, previewed.has_header, Account(previewed.choices.pop("answers", {}))
-        )
+        table = open_records(previewed.files, Account(previewed.choices.pop("answers", {})))
         claim.progress(0.3, "Checking the rows")
         file = read_for(job.by, table, **previewed.choices)
     with claim.finishing() as fields:
         lock_roster()
         plan = plan_records(job.by, file)
-        if plan.fingerprint != previewed.fingerprint:
+        if plan.fingerprint != previewed.fingerprint or table.account.unanswered:
             raise Refused(jobs.CHANGED)
         for _, additions in batches(plan.additions, ""):
             _save_checklists(additions, job.by)
         _save_outcomes(plan.additions, job.by)
         changed = {each.student.pk for each in plan.additions}
-        log.record(job.by, log.Action.CHANGED, "past records, by import", changed)
+        log.record(job.by, log.Action.CHANGED, log.Kind.PAST_RECORDS_IMPORT, changed)
         fields["result"] = {"counts": plan.counts, **jobs.rows_left_out(plan.problems)}
 
 

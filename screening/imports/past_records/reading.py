@@ -5,32 +5,31 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules.answer_files import item_columns, read_yes_no
+from rules.answer_files import Answers, read_answers, read_outcomes
 from rules.items import ITEMS
 from screening.imports.past_records.fields import RECORD_FIELDS, record_columns
+from screening.imports.past_records.raters import Rater, read_raters
 from screening.imports.rosters.reading import values
-from screening.imports.rosters.reading.cells import Cells, settle_dates
+from screening.imports.rosters.reading.cells import Cells, Problem, settle_dates
 from screening.imports.rosters.reading.choices import ChoiceNeeded
-from screening.imports.rosters.reading.columns import Chosen, refuse_twin_columns
+from screening.imports.rosters.reading.columns import Chosen
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.people import note_sheets, read_names, without_furniture
 from screening.imports.rosters.reading.roster import Entry
 from screening.imports.rosters.reading.sources import Files, open_table
-from spreadsheets import Account, Spreadsheet, TableError, name_key
+from spreadsheets import Account, Question, Skipped, Spreadsheet, TableError, name_key
 
-CLINICIAN, SCHOOL_ASSESSMENT = "clinician", "school_assessment"
+CLINICIAN, SCHOOL_ASSESSMENT, NOT_AN_OUTCOME = "clinician", "school_assessment", "skip"
 _SOURCES = {
     SCHOOL_ASSESSMENT: re.compile("(a)?(full)?school(assessment)?"),
     CLINICIAN: re.compile("(a)?(clinician|clinical|clinic|doctor|pa?ediatrician|psychiatrist|camhs)"),
 }
-_PARENT = re.compile(
-    r"\b(step|grand|foster)?(parent|mother|father|mum|mom|dad|guardian|carer|caregiver|aunt|uncle)s?\b", re.I
-)
-_RATER_KEYS = ("rater", "rater_name")
-_OUTCOME_IN_WORDS = re.compile("(adhd)?(?P<denied>not)?(confirmed|diagnosed)")
-_THE_STUDENT = frozenset({"self", "selfreport", "student", "pupil", "child"})
-_ITEM_BY_NAME = {name_key(name): item for item in ITEMS for name in (item.key, item.label, item.wording)}
-_ITEM_NAME = re.compile("|".join(sorted(_ITEM_BY_NAME, key=len, reverse=True)))
+_SOURCE_CHOICES = {
+    CLINICIAN: "A clinician",
+    SCHOOL_ASSESSMENT: "A full school assessment",
+    NOT_AN_OUTCOME: "Neither, such as a flag that was dismissed: leave these outcomes out",
+}
+_UNFINISHED = "There is no answer, and unanswered is never “no”, so this checklist is unfinished."
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,8 @@ class RecordOptions:
     # For rows that give none of their own.
     dated: dt.date | None = None
     outcome_source: str = ""
+    # The `teacher_keys` of those who teach at the schools.
+    teachers: frozenset[str] = frozenset()
     columns: Chosen = field(default_factory=dict)
 
 
@@ -57,12 +58,17 @@ class Record:
     who: Entry
     rated_on: dt.date | None
     pattern: int | None
-    by_parent: bool
+    # None with no checklist, and while the rater is being asked about.
+    rated_by: Rater | None
     # Only to tell one rater's row from another's. It is not stored.
     rater: str
     finding: Finding | None
     # False when the outcome's date is taken from the checklist beside it, or from the options.
     dates_its_outcome: bool
+
+    @property
+    def by_parent(self) -> bool:
+        return self.rated_by is not Rater.TEACHER
 
     @property
     def dates(self) -> list[dt.date]:
@@ -76,133 +82,120 @@ class RecordFile:
     records: list[Record]
     cells: Cells
     notes: list[str]
+    # Faults that cost a cell, a checklist or an outcome, and not the rest of the row, by its index.
+    losses: dict[int, list[Problem]]
 
     def refuse_student(self, record: Record, message: str) -> None:
         self.cells.refuse(record.index, "student_id" if record.who.roster_id else "", message)
 
 
-def open_records(files: Files, has_header: bool | None, account: Account) -> Spreadsheet:
+def open_records(files: Files, account: Account) -> Spreadsheet:
     if len(files) != 1:
         raise TableError("Choose one spreadsheet at a time.")
-    return open_table(next(iter(files.values())), RECORD_FIELDS, has_header is not False, account)
+    return open_table(next(iter(files.values())), RECORD_FIELDS, True, account)
 
 
 def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     notes: list[str] = []
     columns = record_columns(table, options.columns)
-    _check_columns(table, columns, options.columns)
     note_sheets(table, notes)
-    cells = Cells(without_furniture(table, notes), columns)
-    date_keys = ("birth_date", "rated_on", "outcome_date")
-    order = settle_dates([(cells, key) for key in date_keys], options.date_order, notes)
-    births, rated, decided = (cells.past_dates(key, order, options.today) for key in date_keys)
-    ids, names = cells.read("student_id", values.identifier), read_names(cells)
-    schools, classes = cells.read("school", values.text), cells.read("class", values.text)
-    patterns = cells.read("ticked", _ticked) if "ticked" in columns else _patterns(cells)
-    outcomes, sources = _answers(cells, "outcome"), cells.read("outcome_source", _source)
-    by_parent = cells.read("rater", _is_parent)
-    raters = [
-        "".join(parts) for parts in zip(*(cells.read(key, name_key) for key in _RATER_KEYS), strict=True)
-    ]
-
-    records = []
-    for index, (pattern, confirmed) in enumerate(zip(patterns, outcomes, strict=True)):
-        if index in cells.problems:
-            continue
-        who = Entry(cells.table.row_name(index), schools[index], ids[index], *names[index], births[index])
-        who.classes = (classes[index],) if classes[index] else None
-        rated_on = rated[index] or options.dated
-        source = sources[index] or options.outcome_source
-        if pattern is None and confirmed is None:
-            cells.refuse(index, "", "This row has no answers and no outcome.")
-        elif not (rated_on or (pattern is None and decided[index])):
-            raise ChoiceNeeded("dated", f"{who.where} has no date. Give the date to use for such rows.")
-        elif confirmed is not None and not source:
-            raise ChoiceNeeded("outcome_source", f"{who.where} does not say where its outcome comes from.")
-        else:
-            dated = decided[index] or rated_on
-            finding = Finding(dated, confirmed, source) if dated and confirmed is not None else None
-            own_date = bool(decided[index] or (rated[index] and pattern is None))
-            records.append(
-                Record(index, who, rated_on, pattern, by_parent[index], raters[index], finding, own_date)
-            )
-    return RecordFile(records, cells, notes)
-
-
-def _check_columns(table: Spreadsheet, columns: dict[str, int], chosen: Chosen) -> None:
-    if columns.keys().isdisjoint({"student_id", "given_name", "full_name"}):
-        raise ChoiceNeeded("columns", "No column was recognised as the student's ID or name. Choose one.")
-    if not chosen:
-        try:
-            item_columns(table)
-        except TableError as error:
-            raise ChoiceNeeded("columns", str(error)) from error
-    refuse_twin_columns(table, columns, chosen)
-    missing = [item.label for item in ITEMS if item.key not in columns]
-    only_outcomes = len(missing) == len(ITEMS) and "outcome" in columns
-    if missing and "ticked" not in columns and not only_outcomes:
-        raise ChoiceNeeded(
-            "columns",
-            f"The file has columns for {len(ITEMS) - len(missing)} of the {len(ITEMS)} items. "
-            "A checklist needs them all, because unanswered is never “no”. "
-            f"Choose the columns for: {', '.join(missing)}.",
-        )
+    table = without_furniture(table, notes)
     if not table.rows:
         raise TableError("The file has column names but no records.")
+    # A fault in `cells` costs its row. The others cost only a detail, the checklist or the outcome.
+    cells, details, checklists, outcomes = (Cells(table, columns) for _ in range(4))
+    patterns, raters = _checklists(checklists, options)
+    confirmed, sources = _outcomes(outcomes, options)
+    date_keys = ("birth_date", "rated_on", "outcome_date")
+    order = settle_dates([(cells, key) for key in date_keys], options.date_order, notes)
+    births, rated, decided = (
+        part.past_dates(key, order, options.today)
+        for part, key in zip((details, checklists, outcomes), date_keys, strict=True)
+    )
+    ids, names = cells.read("student_id", values.identifier), read_names(cells)
+    schools, classes = details.read("school", values.text), details.read("class", values.text)
+    roles, rater_names, written_dates = map(cells.raw, ("rater", "rater_name", "rated_on"))
+
+    file, is_settled = RecordFile([], cells, notes, {}), not table.account.unanswered
+    for index in range(len(table.rows)):
+        if index in cells.problems:
+            continue
+        who = Entry(table.row_name(index), schools[index], ids[index], *names[index], births[index])
+        who.classes = (classes[index],) if classes[index] else None
+        # The date in the options never stands in for one that could not be read.
+        unreadable = index in checklists.problems and written_dates[index] and not rated[index]
+        rated_on = None if unreadable else rated[index] or options.dated
+        usable = index not in checklists.problems and raters.get(index) is not Rater.OTHER
+        pattern = patterns[index] if usable else None
+        has_outcome = sources[index] in _SOURCES and index not in outcomes.problems
+        dated = decided[index] or rated_on
+        if not unreadable and ((pattern is not None and not rated_on) or (has_outcome and not dated)):
+            raise ChoiceNeeded("dated", f"{who.where} has no date. Give the date to use for such rows.")
+        finding = Finding(dated, bool(confirmed[index]), sources[index]) if has_outcome and dated else None
+        faults = [each for part in (checklists, outcomes, details) for each in part.problems.get(index, ())]
+        if pattern is not None or finding:
+            own_date = bool(decided[index] or (rated[index] and patterns[index] is None))
+            rater = name_key(roles[index] + rater_names[index])
+            file.records.append(
+                Record(index, who, rated_on, pattern, raters.get(index), rater, finding, own_date)
+            )
+            if faults:
+                file.losses[index] = faults
+        elif raters.get(index) is Rater.OTHER:
+            _skip(table, index, "its rater is neither a teacher nor a parent")
+        elif sources[index] == NOT_AN_OUTCOME and not faults:
+            _skip(table, index, "it holds no outcome, as you said")
+        elif is_settled:
+            cells.problems[index] = faults or [Problem(who.where, "This row has no answers and no outcome.")]
+    if left_out := sum(rater is Rater.OTHER for rater in raters.values()):
+        notes.append(f"Checklists left out, because neither a teacher nor a parent rated them: {left_out:,}.")
+    return file
 
 
-def _answers(cells: Cells, key: str) -> list[bool | None]:
-    texts = cells.raw(key)
-    example = {text: index for index, text in enumerate(texts)}
-
-    def parse(text: str) -> bool | None:
-        if not values.text(text):
-            return None
-        if key == "outcome" and (words := _OUTCOME_IN_WORDS.fullmatch(name_key(text))) and "?" not in text:
-            return not words["denied"]
-        try:
-            return read_yes_no(cells.table, example[text], cells.columns[key])
-        except TableError as error:
-            where = cells.table.cell_name(example[text], cells.columns[key])
-            raise ValueError(str(error).removeprefix(f"{where}: ")) from None
-
-    return cells.read(key, parse)
+def _skip(table: Spreadsheet, index: int, reason: str) -> None:
+    place = (table.sheets[index] if table.sheets else "", table.row_numbers[index])
+    table.account.skipped_rows[place] = Skipped(reason, table.rows[index])
 
 
-def _patterns(cells: Cells) -> list[int | None]:
-    patterns: list[int | None] = []
-    for index, answers in enumerate(zip(*(_answers(cells, item.key) for item in ITEMS), strict=True)):
-        blanks = answers.count(None)
-        if 0 < blanks < len(ITEMS) and index not in cells.problems:
-            message = "There is no answer, and unanswered is never “no”, so this checklist is unfinished."
-            cells.refuse(index, ITEMS[answers.index(None)].key, message)
-        ticked = (item.bit for item, answer in zip(ITEMS, answers, strict=True) if answer)
-        patterns.append(None if blanks else sum(ticked))
-    return patterns
+def _checklists(cells: Cells, options: RecordOptions) -> tuple[list[int | None], dict[int, Rater | None]]:
+    """Each row's pattern, and the rater of each that has one."""
+    answers = read_answers(cells.table, cells.columns)
+    if not cells.table.account.unanswered:
+        for index, each in enumerate(answers):
+            if each.answered and each.pattern is None:
+                cells.refuse(index, _first_unanswered(each), _UNFINISHED)
+    patterns = [each.pattern for each in answers]
+    keys = [key for key in ("rater", "rater_name") if key in cells.columns]
+    if "teacher" in cells.heading_key("rater_name") and "rater_name" not in options.columns:
+        keys.pop()  # A parent's form names the child's teacher too.
+    rows = [index for index, pattern in enumerate(patterns) if pattern is not None]
+    return patterns, read_raters(cells, keys, rows, options.teachers)
 
 
-def _ticked(cell: str) -> int | None:
-    """A form's "tick all that apply" question. Only "none of these" means no difficulties, not a blank."""
-    key = name_key(cell)
-    if key in ("none", "noneofthese", "noneoftheabove"):
-        return 0
-    if _ITEM_NAME.sub("", key):
-        raise ValueError(f'"{cell[:60]}" lists something that is not one of the {len(ITEMS)} items.')
-    return sum({_ITEM_BY_NAME[name].bit for name in _ITEM_NAME.findall(key)}) or None
+def _first_unanswered(answers: Answers) -> str:
+    return next(item.key for item in ITEMS if not item.bit & answers.answered)
 
 
-def _is_parent(rater: str) -> bool:
-    """Anything else is a teacher, because forms put the rater's own name here."""
-    if name_key(rater) in _THE_STUDENT:
-        raise ValueError("Only a teacher's or a parent's checklist can be imported.")
-    return bool(_PARENT.search(rater))
+def _outcomes(cells: Cells, options: RecordOptions) -> tuple[list[bool | None], list[str]]:
+    """Each row's outcome and its source, which is blank if there is no outcome or it is being asked about."""
+    table, column = cells.table, cells.columns.get("outcome")
+    confirmed = [None] * len(table.rows) if column is None else read_outcomes(table, column)
+    written = cells.raw("outcome_source")
+    meanings: dict[str, str] = {}
+    for index, text in enumerate(written):
+        if confirmed[index] is not None and text not in meanings:
+            meanings[text] = _source(table, index, text, options.outcome_source)
+    return confirmed, [
+        "" if said is None else meanings[text] for said, text in zip(confirmed, written, strict=True)
+    ]
 
 
-def _source(cell: str) -> str:
-    key = name_key(values.text(cell))
-    source = next((source for source, words in _SOURCES.items() if words.fullmatch(key)), "")
-    if key and not source:
-        raise ValueError(
-            f'"{cell[:40]}" is not a source of outcomes. Write "clinician" or "school assessment".'
-        )
-    return source
+def _source(table: Spreadsheet, index: int, text: str, otherwise: str) -> str:
+    key, where = name_key(text[:80]), table.row_name(index)
+    if key in ("", "na", "null"):
+        if not otherwise:
+            raise ChoiceNeeded("outcome_source", f"{where} does not say where its outcome comes from.")
+        return otherwise
+    known = next((source for source, words in _SOURCES.items() if words.fullmatch(key)), "")
+    question = Question(f"source:{key}", f"What kind of source is “{text[:80]}”?", _SOURCE_CHOICES, [where])
+    return known or table.account.ask(question) or ""

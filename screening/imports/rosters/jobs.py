@@ -1,11 +1,14 @@
 """What the jobs that apply a roster and past records share."""
 
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import transaction
+from django.utils.module_loading import import_string
 
+from screening.imports.remembering import Lesson
 from screening.imports.rosters import sealing
 from screening.imports.rosters.reading.cells import Problem
 from screening.imports.rosters.reading.sources import Files
@@ -19,6 +22,7 @@ CHANGED = "The school's records changed after your preview. Choose the file agai
 FILE_GONE = "The file was deleted before its turn came: it waited too long, or a record was erased meanwhile."
 NO_LONGER_ALLOWED = "You were no longer allowed to import this file when its turn came."
 ROWS_LISTED = 100
+_REST = "choices"
 JobT = TypeVar("JobT", bound=ImportJob)
 
 
@@ -29,14 +33,34 @@ class Previewed(NamedTuple):
     has_header: bool | None
     choices: dict[str, Any]
     fingerprint: str
+    lesson: Lesson | None = None
 
 
 @transaction.atomic
 def start_import(model: type[JobT], by: User, previewed: Previewed) -> JobT:
     job = model._default_manager.create(by=by)
-    held.keep(job, (sealing.seal(previewed.files, by), *previewed[1:]))
+    # Answers can quote the file, so they are sealed like it.
+    held.keep(
+        job, [sealing.seal(each, by) for each in (previewed.files, {_REST: pickle.dumps(previewed[1:])})]
+    )
     running.start(job)
     return job
+
+
+def perform(job: ImportJob, claim: running.Claim) -> None:
+    """The answers are remembered only if the import is applied."""
+    kept = held.fetch(job)
+    try:
+        lesson = kept and Previewed({}, *_rest(kept, job)).lesson
+    except TableError:
+        raise Refused(FILE_GONE) from None
+    import_string(job.applied_by)(job, claim)
+    if lesson:
+        lesson.remember()
+
+
+def _rest(kept: list[str], job: ImportJob) -> Any:
+    return pickle.loads(sealing.unseal(kept[1], job.by)[_REST])
 
 
 @contextmanager
@@ -47,9 +71,8 @@ def reading(job: ImportJob, claim: running.Claim) -> Iterator[Previewed]:
     claim.progress(0.1, "Reading the file")
     if (kept := held.fetch(job)) is None:
         raise Refused(FILE_GONE)
-    sealed, *rest = kept
     try:
-        yield Previewed(sealing.unseal(sealed, job.by), *rest)
+        yield Previewed(sealing.unseal(kept[0], job.by), *_rest(kept, job))
     except TableError:
         # Its message may quote a cell, and a job's error is stored.
         raise Refused(CHANGED) from None

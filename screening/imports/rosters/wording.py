@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from screening.imports.rosters.planning.known import KnownStudent
 from screening.imports.rosters.planning.matching import Subject
-from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, StudentChange
+from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, ResultingClass, StudentChange
 from screening.imports.rosters.reading.roster import Coverage, Entry, count_of
 
 _LABELS = {
@@ -68,6 +68,22 @@ def class_line(change: ClassChange) -> Line:
     return Line(
         change.name, change.roster_id, change.school, "; ".join(parts) or "takes its ID from the file"
     )
+
+
+def resulting_class(each: ResultingClass) -> str:
+    years = f", year group {', '.join(each.year_groups)}" if each.year_groups else ""
+    return f"{each.name}, {each.school}: {count_of(each.size, 'student')}{years}"
+
+
+def rows_read(plan: Plan) -> str:
+    entries = plan.roster.entries
+    counts = {
+        "current": sum(not (each.has_left or each.invalid) for each in entries),
+        "left": sum(each.has_left and not each.invalid for each in entries),
+        "with an error": sum(each.invalid for each in entries),
+    }
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    return f"Read {count_of(len(entries), 'row')} of students: {kinds or 'none'}."
 
 
 def person(who: KnownStudent | Entry) -> str:

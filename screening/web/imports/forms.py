@@ -4,14 +4,10 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from screening.imports.rosters.reading.columns import Field
+from screening.imports.rosters.reading.columns import Chosen, Field
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.sources import Files, unpacked
-from spreadsheets import Spreadsheet
 from spreadsheets.limits import check_size
-
-COLUMN = "column_"
-_SAMPLE_ROWS = 50
 
 
 class SeveralFilesInput(forms.FileInput):
@@ -57,32 +53,23 @@ class OptionsForm(forms.Form):
     )
 
 
-class ColumnsForm(forms.Form):
-    """The mapping step: a menu for each field, showing every column with one of its values."""
-
-    first_row = forms.ChoiceField(
-        label="The first row holds", choices=[("header", "Column names"), ("data", "A student")]
-    )
-
-    def __init__(self, table: Spreadsheet, fields: Iterable[Field], used: Mapping[str, int]) -> None:
-        initial = {COLUMN + key: column for key, column in used.items()}
-        super().__init__(initial=initial | {"first_row": "header" if table.header_number else "data"})
-        choices: list[tuple[Any, str]] = [("", "Not in the file")]
-        for column in range(len(table.header)):
-            sample = next(filter(None, (row[column] for row in table.rows[:_SAMPLE_ROWS])), "")
-            secret = "password" in table.keys[column]
-            example = f": {sample[:24]}" if sample and not secret else ""
-            choices.append((column, table.column_name(column)[:60] + example))
-        for field in fields:
-            self.fields[COLUMN + field.key] = forms.ChoiceField(label=field.label, choices=choices)
+def chosen_columns(data: Mapping[str, Any], fields: Iterable[Field], remembered: Chosen) -> Chosen:
+    """Earlier corrections are `column_<field>`. A new one, `use:<column>`, is a field or `not:<field>`."""
+    keys = {field.key for field in fields}
+    earlier = {key: _position(column) for key, column in prefixed(data, "column_").items() if key in keys}
+    chosen, changes = {**remembered, **earlier}, prefixed(data, "use:")
+    chosen |= {key: None for key in keys if f"not:{key}" in changes.values()}
+    for column, key in changes.items():
+        if key in keys and (at := _position(column)) is not None:
+            chosen = {other: its for other, its in chosen.items() if its != at} | {key: at}
+    return chosen
 
 
-def chosen_columns(data: Mapping[str, Any], fields: Iterable[Field]) -> dict[str, int | None]:
-    posted = {field.key: data[COLUMN + field.key] for field in fields if COLUMN + field.key in data}
-    return {
-        key: int(value) if value.isdecimal() and len(value) < 6 else None for key, value in posted.items()
-    }
+def _position(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 6 else None
 
 
 def prefixed(data: Mapping[str, Any], prefix: str) -> dict[str, str]:
-    return {name.removeprefix(prefix): str(data[name]) for name in data if name.startswith(prefix)}
+    """The fields that were filled in."""
+    values = {name.removeprefix(prefix): str(data[name]).strip() for name in data if name.startswith(prefix)}
+    return {key: value for key, value in values.items() if value}

@@ -11,7 +11,7 @@ from screening.models.cases import Outcome
 from spreadsheets import read_table
 from tests.support.imports import ImportPage
 
-HEADER = f"Student ID,Date,Outcome,Outcome source,Outcome date,{','.join(KEYS)}\n"
+HEADER = f"Student ID,Date,Outcome,Outcome source,Outcome date,{','.join(KEYS)},Rater\n"
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def alone(day, outcome, source="clinician", student="00001"):
 
 
 def beside_checklist(day, outcome, source="clinician", student="00001", dated=""):
-    return f"{student},{day},{outcome},{source},{dated}{',no' * len(KEYS)}\n"
+    return f"{student},{day},{outcome},{source},{dated}{',no' * len(KEYS)},teacher\n"
 
 
 def imported(page, rows):

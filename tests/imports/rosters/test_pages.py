@@ -1,7 +1,9 @@
+import io
 import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -13,7 +15,6 @@ from screening.privacy.erasure import erase
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.imports import (
     ImportPage,
-    command,
     everything_stored,
     exported,
     held_uploads,
@@ -42,10 +43,13 @@ def test_a_preview_logs_the_students_whom_it_names(page, world, tmp_path):
     # Zuri is unchanged and not listed, Milo has left, and Ines is asked about.
     rows = "ID,Name,School,Class\n,Ines Castillo,Oak Primary,4B\n00001,Zuri Abara,Oak Primary,3A\n"
     (tmp_path / "list.csv").write_text(rows)
-    for by, shown in (
-        (world.admin, page.upload(rows)),
-        (None, command("import_roster", tmp_path / "list.csv")),
-    ):
+    page.upload(rows)
+    # The grid shows the uploader's own file, and nothing that is stored.
+    listed = "".join(part.text_content() for part in page.form if part.get("id") != "file")
+    output = io.StringIO()
+    with pytest.raises(CommandError, match="1 doubtful match"):
+        call_command("import_roster", tmp_path / "list.csv", stdout=output)
+    for by, shown in ((world.admin, listed), (None, output.getvalue())):
         assert [each for each in world.students if each.name in shown] == [milo, ines]
         logged = LogEntry.objects.filter(by=by, action="viewed").values_list("student", flat=True)
         assert set(logged) == {milo.pk, ines.pk, None}
@@ -63,10 +67,9 @@ def test_an_erased_child_comes_back_with_their_parents_no(page, world):
 
 
 def test_a_pasted_list_without_column_names_is_mapped_by_hand(page):
-    assert "Which column holds what" in page.post(pasted="71\tLee\tAna\n72\tRay\tBen", school="Ash")
-    choices = {"column_student_id": 0, "column_family_name": 1, "column_given_name": 2, "school": "Ash"}
-    page.update(first_row="data", **choices)
-    page.apply(first_row="data", **choices)
+    assert "Use the menus" in page.post(pasted="71\tLee\tAna\n72\tRay\tBen", school="Ash")
+    page.change({"use:0": "student_id", "use:1": "family_name", "use:2": "given_name"})
+    page.press_import()
     assert exported()[:2] == ["71,Ana,Lee,,,Ash,", "72,Ben,Ray,,,Ash,"]
 
 
@@ -121,7 +124,7 @@ def test_an_admin_answers_questions_and_imports_in_a_browser(browse, options):
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Day first").check()
     assert_accessible(page)
-    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Use these answers").click()
     page.get_by_label("The same as Zuri Abara").check()
     assert_accessible(page)
     page.get_by_role("button", name="Use these answers").click()

@@ -8,19 +8,21 @@ from django.views.decorators.http import require_GET
 from rules import store
 from screening.access import scope
 from screening.imports.past_records import export
-from screening.imports.past_records.fields import RECORD_FIELDS, record_columns
+from screening.imports.past_records.fields import RECORD_FIELDS
 from screening.imports.past_records.importing import RecordsPlan, log_preview, plan_records, read_for
 from screening.imports.past_records.reading import Record, open_records
+from screening.imports.remembering import Source
 from screening.imports.rosters.reading.sources import Files
 from screening.imports.rosters.stored import latest_day
 from screening.models.rosters import RecordsJob
 from screening.web.access.idle import polled
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.imports.flow import LINES_SHOWN, ImportPage
+from screening.web.imports.grid import ASKED, Tone, Verdict
 from screening.web.imports.past_records.forms import ExportForm, RecordOptionsForm
 from screening.web.pages.downloads import download
 from screening.web.pages.form_page import posted
-from spreadsheets import Spreadsheet
+from spreadsheets import Account, Spreadsheet
 
 # A workbook is built whole before any of it is sent, so a larger one would outlast the request.
 MAX_WORKBOOK_ROWS = 50_000
@@ -31,15 +33,19 @@ class PastRecordsPage(ImportPage):
     area = "past_records"
     job_model = RecordsJob
     fields = RECORD_FIELDS
+    row_kinds = {"student": "A record", "header": "Column names", "skip": "Skip"}
 
     def options_form(self, data: Any) -> RecordOptionsForm:
         return RecordOptionsForm(self.request.user, data)
 
-    def open(self, files: Files) -> Spreadsheet:
-        return open_records(files, self.has_header, self.account)
+    def open(self, files: Files, account: Account) -> Spreadsheet:
+        return open_records(files, account)
 
-    def columns(self, table: Spreadsheet) -> dict[str, int]:
-        return record_columns(table, self.chosen)
+    def whose(self, source: Source) -> list[object]:
+        return [self.area, *sorted(school.pk for school in scope.schools_counselled(self.request.user))]
+
+    def verdicts(self, plan: RecordsPlan) -> dict[str, Verdict]:
+        return {each.who.where: _verdict(each, each.index in plan.file.losses) for each in plan.file.records}
 
     def plan(self, source: Spreadsheet) -> RecordsPlan:
         return plan_records(self.request.user, read_for(self.request.user, source, **self.choices()))
@@ -52,6 +58,16 @@ class PastRecordsPage(ImportPage):
             return "" if record.pattern is None or record.by_parent else rules.score(record.pattern).level
 
         return {"lines": [(each, level(each.record)) for each in plan.additions[:LINES_SHOWN]]}
+
+
+def _verdict(record: Record, loses_something: bool) -> Verdict:
+    if record.pattern is None:
+        holds = "Outcome"
+    elif record.rated_by:
+        holds = f"{record.rated_by.capitalize()}'s checklist{', outcome' if record.finding else ''}"
+    else:
+        return ASKED
+    return Verdict(holds, Tone.NOTED, "Part of it is not used") if loses_something else Verdict(holds)
 
 
 @role_required(Role.COUNSELLOR)

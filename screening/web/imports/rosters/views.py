@@ -3,27 +3,28 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.views.decorators.http import require_GET
 
+from screening.imports.remembering import Source, roster_schools
 from screening.imports.rosters import export, wording
 from screening.imports.rosters.importing import RosterImport, log_preview
 from screening.imports.rosters.planning.matching import Question, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.progress import finish
-from screening.imports.rosters.reading.bundle_files import Bundle
-from screening.imports.rosters.reading.class_list import class_list_columns
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
+from screening.imports.rosters.reading.roster import Entry
 from screening.imports.rosters.reading.sources import Files, open_source
 from screening.models.rosters import RosterJob
-from screening.models.schools import School
+from screening.models.schools import School, SchoolClass
 from screening.web.access.idle import polled
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.imports.flow import LINES_SHOWN, ImportPage
 from screening.web.imports.forms import prefixed
+from screening.web.imports.grid import ASKED, Tone, Verdict
+from screening.web.imports.questions import QUESTIONS_SHOWN
 from screening.web.imports.rosters.forms import RosterOptionsForm
 from screening.web.pages.downloads import download
-from spreadsheets import Spreadsheet
+from spreadsheets import Account
 
 MATCH = "match:"
-QUESTIONS_SHOWN = 50
 
 
 class RosterPage(ImportPage):
@@ -31,24 +32,35 @@ class RosterPage(ImportPage):
     area = "rosters"
     job_model = RosterJob
     fields = ROSTER_FIELDS
+    row_kinds = {
+        "student": "A student",
+        "heading": "A class heading",
+        "header": "Column names",
+        "skip": "Skip",
+    }
 
     def options_form(self, data: Any) -> RosterOptionsForm:
         schools = {str(pk): name for pk, name in School.objects.values_list("pk", "name")}
-        form = RosterOptionsForm(data, initial={"school": schools.get(self.request.GET.get("school", ""))})
+        initial = {"school": schools.get(self.request.GET.get("school", ""))}
+        linked = self.request.GET.get("class", "")
+        if linked.isdecimal() and len(linked) < 10:
+            found = SchoolClass.objects.filter(pk=int(linked), is_active=True).first()
+            initial |= {"school": found.school.name, "school_class": found.name} if found else {}
+        form = RosterOptionsForm(data, initial=initial)
         form.school_names = schools.values()
         return form
 
-    def open(self, files: Files) -> Spreadsheet | Bundle:
-        return open_source(files, self.has_header, self.account)
+    def open(self, files: Files, account: Account) -> Source:
+        return open_source(files, account=account)
 
-    def columns(self, table: Spreadsheet) -> dict[str, int]:
-        return class_list_columns(table, self.chosen)
+    def whose(self, source: Source) -> list[str]:
+        return roster_schools(source, self.request.POST.get("school", "").strip())
 
     def choices(self) -> dict[str, Any]:
         posted = self.request.POST
         return super().choices() | {"replies": Replies(prefixed(posted, MATCH), posted.get("others", ""))}
 
-    def plan(self, source: Spreadsheet | Bundle) -> Plan:
+    def plan(self, source: Source) -> Plan:
         return finish(RosterImport.as_of_today(source, **self.choices()).preview())
 
     def is_agreed(self, plan: Plan) -> bool:
@@ -59,7 +71,18 @@ class RosterPage(ImportPage):
         open_first = sorted(plan.questions, key=lambda question: bool(question.answer))[:QUESTIONS_SHOWN]
         log_preview(self.request.user, plan, LINES_SHOWN, open_first)
         context = _plan_context(plan) | _questions_context(open_first, self.choices()["replies"])
-        return context | {"unconfirmed": super().is_agreed(plan) and plan.is_mass_removal}
+        unconfirmed = super().is_agreed(plan) and plan.is_mass_removal and plan.is_settled
+        return context | {"unconfirmed": unconfirmed, "open_count": len(plan.unanswered)}
+
+    def verdicts(self, plan: Plan) -> dict[str, Verdict]:
+        read = {entry.where: _verdict(entry) for entry in plan.roster.entries}
+        return read | {question.entry.where: ASKED for question in plan.unanswered}
+
+
+def _verdict(entry: Entry) -> Verdict:
+    if entry.has_left:
+        return Verdict("Has left", Tone.NOTED)
+    return Verdict(f"Student in {', '.join(entry.classes)}" if entry.classes else "Student")
 
 
 def _plan_context(plan: Plan) -> dict[str, Any]:
@@ -76,6 +99,7 @@ def _plan_context(plan: Plan) -> dict[str, Any]:
             }
             for kind, changes in groups
         ],
+        "names_schools": len({each.school for each in plan.resulting_classes}) > 1,
         "class_lines": list(map(wording.class_line, plan.classes[:LINES_SHOWN])),
         "staff": [(plan.roster.teachers[email].name, email) for email in plan.new_staff[:LINES_SHOWN]],
     }
@@ -95,7 +119,7 @@ def _questions_context(shown: list[Question], replies: Replies) -> dict[str, Any
             }
             for question in shown
         ],
-        "hidden_answers": [
+        "hidden_matches": [
             (MATCH + key, answer) for key, answer in replies.chosen.items() if key not in keys
         ],
         "others": replies.others,

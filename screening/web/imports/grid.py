@@ -1,0 +1,152 @@
+"""A file as the preview shows it: its cells, and what each row and column was taken for."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+from screening.imports.rosters.reading.cells import Problem
+from spreadsheets import Account, Spreadsheet
+from spreadsheets.account import HEADER, row_key
+from spreadsheets.table import column_letters
+
+FIRST_ROWS = 40
+UNUSUAL_ROWS = 100
+COLUMNS_SHOWN = 100
+LONGEST_CELL = 60
+
+
+class Tone(IntEnum):
+    """Where there are too many unusual rows to show, the later kinds come first."""
+
+    USED = 0
+    SKIPPED = 1
+    NOTED = 2
+    ERROR = 3
+    ASKED = 4
+
+
+class Verdict(NamedTuple):
+    taken_for: str
+    tone: Tone = Tone.USED
+    why: str = ""
+
+
+ASKED = Verdict("Asked about above", Tone.ASKED)
+_HEADER = Verdict("Column names", Tone.SKIPPED)
+
+
+class Column(NamedTuple):
+    position: int
+    letters: str
+    heading: str
+    taken_for: str
+    why_unused: str
+
+
+@dataclass(slots=True)
+class Row:
+    sheet: str
+    number: int
+    cells: Sequence[str]
+    verdict: Verdict
+    # These are filled in for the rows that are shown.
+    correction: str = ""
+    can_correct: bool = True
+    rows_hidden_before: int = 0
+    # A title or a total, which is not under the columns.
+    text: str = ""
+
+    @property
+    def key(self) -> str:
+        return row_key(self.sheet, self.number)
+
+
+class Grid(NamedTuple):
+    name: str
+    columns: list[Column]
+    rows: list[Row]
+    row_count: int
+    column_count: int
+
+
+def row_verdicts(problems: Iterable[Problem]) -> dict[str, Verdict]:
+    left_out = Verdict("Left out", Tone.ERROR, "It has an error")
+    return {problem.where.partition(", column ")[0]: left_out for problem in problems}
+
+
+def grid_of(
+    table: Spreadsheet,
+    account: Account,
+    verdicts: Mapping[str, Verdict],
+    otherwise: Verdict,
+    find: str = "",
+    first_rows: int = FIRST_ROWS,
+) -> Grid:
+    """`verdicts` are by `row_name`. With `find`, the rows that hold that text take the place of the first."""
+    rows = _rows(table, account, verdicts, otherwise)
+    wanted = (at for at, row in enumerate(rows) if find.casefold() in " ".join(row.cells).casefold())
+    chosen = set(islice(wanted, first_rows))
+    corrected = {key for key in account.answers if key.startswith("row:")}
+    unusual = [
+        (Tone.ASKED if corrected and row.key in corrected else row.verdict.tone, -at)
+        for at, row in enumerate(rows)
+        if at not in chosen
+    ]
+    chosen.update(-at for tone, at in sorted(unusual, reverse=True)[:UNUSUAL_ROWS] if tone)
+    columns, previous = _columns(table, account), -1
+    for at in sorted(chosen):
+        _prepare(rows[at], table, columns, account)
+        rows[at].rows_hidden_before, previous = at - previous - 1, at
+    return Grid(table.name, columns, [rows[at] for at in sorted(chosen)], len(rows), len(table.header))
+
+
+def _rows(
+    table: Spreadsheet, account: Account, verdicts: Mapping[str, Verdict], otherwise: Verdict
+) -> list[Row]:
+    rows = {(row.sheet, row.number): row for row in _table_rows(table, verdicts, otherwise)}
+    for (sheet, number), skipped in account.skipped_rows.items():
+        verdict = _HEADER if skipped.reason == HEADER else Verdict("Skipped", Tone.SKIPPED, skipped.reason)
+        rows[sheet, number] = Row(sheet, number, skipped.cells, verdict)
+    if any(key.startswith("row:") for key in account.asked):
+        open_keys = {question.key for question in account.unanswered}
+        for row in rows.values():
+            if row.key in open_keys:
+                row.verdict = ASKED
+    sheets = {sheet: at for at, sheet in enumerate(dict.fromkeys(sheet for sheet, _ in rows))}
+    return sorted(rows.values(), key=lambda row: (sheets[row.sheet], row.number))
+
+
+def _table_rows(table: Spreadsheet, verdicts: Mapping[str, Verdict], otherwise: Verdict) -> Iterator[Row]:
+    if table.header_number:
+        yield Row(table.sheets[0] if table.sheets else "", table.header_number, table.header, _HEADER)
+    for index, cells in enumerate(table.rows):
+        verdict = verdicts.get(table.row_name(index), otherwise)
+        yield Row(table.sheets[index] if table.sheets else "", table.row_numbers[index], cells, verdict)
+
+
+def _columns(table: Spreadsheet, account: Account) -> list[Column]:
+    used_first = sorted(range(len(table.header)), key=lambda at: at not in account.used_columns)
+    return [
+        Column(
+            at,
+            column_letters(at),
+            table.header[at][:LONGEST_CELL],
+            account.used_columns.get(at, ""),
+            account.skipped_columns.get(at, ""),
+        )
+        for at in sorted(used_first[:COLUMNS_SHOWN])
+    ]
+
+
+def _prepare(row: Row, table: Spreadsheet, columns: list[Column], account: Account) -> None:
+    row.correction, row.can_correct = account.answers.get(row.key, ""), row.key not in account.asked
+    filled = list(filter(None, row.cells))
+    if row.verdict.tone is Tone.SKIPPED and len(filled) == 1 < len(columns):
+        row.text = filled[0]
+    cells = [*row.cells, *[""] * len(table.header)]
+    row.cells = [
+        "••••" if "password" in table.keys[at] and cells[at] not in ("", table.header[at]) else cells[at]
+        for at, *_ in columns
+    ]
