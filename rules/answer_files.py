@@ -306,6 +306,3 @@ def _word(text: str) -> str:
 
 def _known(text: str) -> bool | str | None:
     return _ANSWERS.get(_word(text), text)
-
-
-ITEM_COLUMN_NAMES = tuple(name for item in ITEMS for name in (item.key, item.label, item.wording))

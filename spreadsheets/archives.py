@@ -17,7 +17,11 @@ def is_zip(data: bytes) -> bool:
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
-    return "[Content_Types].xml" in archive.namelist()
+    return "[Content_Types].xml" in archive.namelist() or is_open_document(archive)
+
+
+def is_open_document(archive: zipfile.ZipFile) -> bool:
+    return {"mimetype", "content.xml"} <= set(archive.namelist())
 
 
 @contextmanager

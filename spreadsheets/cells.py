@@ -50,11 +50,3 @@ def slug(text: str) -> str:
 
 class RealDate(str):
     """The ISO text of a cell that the workbook holds as a date, whatever was typed into it."""
-
-
-class TidyCells(dict[str, str]):
-    """Tidies each distinct text once, so that a million "yes" cells are one string."""
-
-    def __missing__(self, text: str) -> str:
-        self[text] = tidied = tidy(text)
-        return tidied

@@ -2,46 +2,47 @@
 
 import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from spreadsheets.errors import TableError
-from spreadsheets.header import OPENING_ROWS, find_header
+from spreadsheets.header import OPENING_ROWS, Meaning, find_header
 from spreadsheets.limits import MEGABYTE
 
 _SEPARATORS = "\t,;|"
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
-_CODE_FENCE = "```"
+_CODE_FENCE = re.compile(r"```\w*")
 
 
-def decode(data: bytes) -> str:
-    import chardet
+def text_stream(data: bytes, encoding: str) -> io.TextIOWrapper:
+    """Decodes as it goes: as one string, a file could take four bytes a character."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
 
-    # Left to choose among all code pages, it has too little to go on in a short list with one "Zoë".
-    # Without the line end, a last letter such as ë would pass for the start of a UTF-8 sequence.
-    encoding = chardet.detect(data + b"\n\n", include_encodings=_ENCODINGS, max_bytes=len(data) + 2)[
-        "encoding"
+
+def separator_of(start: str, meaning: Meaning) -> str:
+    openings = {each: _opening(start, each) for each in _SEPARATORS}
+    found = {each: find_header(rows, meaning) for each, rows in openings.items()}
+    # A form's "Fidgets;Calls out" is full of known names, but is inside an even table that starts higher.
+    even = [
+        header.position
+        for each, header in found.items()
+        if header.matches and header.width > 1 and _is_even(openings[each][header.position :])
     ]
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeError as error:
-        raise TableError('The file is not text that can be read. Save it as "CSV UTF-8" or .xlsx.') from error
+    possible = [each for each in _SEPARATORS if not even or found[each].position <= min(even)]
+    return max(possible, key=lambda each: found[each][:3])
 
 
-def text_rows(text: str, expected: frozenset[str]) -> Iterator[list[str]]:
-    text = text.lstrip("\ufeff").rstrip().removesuffix(_CODE_FENCE)
-    blocks = (text[start : start + MEGABYTE] for start in range(0, len(text) - MEGABYTE, MEGABYTE))
-    if any("\n" not in block and "\r" not in block for block in blocks):
-        raise TableError("The file has a line of more than a million characters, so it is not a table.")
-    separator = max(_SEPARATORS, key=lambda each: find_header(_opening(text, each), expected)[:3])
-    # StringIO would hold four bytes a character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+def _is_even(rows: list[list[str]]) -> bool:
+    return len(rows) > 1 and len({len(row) for row in rows if row}) == 1
+
+
+def text_rows(stream: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
     # Strict, because an unclosed quotation mark would otherwise swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(_lines(stream), delimiter=separator, skipinitialspace=True, strict=True)
     finished = 0
     try:
         for row in reader:
-            yield row
+            yield [] if len(row) == 1 and _CODE_FENCE.fullmatch(row[0]) else row
             finished += 1
     except csv.Error as error:
         raise TableError(
@@ -50,8 +51,17 @@ def text_rows(text: str, expected: frozenset[str]) -> Iterator[list[str]]:
         ) from error
 
 
-def _opening(text: str, separator: str) -> list[list[str]]:
-    lines = io.StringIO(text[:MEGABYTE], newline="")
+def _lines(stream: io.TextIOWrapper) -> Iterable[str]:
+    line = stream.readline(MEGABYTE).lstrip("\ufeff")
+    while line:
+        if len(line) >= MEGABYTE:
+            raise TableError("The file has a line of more than a million characters, so it is not a table.")
+        yield line
+        line = stream.readline(MEGABYTE)
+
+
+def _opening(start: str, separator: str) -> list[list[str]]:
+    lines = io.StringIO(start.lstrip("\ufeff"), newline="")
     rows: list[list[str]] = []
     try:
         rows.extend(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), OPENING_ROWS))

@@ -1,27 +1,32 @@
 """From a file, an upload or pasted text to a `Spreadsheet`."""
 
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from functools import lru_cache
 from pathlib import Path
 
 from spreadsheets import limits
 from spreadsheets.account import Account
 from spreadsheets.archives import is_zip
-from spreadsheets.cells import TidyCells, name_key
-from spreadsheets.delimited import decode, text_rows
+from spreadsheets.cells import bare_key, name_key
+from spreadsheets.delimited import separator_of, text_rows, text_stream
+from spreadsheets.encodings import encoding_of
 from spreadsheets.errors import TableError
-from spreadsheets.header import OPENING_ROWS, find_header, used_width
-from spreadsheets.table import Row, Spreadsheet, joined
-from spreadsheets.workbooks import Sheets, workbook_sheets
+from spreadsheets.grid import Grid, Loader, RawSheet
+from spreadsheets.header import OPENING_ROWS, Meaning, find_header
+from spreadsheets.layout import Layout
+from spreadsheets.markup import is_markup, markup_sheet
+from spreadsheets.sheets import chosen_sheets, joined, wants_sheet
+from spreadsheets.table import Spreadsheet
+from spreadsheets.workbooks import OLD_EXCEL, workbook_sheets
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls) or has a password",
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"\x1f\x8b": "compressed with gzip",
+    b"{\\rtf": "a word processor's document",
+    b"MIME-Version:": "an email or a web archive",
 }
 
 
@@ -36,101 +41,100 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def read_file(path: str | Path, expected: Iterable[str] = (), account: Account | None = None) -> Spreadsheet:
+def read_file(
+    path: str | Path, expected: Iterable[str] | Meaning = (), account: Account | None = None
+) -> Spreadsheet:
     return read_table(read_bytes(path), expected, account=account)
 
 
 def read_table(
     content: bytes | str,
-    expected: Iterable[str] = (),
+    expected: Iterable[str] | Meaning = (),
     *,
     name: str = "",
     allow_overlong: bool = False,
-    has_header: bool = True,
+    has_header: bool | None = True,
     account: Account | None = None,
+    most_rows: int = limits.MAX_ROWS,
 ) -> Spreadsheet:
     """Read a file's bytes or pasted text.
 
-    `expected` are column names that mark the header; none of them has to be there. `name` goes into messages.
+    `expected` are column names that mark the header, or a function that knows them; none has to be there.
+    With `has_header` None, a table in which none is there has no header. `name` goes into messages, and
+    stands for the sheet in the account.
     """
-    keys = frozenset(map(name_key, expected)) - {""}
+    meaning = lru_cache(maxsize=4096)(expected if callable(expected) else _one_of(expected))
+    account = account or Account()
     try:
         limits.check_size(len(content))
-        tables: dict[str, Spreadsheet] = {}
-        sheets = _raw_sheets(content, keys)
-        for title, raw in sheets.rows_by_title.items():
-            earlier_cells = sum(len(each.rows) * len(each.header) for each in tables.values())
-            tables[title] = _tabulate(raw, keys, name, allow_overlong, has_header, earlier_cells)
-        if not tables:
-            raise TableError("The file is empty.")
-        return replace(joined(tables), unread_sheets=sheets.unread, account=account or Account())
+        grids, separator = _grids(content, meaning, account, Loader(most_rows))
+        titles = chosen_sheets(grids, meaning, account)
+        if not titles:
+            raise TableError("Every sheet is left out." if grids else "The file is empty.")
+        named = {title for title in titles if find_header(grids[title].rows[:OPENING_ROWS], meaning).matches}
+        tables = []
+        for title in titles:
+            sheet = title if len(titles) > 1 else ""
+            layout = Layout(grids.pop(title), sheet or name, meaning, account, bool(separator))
+            # Beside sheets that have column names, one that has none carries on from them.
+            headed = has_header is not False and (title in named if named else bool(has_header))
+            tables += [(sheet, table) for table in layout.tables(headed)]
+        table = replace(
+            joined(tables, meaning),
+            title=titles[0],
+            separator=separator,
+            unread_sheets=tuple(account.skipped_sheets),
+            account=account,
+        )
+        if table.overlong and not allow_overlong:
+            raise TableError(f"{table.row_name(min(table.overlong))} {overlong_message(len(table.header))}")
+        return replace(table, name=name)
     except TableError as error:
         if name:
             raise TableError(f"{name}: {error}") from error
         raise
 
 
-def _raw_sheets(content: bytes | str, expected: frozenset[str]) -> Sheets:
+def _one_of(names: Iterable[str]) -> Meaning:
+    keys = frozenset(map(name_key, names))
+    return lambda heading: next((key for key in (name_key(heading), bare_key(heading)) if key in keys), None)
+
+
+def _grids(
+    content: bytes | str, meaning: Meaning, account: Account, loader: Loader
+) -> tuple[dict[str, Grid], str]:
+    """The sheets that have anything in them, and the separator if the file is lines of text."""
+    separator = ""
+    if isinstance(content, bytes) and (is_zip(content) or content.startswith(OLD_EXCEL)):
+        sheets = workbook_sheets(content)
+    else:
+        data, encoding = _encoded(content, account)
+        start = text_stream(data, encoding).read(limits.MEGABYTE)
+        if is_markup(start):
+            sheets = [markup_sheet(text_stream(data, encoding))]
+        else:
+            if b'"' not in data and b"\0" not in data:  # Then each line is a row, and can be counted at once.
+                limits.check_count(data.count(b"\n"), loader.most_rows, "rows")
+            separator = separator_of(start, meaning)
+            sheets = [RawSheet("", text_rows(text_stream(data, encoding), separator))]
+    grids = {}
+    for sheet in sheets:
+        if not sheet.hidden or wants_sheet(sheet.title, account, "skip", "it is hidden"):
+            grid = loader.load(sheet, bool(separator))
+            if any(map(any, grid.rows[:OPENING_ROWS])):
+                grids[sheet.title] = grid
+            elif any(map(any, grid.rows)):
+                raise TableError(f"There are over {OPENING_ROWS} empty rows above a table. Delete them.")
+    return grids, separator
+
+
+def _encoded(content: bytes | str, account: Account) -> tuple[bytes, str]:
     if isinstance(content, str):
-        return Sheets({"": text_rows(content, expected)})
-    if is_zip(content):
-        return workbook_sheets(content, expected)
+        return content.encode(errors="replace"), "utf-8"
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
-            raise TableError(f"The file is {kind}. Save the table as CSV, or as .xlsx without a password.")
-    if content.count(b"\n") > limits.MAX_ROWS:
-        raise _too_many(limits.MAX_ROWS, "rows")
-    return Sheets({"": text_rows(decode(content), expected)})
-
-
-def _tabulate(
-    raw: Iterator[Sequence[str]],
-    expected: frozenset[str],
-    name: str,
-    allow_overlong: bool,
-    has_header: bool,
-    earlier_cells: int,
-) -> Spreadsheet:
-    opening = list(islice(raw, OPENING_ROWS))
-    found = find_header(opening, expected)
-    if not found.width:
-        raise TableError("The file is empty.")
-    if has_header:
-        header_number, named = found.position + 1, opening[found.position]
-    else:
-        header_number, named = 0, [""] * max(map(used_width, opening))
-    below = opening[header_number:]
-    tidy = TidyCells().__getitem__
-    # A column with no name counts if there is something in it and the header reaches that far.
-    width = min(len(named), max(map(used_width, [named, *below])))
-    if width > limits.MAX_COLUMNS:
-        raise _too_many(limits.MAX_COLUMNS, "columns")
-    header = tuple(map(tidy, named[:width]))
-
-    rows: list[Row] = []
-    numbers = array("L")
-    overlong = set()
-    cells_left = limits.MAX_CELLS - earlier_cells
-    for number, cells in enumerate(chain(below, raw), header_number + 1):
-        if number > limits.MAX_ROWS:
-            raise _too_many(limits.MAX_ROWS, "rows")
-        row = tuple(map(tidy, cells))
-        cells_left -= width
-        keep = any(row)
-        if len(row) != width:
-            cells_left -= max(len(row) - width, 0)
-            if any(row[len(named) :]):
-                if not allow_overlong:
-                    raise TableError(f"Row {number} {overlong_message(width)}")
-                overlong.add(len(rows))
-            row = row[:width] + ("",) * (width - len(row))
-        if cells_left < 0:
-            raise _too_many(limits.MAX_CELLS, "cells")
-        # Reports repeat their header on every page.
-        if keep and row != header:
-            rows.append(row)
-            numbers.append(number)
-    return Spreadsheet(header, rows, numbers, header_number, name, frozenset(overlong))
+            raise TableError(f"The file is {kind}. Save the table as CSV or .xlsx.")
+    return content, encoding_of(content, account)
 
 
 def overlong_message(width: int) -> str:
@@ -138,7 +142,3 @@ def overlong_message(width: int) -> str:
         f"has more cells than the {width} in the header, so its values may be in the wrong columns. "
         "Look for a comma in a value without quotation marks, or a column with no name."
     )
-
-
-def _too_many(limit: int, things: str) -> TableError:
-    return TableError(f"The file has more than {limit:,} {things}. Split it into smaller files.")

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
@@ -24,6 +24,9 @@ class Spreadsheet:
     # The sheet that each row is from, when there were several.
     sheets: Sequence[str] = ()
     unread_sheets: Sequence[str] = ()
+    # The tab of the first sheet that was read, or what parts the cells of a text file.
+    title: str = ""
+    separator: str = ""
     account: Account = field(default_factory=Account, compare=False)
 
     @cached_property
@@ -83,27 +86,6 @@ class Spreadsheet:
     @property
     def _prefix(self) -> str:
         return f"In {self.name or 'the file'}, "
-
-
-def joined(sheets: Mapping[str, Spreadsheet]) -> Spreadsheet:
-    """One table under the first sheet's header. The others may have their columns in another order."""
-    first, *others = sheets.values()
-    if not others:
-        return first
-    rows: list[Row] = []
-    numbers: list[int] = []
-    overlong: set[int] = set()
-    for table in sheets.values():
-        overlong.update(len(rows) + index for index in table.overlong)
-        rows += table.rows if table.keys == first.keys else _rearranged(table, first.header)
-        numbers += table.row_numbers
-    titles = [title for title, table in sheets.items() for _ in table.rows]
-    return replace(first, rows=rows, row_numbers=numbers, overlong=frozenset(overlong), sheets=titles)
-
-
-def _rearranged(table: Spreadsheet, header: Row) -> list[Row]:
-    columns = [table.find(name) if name_key(name) else None for name in header]
-    return [tuple("" if column is None else row[column] for column in columns) for row in table.rows]
 
 
 def column_letters(column: int) -> str:

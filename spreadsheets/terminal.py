@@ -4,9 +4,8 @@ import codecs
 import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from spreadsheets.account import HEADER, Account, Question
+from spreadsheets.account import HEADER, Account, Question, sheet_key
 from spreadsheets.errors import TableError
 from spreadsheets.table import Spreadsheet
 
@@ -47,9 +46,14 @@ def parse_answers(flags: Iterable[str], encoding: str | None = None) -> dict[str
 
 def account_lines(account: Account, table: Spreadsheet | None = None) -> list[str]:
     """What was skipped or assumed, then the open questions. With a `table`, its columns too."""
-    lines = [f'Skipped the sheet "{title}": {reason}.' for title, reason in account.skipped_sheets.items()]
+    lines = [
+        f'Skipped the sheet "{title}": {reason}. To read it, add --answer {sheet_key(title)}=read'
+        for title, reason in account.skipped_sheets.items()
+    ]
     lines += _skipped_rows(account)
     if table:
+        if table.sheets:
+            lines.append(f"Read the sheets {', '.join(dict.fromkeys(table.sheets))}.")
         for verb, columns in (("Read", account.used_columns), ("Did not use", account.skipped_columns)):
             known = sorted(column for column in columns if column < len(table.header))
             lines += [f"{verb} column {table.column_name(column)}: {columns[column]}." for column in known]
@@ -57,7 +61,7 @@ def account_lines(account: Account, table: Spreadsheet | None = None) -> list[st
         answer, given = account.answer_to(question), account.answers.get(question.key)
         if given and given != answer:
             raise TableError(f'"{given}" does not answer {question.key}. {_flag(question)}.')
-        if answer and not given and not (question.key.startswith("sheet:") and answer == "read"):
+        if answer and not given and not question.key.startswith("sheet:"):
             lines += _assumption(question, answer)
     for question in account.unanswered:
         lines += question_lines(question)
@@ -73,9 +77,9 @@ def question_lines(question: Question) -> Iterator[str]:
 
 def _assumption(question: Question, answer: str) -> Iterator[str]:
     yield f"{question.text} Assumed: {_short(question.choices.get(answer, answer))}"
-    others = ((choice, label) for choice, label in question.choices.items() if choice != answer)
-    for choice, label in islice(others, _MOST_LISTED):
-        yield f"  Or {_flag(question, choice)}  {_short(label)}"
+    for choice, label in question.choices.items():
+        if choice != answer:
+            yield f"  Or {_flag(question, choice)}  {_short(label)}"
 
 
 def _flag(question: Question, choice: str = "") -> str:

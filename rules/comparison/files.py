@@ -11,7 +11,7 @@ from clustering.methods.catalogue import methods_for
 from clustering.methods.evaluation import Fold, Result, compare
 from clustering.methods.interface import Method
 from clustering.methods.records import UNKNOWN, Records
-from rules.answer_files import ITEM_COLUMN_NAMES, TICKED, answer_columns, read_outcomes, read_patterns
+from rules.answer_files import TICKED, answer_columns, checklist_heading, read_outcomes, read_patterns
 from rules.comparison.checklists import Checklists, patterns_of, training_folds
 from rules.comparison.columns import read_values
 from rules.comparison.rule_methods import has_enough_outcomes, rule_methods
@@ -27,7 +27,6 @@ MOST_CATEGORIES = 50
 MOST_COLUMNS = 300
 MOST_DISTINCT_ROWS = 10_000
 _USUAL_LABELS = ("outcome", "class", "label")
-_SUMMARIES = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z]I[dD]|")
 
 
@@ -46,7 +45,14 @@ class Study:
 
 def read_study(path: str | Path, label: str | None = None, account: Account | None = None) -> Study:
     """Raises TableError. A file with all 13 items is compared on those alone, and on the rules too."""
-    table = read_file(path, [*ITEM_COLUMN_NAMES, *([label] if label else _USUAL_LABELS)], account)
+    labels = set(map(name_key, [label] if label else _USUAL_LABELS))
+
+    def meaning(heading: str) -> str | None:
+        """In any other table, "Date" and "Name" are as likely to be among the titles as in the header."""
+        key = name_key(heading)
+        return key if key in labels else None if key in ("date", "name") else checklist_heading(heading)
+
+    table = read_file(path, meaning, account)
     items = answer_columns(table)
     is_checklists = len(items) == len(ITEMS) or TICKED in items
     notes: list[str] = []
@@ -56,7 +62,6 @@ def read_study(path: str | Path, label: str | None = None, account: Account | No
         raise TableError(f'The file has no column called "{label}". It has: {", ".join(table.header)[:300]}.')
     if len(table.rows) < 2:
         raise TableError("The file needs at least two rows under its header.")
-    _refuse_totals(table)
     is_outcome = is_checklists and column is not None and name_key(table.header[column]) == "outcome"
     classes = _read_classes(table, column, is_outcome, notes)
 
@@ -89,15 +94,6 @@ def _tally_of(records: Records) -> Tally:
         for pattern, counts in zip(patterns_of(records.values).tolist(), records.counts, strict=True)
         for outcome, children in zip((False, True, None), counts, strict=True)
     )
-
-
-def _refuse_totals(table: Spreadsheet) -> None:
-    """A row of totals is made of good numbers, so it would pass for one more record."""
-    column, first = next((column, cell) for column, cell in enumerate(table.rows[-1]) if cell)
-    if name_key(first) in _SUMMARIES and table.column(column).count(first) == 1:
-        raise table.error(
-            len(table.rows) - 1, column, f'"{first}" marks a summary, not a record. Remove the row.'
-        )
 
 
 def _read_classes(table: Spreadsheet, column: int | None, is_outcome: bool, notes: list[str]) -> np.ndarray:

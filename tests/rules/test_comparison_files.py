@@ -115,6 +115,6 @@ def test_the_command_reports_bad_input_plainly(write, tmp_path):
 
 def test_a_row_of_totals_is_not_taken_for_a_record(write):
     table = "id,size,class\n1,2,1\n2,3,2\n"
-    with pytest.raises(TableError, match=r'Row 4, column A \(id\): "Total" marks a summary'):
-        read_study(write(table + "Total,5,3\n"))
+    assert read_study(write(table + "Total,5,3\n")).records.total == 2
+    assert 'Skipped row 4 ("Total"): a total.' in run(write(table + "Total,5,3\n"))[1]
     assert read_study(write("cover,size\ntotal,2\npartial,3\ntotal,4\n")).records.total == 3

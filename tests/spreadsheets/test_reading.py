@@ -77,7 +77,7 @@ def test_two_different_columns_of_one_name_are_not_guessed_between():
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"id,name" + b",x" * limits.MAX_COLUMNS, "2,000 columns"),
-        (b"id\n" * (limits.MAX_ROWS + 1), "2,000,000 rows"),
+        (b"id\n" * (limits.MAX_ROWS + 1), "1,500,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

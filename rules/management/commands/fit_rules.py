@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from rules.answer_files import ITEM_COLUMN_NAMES, read_outcomes, read_patterns
+from rules.answer_files import checklist_heading, read_outcomes, read_patterns
 from rules.document import to_json
 from rules.learning.measures import Estimate
 from rules.management.file_command import FileCommand
@@ -44,7 +44,7 @@ class Command(FileCommand):
         if not 0 <= min_specificity <= 1:
             raise CommandError("--min-specificity must be from 0 to 1, such as 0.9.")
         with self.reading(options) as account:
-            tally = self._tally(read_file(file, [*ITEM_COLUMN_NAMES, "outcome"], account))
+            tally = self._tally(read_file(file, checklist_heading, account))
         training = train(tally, min_specificity=min_specificity)
         try:
             if Path(out).exists() and Path(out).samefile(file):

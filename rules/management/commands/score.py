@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from rules.answer_files import ITEM_COLUMN_NAMES, read_patterns
+from rules.answer_files import checklist_heading, read_patterns
 from rules.document import MAX_BYTES, InvalidRuleSet, from_json
 from rules.management.file_command import FileCommand
 from rules.ruleset import RuleSet, Score
@@ -25,7 +25,7 @@ class Command(FileCommand):
     def handle(self, *args: Any, file: str, rules: str | None, **options: Any) -> None:
         rule_set = _read_rules(rules) if rules is not None else STARTER
         with self.reading(options) as account:
-            table = read_file(file, ITEM_COLUMN_NAMES, account)
+            table = read_file(file, checklist_heading, account)
             patterns = read_patterns(table)
         results = {each: ("", "") if each is None else _cells(rule_set.score(each)) for each in set(patterns)}
         # A file may have been scored before, or use "level" for a year group. Its columns are kept, renamed.

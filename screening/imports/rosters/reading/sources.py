@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from rules.item_headings import item_named
+from rules.items import BY_KEY
 from screening.imports.rosters.reading.bundle_files import Bundle, open_bundle
-from screening.imports.rosters.reading.columns import Field, expected_names, match_columns
+from screening.imports.rosters.reading.columns import Field, expected_names
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
 from screening.imports.rosters.reading.formats import (
     FORMATS,
@@ -13,10 +15,12 @@ from screening.imports.rosters.reading.formats import (
 )
 from spreadsheets import Account, Spreadsheet, TableError, read_bytes, read_table
 from spreadsheets.archives import is_workbook, is_zip, open_zip
+from spreadsheets.cells import bare_key, name_key
+from spreadsheets.header import Meaning
 from spreadsheets.limits import check_size
 
 Files = Mapping[str, bytes]
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".text", ".xlsx")
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".text", ".xlsx", ".xlsm", ".xls", ".ods", ".htm", ".html")
 
 
 def files_at(path: Path) -> Files:
@@ -61,7 +65,7 @@ def open_source(
     if len(files) == 1:
         return open_table(next(iter(files.values())), ROSTER_FIELDS, has_header, account)
     if not files:
-        raise TableError("There is no CSV, TSV or XLSX file in it.")
+        raise TableError("There is no CSV file or workbook in it.")
     best = max(FORMATS, key=lambda each: sum(part.file.lower() in files for part in each.parts))
     if not any(part.file.lower() in files for part in best.parts):
         raise TableError(
@@ -74,17 +78,28 @@ def open_table(
     data: bytes, fields: Iterable[Field], has_header: bool | None = None, account: Account | None = None
 ) -> Spreadsheet:
     """Unless told otherwise, a table in which no column name is known is taken to have none."""
-    expected = expected_names(fields)
     table = read_table(
-        data, expected, allow_overlong=True, has_header=has_header is not False, account=account
+        data, _meaning_among(fields), allow_overlong=True, has_header=has_header, account=account
     )
-    if has_header is None and not match_columns(table, fields, {}):
-        table = read_table(data, allow_overlong=True, has_header=False, account=account)
-        if b"\t" not in data and _is_list_of_names(table) and not is_zip(data):
-            return replace(table, header=("",), rows=[(", ".join(filter(None, row)),) for row in table.rows])
+    if has_header is None and not table.header_number and _is_list_of_names(table):
+        return replace(table, header=("",), rows=[(", ".join(filter(None, row)),) for row in table.rows])
     return table
+
+
+def _meaning_among(fields: Iterable[Field]) -> Meaning:
+    """So that "DOB" on one sheet and "Date of birth" on the next are one column."""
+    known = {name: field.key for field in reversed(list(fields)) for name in expected_names([field])}
+    has_items = not BY_KEY.keys().isdisjoint(known.values())
+
+    def meaning(heading: str) -> str | None:
+        if has_items and (item := item_named(heading)):
+            return item.key
+        return known.get(name_key(heading)) or known.get(bare_key(heading))
+
+    return meaning
 
 
 def _is_list_of_names(table: Spreadsheet) -> bool:
     """Lines of "Lee, Ana" look like two columns."""
-    return len(table.header) == 2 and not any(char.isdigit() for row in table.rows for char in "".join(row))
+    has_digits = any(char.isdigit() for row in table.rows for char in "".join(row))
+    return len(table.header) == 2 and table.separator not in ("", "\t") and not has_digits
