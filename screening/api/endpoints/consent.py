@@ -16,6 +16,7 @@ from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.models.accounts import Role
 from screening.models.consent import ConsentRecord
 from screening.models.log_kinds import Kind
+from screening.models.schools import Student
 
 
 class ConsentRecordSerializer(serializers.ModelSerializer):
@@ -71,7 +72,7 @@ class ConsentViewSet(ListModelMixin, ApiViewSet):
 
         For one student or many. If any of them is not known, nothing is recorded.
         """
-        if scope.known_to_admins().filter(pk__in=students).count() < len(set(students)):
+        if Student.objects.filter(pk__in=students).count() < len(set(students)):
             raise Http404
         changed_minds = {None: None, True: students, False: []}[replace_refusals]
         return record_consent(self.user, students, changed_minds=changed_minds, **answer)

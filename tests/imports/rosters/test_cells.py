@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from screening.imports.rosters.reading.choices import ChoiceNeeded
-from screening.imports.rosters.reading.class_list import class_list_columns
 from screening.imports.rosters.reading.dates import DateOrder, parse_date, settle_order
+from screening.imports.rosters.reading.list_columns import settle_columns
 from screening.imports.rosters.reading.names import split_name
 from spreadsheets import read_table
 
@@ -87,4 +87,4 @@ def test_a_whole_name_is_split(whole, parts):
 )
 def test_columns_are_matched_by_their_usual_names(header, keys):
     wanted = {key: column for column, key in enumerate(keys.split()) if key != "-"}
-    assert class_list_columns(read_table(header), {}) == wanted
+    assert settle_columns(read_table(header), {}) == wanted

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from string import ascii_lowercase
 
 import pytest
 from django.db import connection
@@ -11,6 +12,7 @@ from screening.imports.rosters.reading.choices import ChoiceNeeded
 from screening.imports.rosters.reading.roster import Coverage
 from screening.models.accounts import Role, User
 from screening.models.schools import Enrolment, School, Student, Teaching
+from tests.imports.rosters.lists import read
 from tests.support.imports import apply, command, everything_stored, exported, finish, job
 
 pytestmark = pytest.mark.django_db
@@ -92,10 +94,8 @@ def test_an_id_moves_between_schools_only_with_its_name():
 @pytest.mark.parametrize(
     ("row", "where"),
     [
-        ("2,Ben Ray,31/02/2018,Oak,3A", "Row 3, column C (DOB)"),
         ("2,,2018-05-06,Oak,3A", "Row 3, column B (Name)"),
         (",,2018-05-06,Oak,3A", "Row 3, column B (Name)"),
-        (",Ben Ray,2099-05-06,Oak,3A", "Row 3, column C (DOB)"),
         ("1.23457E+11,Ben Ray,,Oak,3A", "Row 3, column A (Student ID)"),
         ("2,Ray, Ben,2018-05-06,Oak,3A", "Row 3"),
         ("1,Ben Ray,2018-05-06,Oak,3A", "Row 3"),
@@ -106,6 +106,13 @@ def test_an_invalid_row_is_named_and_is_not_a_leaver(row, where):
     before = exported()
     assert [problem.where for problem in apply(HEADER + ANA + row).problems] == [where]
     assert exported() == before
+
+
+@pytest.mark.parametrize("born", ["31/02/2018", "2099-05-06", "tbc", "#REF!"])
+def test_a_bad_optional_cell_costs_that_cell_and_is_reported(born):
+    plan = apply(HEADER + ANA + f"2,Ben Ray,{born},Oak,3A\n")
+    assert (exported()[1], plan.problems) == ("2,Ben,Ray,,,Oak,3A", [])
+    assert any(note.startswith("Row 3, column C (DOB)") and born in note for note in plan.notes)
 
 
 def test_blanks_and_null_do_not_erase():
@@ -130,9 +137,11 @@ def test_a_failure_part_way_leaves_nothing():
 
 @pytest.mark.django_db(transaction=True)
 def test_two_imports_at_once_add_each_student_once():
+    names = [f"Kid X{one}{two}" for one in ascii_lowercase[:15] for two in ascii_lowercase[:20]]
+
     def import_in_thread(_):
         try:
-            return apply(HEADER + "".join(f",Kid {number},,Oak,3A\n" for number in range(300))).unchanged
+            return apply(HEADER + "".join(f",{name},,Oak,3A\n" for name in names)).unchanged
         finally:
             connection.close()
 
@@ -212,6 +221,7 @@ def test_teachers_get_classes_but_no_password_role_or_way_back(world):
     assert {each.teacher.name for each in school_class.teachings.all()} == {"Jo Poe", "Teacher"}
 
 
+SETTLED = {"no-class": "none"}
 ROWS = st.lists(
     st.tuples(
         st.sampled_from(["", "", "1", "01", "2"]),
@@ -229,9 +239,9 @@ ROWS = st.lists(
 @given(ROWS, ROWS, st.sampled_from([SAME, DIFFERENT]))
 def test_after_any_imports_a_repeat_and_the_export_change_nothing(first, second, answer):
     Student.objects.all().delete()
-    apply(first, Replies(others=DIFFERENT))
-    if not apply(second, Replies(others=answer)).questions:
-        assert not finish(job(second).preview()).students
+    read(first, SETTLED, Replies(others=DIFFERENT))
+    if not read(second, SETTLED, Replies(others=answer)).questions:
+        assert not read(second, SETTLED).students
     if exported():
         round_trip = finish(job(command("export_roster")).preview())
         assert (round_trip.students, round_trip.problems, round_trip.questions) == ([], [], [])

@@ -10,6 +10,7 @@ from screening.imports.rosters.reading.roster import Coverage, Options
 from screening.imports.rosters.reading.sources import open_source
 from screening.models.schools import Enrolment, Student
 from spreadsheets import TableError, limits
+from tests.imports.rosters.lists import asked, read
 from tests.support.imports import TODAY, apply, exported, finish
 
 pytestmark = pytest.mark.django_db
@@ -39,8 +40,8 @@ def test_a_workbook_with_a_sheet_for_each_class():
             "3B": ["Our title", "DOB,Notes,Name", "2018-05-06,shy,Ben Ray", "soon,,Cy Fox"],
         }
     )
-    assert exported() == [",Ana,Lee,2018-04-02,,Oak,3A", ",Ben,Ray,2018-05-06,,Oak,3B"]
-    assert plan.problems[0].where.startswith('Sheet "3B", row 4')
+    assert exported() == [",Cy,Fox,,,Oak,3B", ",Ana,Lee,2018-04-02,,Oak,3A", ",Ben,Ray,2018-05-06,,Oak,3B"]
+    assert any(note.startswith('Sheet "3B", row 4') for note in plan.notes)
     assert "are read: 3A, 3B." in plan.notes[0] and "not read: Staff." in plan.notes[1]
 
 
@@ -67,9 +68,12 @@ def test_a_class_named_once_holds_the_students_below_it(text):
     assert placed() == [("Ana", "3A"), ("Ben", "3A"), ("Cy", "3B"), ("Di", "3B")]
 
 
-def test_an_ordinary_blank_class_stays_unknown():
-    apply("Class,Name\n3A,Ana Lee\n,Ben Ray\n3B,Cy Fox\n3B,Di Day\n", school="Oak")
-    assert ("Ben", None) in placed()
+@pytest.mark.parametrize(("answer", "bens"), [("none", None), ("above", "3A")])
+def test_an_ordinary_blank_class_is_asked_about(answer, bens):
+    text = "Class,Name\n3A,Ana Lee\n,Ben Ray\n3B,Cy Fox\n3B,Di Day\n"
+    assert asked(read(text)) == ["no-class"]
+    read(text, {"no-class": answer})
+    assert ("Ben", bens) in placed()
 
 
 @pytest.mark.parametrize(

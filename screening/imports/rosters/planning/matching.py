@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import combinations, islice
 
 from screening.imports.rosters.planning.known import KnownStudent
 from screening.imports.rosters.planning.likeness import (
+    are_one_child,
+    are_two_children,
     born_apart,
-    is_someone_else,
+    born_together,
+    contradict,
+    has_changed,
     listed_classes,
     name_in_school,
     plain_name,
@@ -23,6 +27,9 @@ from spreadsheets import TableError
 SAME, DIFFERENT = "same", "different"
 MAX_NAMESAKES = 200
 _MAX_COMPARED = 40
+
+# How well a row agrees with a student. Greater is better.
+Rank = tuple[bool, ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -45,7 +52,7 @@ class Question:
     key: str
     entry: Entry
     candidates: list[Subject]
-    # The row's ID is a stored student's, so "different" can only leave the row out.
+    # The row's ID is a stored student's, so a different child is added without it.
     id_is_taken: bool
     answer: str = ""
 
@@ -63,7 +70,7 @@ class Matcher:
         self.subjects = [Subject(f"student-{student.pk}", student) for student in students]
         self.questions: list[Question] = []
         self.problems: list[Problem] = []
-        self._roster, self._replies = roster, replies
+        self._replies = replies
         self._by_id: dict[str, list[Subject]] = defaultdict(list)
         self._by_name: dict[tuple[str, str], list[Subject]] = defaultdict(list)
         for subject in self.subjects:
@@ -71,39 +78,38 @@ class Matcher:
             if subject.person.roster_id:
                 self._by_id[subject.person.roster_id].append(subject)
         self._alike: dict[tuple[str, object], list[Subject]] | None = None
+        # For the ID of each row that may be another child's, the student who has that ID now.
+        self._holders: dict[tuple[str, str], Subject] = {}
 
         with_ids: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         without: dict[tuple[object, ...], list[Entry]] = defaultdict(list)
         for entry in roster.entries:
             if entry.roster_id:
-                with_ids[place_key(entry.school), entry.roster_id].append(entry)
+                with_ids[_id_in_school(entry)].append(entry)
             elif entry.invalid:
                 _spare(self._by_name.get(name_in_school(entry), ()))
             else:
-                without[
-                    name_in_school(entry), entry.birth_date, listed_classes(entry), entry.has_left
-                ].append(entry)
+                described = entry.birth_date, entry.sex, listed_classes(entry), entry.has_left
+                without[name_in_school(entry), described].append(entry)
         # Certain matches go first, so that a student who is accounted for is not offered as a doubtful one.
-        new_ids = self._match_ids(with_ids)
-        doubtful = [entry for entries in without.values() for entry in self._match_names(entries)]
-        for entries in new_ids:
-            namesakes = self._by_name.get(name_in_school(entries[0]), ())
-            free = [each for each in namesakes if not each.person.roster_id and not each.entries]
-            self._ask_or_add(entries, [each for each in free if not born_apart(each.person, entries[0])])
-        for entry in doubtful:
+        unsettled = self._match_ids(with_ids)
+        doubtful = self._match_names(without.values())
+        self._match_unsettled_ids(unsettled)
+        for entry in sorted(doubtful, key=lambda each: (not each.has_left, not each.birth_date)):
             self._match_doubtful(entry)
+        self._drop_taken_ids()
 
     def _match_ids(self, groups: dict[tuple[str, str], list[Entry]]) -> list[list[Entry]]:
-        """Returns the rows whose ID is new. An ID is a school's own, unless the name moves with it."""
+        """Returns the rows left unsettled. An ID is a school's own, unless the name moves with it."""
         staying = {key for key, entries in groups.items() if not all(entry.has_left for entry in entries)}
-        new = []
+        unsettled = []
         for (school, roster_id), entries in sorted(groups.items(), key=lambda group: group[0] not in staying):
             first, holders = entries[0], self._by_id.get(roster_id, [])
             found = [each for each in holders if not school or place_key(each.person.school) == school] or [
                 each
                 for each in holders
                 if plain_name(each.person) == plain_name(first)
-                and not born_apart(each.person, first)
+                and not contradict(each.person, first)
                 and (school, roster_id) in staying
                 and (place_key(each.person.school), roster_id) not in staying
                 and not each.entries
@@ -113,16 +119,68 @@ class Matcher:
                 _spare(each for entry in entries for each in self._by_name.get(name_in_school(entry), ()))
             elif len(found) > 1:
                 self._refuse(first, f'Students in several schools have the ID "{roster_id}".', found)
-            elif found and is_someone_else(found[0].person, first):
-                self._ask_or_add(entries, found, id_is_taken=True)
+            elif found and self._may_be_another(found[0], first):
+                self._holders[school, roster_id] = found[0]
+                unsettled.append(entries)
             elif found:
                 # A row that has them leave their old school gives way to one that has them at a new one.
                 found[0].entries = found[0].entries or entries
             elif first.only_if_known and first.classes and not first.has_left:
                 self._refuse(first, f'No student has the ID "{roster_id}". Import a full export first.', [])
             elif not first.only_if_known and (school, roster_id) in staying:
-                new.append(entries)
-        return new
+                unsettled.append(entries)
+        return unsettled
+
+    def _may_be_another(self, holder: Subject, entry: Entry) -> bool:
+        stored = holder.person
+        assert isinstance(stored, KnownStudent)
+        if has_changed(stored, entry):
+            return True
+        # Twins called Ana and Anaya: a small change of name is no proof if it is the other's name.
+        namesakes = self._by_name.get(name_in_school(entry), ()) if stored.name != entry.name else ()
+        return holder not in namesakes and any(not contradict(each.person, entry) for each in namesakes)
+
+    def _match_unsettled_ids(self, groups: list[list[Entry]]) -> None:
+        """A student's name under another ID counts for more than their ID beside another name."""
+        displaced = set(self._holders.values())
+        unnamed = []
+        for entries in groups:
+            first = entries[0]
+            holder = self._holders.get(_id_in_school(first))
+            namesakes = [
+                each
+                for each in (self._by_name.get(name_in_school(first), ()) if self._by_name else ())
+                if not each.entries
+                and not born_apart(each.person, first)
+                and (not each.person.roster_id or each in displaced or _is_borne_out(each, first))
+            ]
+            lone = namesakes[0] if holder and len(namesakes) == 1 else None
+            if (
+                lone
+                and not lone.person.roster_id
+                and _is_borne_out(lone, first)
+                and not contradict(lone.person, first)
+            ):
+                lone.entries += entries  # An earlier import added them without this ID, which was taken.
+            elif namesakes or not holder:
+                self._ask_or_add(entries, namesakes)
+            else:
+                unnamed.append((entries, holder))
+        for entries, holder in unnamed:
+            self._ask_or_add(entries, [] if holder.entries else [holder], id_is_taken=True)
+
+    def _drop_taken_ids(self) -> None:
+        """A student keeps their ID unless the file gives them another, and then nobody else can have it."""
+        claims = {
+            subject: holder
+            for subject in (self.subjects if self._holders else ())
+            if subject.entries and (holder := self._holders.get(_id_in_school(subject.entries[0])))
+            if holder is not subject
+        }
+        while blocked := [subject for subject, holder in claims.items() if not _gets_an_id(holder)]:
+            for subject in blocked:
+                subject.entries = [replace(entry, roster_id="") for entry in subject.entries]
+                del claims[subject]
 
     def _usable(self, entries: list[Entry]) -> bool:
         first = entries[0]
@@ -139,14 +197,26 @@ class Matcher:
         self.problems.append(Problem(entry.where, message))
         _spare(concerned)
 
-    def _match_names(self, twins: list[Entry]) -> list[Entry]:
-        """`twins` agree in name, birth date and class. Returns those with no certain match."""
-        fitting = self._fitting(twins[0])
-        if not fitting or len(fitting) > len(twins):
-            return twins
-        for subject, entry in zip(fitting, twins, strict=False):
-            subject.entries.append(entry)
-        return twins[len(fitting) :]
+    def _match_names(self, groups: Iterable[list[Entry]]) -> list[Entry]:
+        """A group's rows agree in name, birth date, sex and class. Returns those with no certain match."""
+        doubtful = []
+        claims: dict[Subject, list[tuple[Rank, Entry]]] = defaultdict(list)
+        for alike in groups:
+            rank, fitting = self._fitting(alike[0])
+            # Which namesake gets which row matters only if the rows say different things.
+            if len(fitting) > len(alike) or len({(each.consent, each.left_on) for each in alike}) > 1:
+                fitting = []
+            for subject, entry in zip(fitting, alike, strict=False):
+                claims[subject].append((rank, entry))
+            doubtful += alike[len(fitting) :]
+        for subject, rivals in claims.items():
+            best = max(rank for rank, _ in rivals)
+            rows = [entry for rank, entry in rivals if rank == best]
+            if all(_are_enrolments(one, other) for one, other in combinations(rows, 2)):
+                subject.entries += rows
+                rivals = [rival for rival in rivals if rival[0] != best]
+            doubtful += [entry for _, entry in rivals]
+        return doubtful
 
     def _namesakes(self, entry: Entry) -> list[Subject]:
         namesakes = self._by_name.get(name_in_school(entry), [])
@@ -158,36 +228,38 @@ class Matcher:
         # Someone who has a row of their own, under their ID, is not this child.
         return [each for each in namesakes if not (each.entries and each.entries[0].roster_id)]
 
-    def _fitting(self, entry: Entry) -> list[Subject]:
+    def _fitting(self, entry: Entry) -> tuple[Rank, list[Subject]]:
         """The namesakes who agree best with a row, if a birth date or a class bears the name out."""
-        ranked: dict[tuple[bool, ...], list[Subject]] = defaultdict(list)
+        ranked: dict[Rank, list[Subject]] = defaultdict(list)
         wanted = listed_classes(entry)
         for subject in self._namesakes(entry):
             person, classes = subject.person, subject.class_keys()
-            same_birth = person.birth_date == entry.birth_date
+            same_birth = born_together(person, entry)
             in_class = classes.issuperset(wanted) if wanted else not classes
-            active = not isinstance(person, KnownStudent) or person.is_active
-            borne_out = (same_birth and entry.birth_date) or (active and (in_class or not wanted))
-            if borne_out and not born_apart(person, entry):
-                ranked[same_birth and bool(entry.birth_date), in_class, active, same_birth].append(subject)
-        return ranked[max(ranked)] if ranked else []
+            active = isinstance(person, KnownStudent) and person.is_active
+            if (same_birth or (active and (in_class or not wanted))) and not contradict(person, entry):
+                agreeing = person.birth_date == entry.birth_date, person.sex == entry.sex
+                ranked[same_birth, in_class, active, *agreeing].append(subject)
+        return max(ranked.items(), default=((), []))
 
     def _match_doubtful(self, entry: Entry) -> None:
-        fitting = self._fitting(entry)
-        repeats_are_one = (
-            entry.birth_date or self._roster.has_contact_rows or not _has_row_like(fitting, entry)
-        )
-        if len(fitting) == 1 and repeats_are_one:
-            fitting[0].entries.append(entry)
-        elif not entry.has_left or fitting:
-            classes = set(listed_classes(entry))
-            candidates = [
-                each
-                for each in self._namesakes(entry)
-                if not born_apart(each.person, entry)
+        classes = set(listed_classes(entry))
+        candidates = [
+            each
+            for each in self._namesakes(entry)
+            if not any(are_two_children(row, entry) for row in each.entries)
+            and (
+                not born_apart(each.person, entry)
                 or (not each.entries and (not classes or classes & each.class_keys()))
-            ]
+            )
+        ]
+        certain = [each for each in candidates if any(are_one_child(row, entry) for row in each.entries)]
+        if len(certain) == 1:
+            certain[0].entries.append(entry)
+        elif not entry.has_left:
             self._ask_or_add([entry], candidates or self._spelt_otherwise(entry))
+        elif self._fitting(entry)[1]:
+            self._ask_or_add([entry], candidates)
 
     def _spelt_otherwise(self, entry: Entry) -> list[Subject]:
         """Stored students, so far unmatched, who share a birth date or class and have much the same name."""
@@ -217,7 +289,7 @@ class Matcher:
             if answer in by_key:
                 self._join(by_key[answer], entries)
                 return
-        if not answer or id_is_taken:
+        if not answer:
             _spare(candidates)
         elif not first.has_left:
             subject = Subject(f"new-{first.where}", first, entries)
@@ -240,7 +312,25 @@ def _spare(subjects: Iterable[Subject]) -> None:
         subject.spared = True
 
 
-def _has_row_like(subjects: list[Subject], entry: Entry) -> bool:
-    return any(
-        listed_classes(row) == listed_classes(entry) for subject in subjects for row in subject.entries
+def _id_in_school(entry: Entry) -> tuple[str, str]:
+    return place_key(entry.school), entry.roster_id
+
+
+def _gets_an_id(subject: Subject) -> bool:
+    return any(entry.roster_id and not entry.has_left for entry in subject.entries)
+
+
+def _is_borne_out(namesake: Subject, entry: Entry) -> bool:
+    """By a birth date, a class, or an ID that has only gained or lost its leading zeros."""
+    stored = namesake.person
+    return (
+        born_together(stored, entry)
+        or not namesake.class_keys().isdisjoint(listed_classes(entry))
+        or (entry.classes is None and isinstance(stored, KnownStudent) and stored.is_active)
+        or stored.roster_id.lstrip("0") == entry.roster_id.lstrip("0")
     )
+
+
+def _are_enrolments(one: Entry, other: Entry) -> bool:
+    """Whether two rows that fit one student equally well can both be theirs."""
+    return listed_classes(one) != listed_classes(other) and not are_two_children(one, other)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from screening.imports.rosters.reading import values
-from screening.imports.rosters.reading.dates import DateOrder, parse_date, settle_order
+from screening.imports.rosters.reading.dates import DateOrder, is_eve_in_utc, parse_date, settle_order
 from screening.schools.ages import is_within_a_lifetime
-from spreadsheets import Spreadsheet
+from spreadsheets import Question, Spreadsheet
 from spreadsheets.reading import overlong_message
 
 T = TypeVar("T")
+_BLANKS_NAMED = 10
 
 
 class Problem(NamedTuple):
@@ -19,10 +20,13 @@ class Problem(NamedTuple):
 
 
 class Cells:
-    def __init__(self, table: Spreadsheet, columns: Mapping[str, int]) -> None:
+    def __init__(self, table: Spreadsheet, columns: Mapping[str, int], optional: Iterable[str] = ()) -> None:
+        """A bad cell of an `optional` field costs that cell. Any other costs its row."""
         self.table = table
         self.columns = columns
         self.problems: dict[int, list[Problem]] = {}
+        self._optional = frozenset(optional)
+        self._blanked: list[Problem] = []
         for index in table.overlong:
             self.refuse(index, "", f"This row {overlong_message(len(table.header))}")
 
@@ -33,20 +37,23 @@ class Cells:
         return self.table.keys[self.columns[key]] if key in self.columns else ""
 
     def read(self, key: str, parse: Callable[[str], T]) -> list[T]:
-        """Each distinct text is parsed once. A bad cell reads as a blank one, and its row gets a problem."""
+        """Each distinct text is parsed once. A bad cell reads as a blank one, and is reported."""
+        if key not in self.columns:
+            return [parse("")] * len(self.table.rows)
         cells = self.raw(key)
         parsed: dict[str, T] = {}
         faults: dict[str, str] = {}
-        for cell in set(cells):
+        for cell in dict.fromkeys(cells):
             try:
                 parsed[cell] = parse(cell)
             except ValueError as error:
                 parsed[cell], faults[cell] = parse(""), str(error)
-        if faults:
-            for index, cell in enumerate(cells):
-                if cell in faults:
-                    self.refuse(index, key, faults[cell])
-        return [parsed[cell] for cell in cells]
+        for index, cell in enumerate(cells if faults else ()):
+            if cell in faults and key in self._optional and index not in self.table.overlong:
+                self._blanked.append(Problem(self.table.cell_name(index, self.columns[key]), faults[cell]))
+            elif cell in faults:
+                self.refuse(index, key, faults[cell])
+        return list(map(parsed.__getitem__, cells))
 
     def dates(self, key: str, order: DateOrder | None, today: dt.date) -> list[dt.date | None]:
         return self.read(key, lambda cell: parse_date(values.text(cell), order, today))
@@ -56,9 +63,28 @@ class Cells:
             date = parse_date(values.text(cell), order, today)
             if date and not is_within_a_lifetime(date, today):
                 raise ValueError(f'"{cell}" is {"in the future" if date > today else "too long ago"}.')
+            if date and key == "birth_date" and is_eve_in_utc(cell) and self._means_next_day(cell):
+                return date + dt.timedelta(1)
             return date
 
         return self.read(key, parse)
+
+    def _means_next_day(self, example: str) -> bool:
+        question = Question(
+            "utc-dates",
+            "Some dates of birth are a time late in the day, in UTC. Which day is meant?",
+            {
+                "next-day": "The next day: it is midnight where the school is",
+                "same-day": "The day as written",
+            },
+            [example],
+        )
+        return self.table.account.ask(question, assuming="next-day") == "next-day"
+
+    def note_blanked(self, notes: list[str]) -> None:
+        notes += [f"{where}: {why} The cell is left out." for where, why in self._blanked[:_BLANKS_NAMED]]
+        if len(self._blanked) > _BLANKS_NAMED:
+            notes.append(f"In all, {len(self._blanked):,} cells cannot be read and are left out.")
 
     def refuse(self, index: int, key: str, message: str) -> None:
         if key and index in self.table.overlong:

@@ -1,23 +1,23 @@
 """One table with a row for each student, enrolment or parent contact."""
 
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from dataclasses import replace
 
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells, settle_dates
 from screening.imports.rosters.reading.choices import ChoiceNeeded
-from screening.imports.rosters.reading.columns import Chosen, match_columns, refuse_twin_columns
-from screening.imports.rosters.reading.fields import ROSTER_FIELDS
-from screening.imports.rosters.reading.formats import STUDENT_ROLES
-from screening.imports.rosters.reading.grouping import with_grouped_classes
-from screening.imports.rosters.reading.names import split_name
-from screening.imports.rosters.reading.people import (
-    note_sheets,
-    read_names,
-    read_sexes,
-    settle_schools,
-    without_furniture,
+from screening.imports.rosters.reading.class_names import (
+    NAMES_A_CLASS,
+    ClassNames,
+    lenient_text,
+    teacher_names,
 )
+from screening.imports.rosters.reading.columns import refuse_twin_columns
+from screening.imports.rosters.reading.grouping import Group, Headings
+from screening.imports.rosters.reading.list_columns import BIRTH_PARTS, settle_columns
+from screening.imports.rosters.reading.names import split_name
+from screening.imports.rosters.reading.people import note_sheets, read_names, read_sexes, settle_schools
+from screening.imports.rosters.reading.repeats import sort_out_repeats
 from screening.imports.rosters.reading.roster import (
     ClassEntry,
     Coverage,
@@ -28,145 +28,165 @@ from screening.imports.rosters.reading.roster import (
     Teacher,
     count_of,
 )
+from screening.imports.rosters.reading.rows import skipping, without_dittos
+from screening.imports.rosters.reading.standing import read_consents, read_leaving
+from screening.imports.rosters.reading.strays import not_students, query_adults, query_names
 from screening.schools.names import person_key
-from spreadsheets import Spreadsheet, TableError, name_key
+from spreadsheets import Question, Spreadsheet, TableError
 
-_CONTACT = re.compile("parent|guardian|contact|carer|relationship")
-_MAX_CLASS_NAME = 200
-
-
-def class_list_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
-    """The columns that will be read. One that another makes needless is left out, so it cannot fail a row."""
-    columns = match_columns(table, ROSTER_FIELDS, chosen)
-    if len(table.header) == 1 and not columns and not chosen:
-        return {"full_name": 0}
-    needless = {
-        "full_name": {"given_name", "family_name"} <= columns.keys(),
-        "given_name": "full_name" in columns and "family_name" not in columns,
-        "subject_class": "class" in columns,
-        "left_on": "status" in columns and "left_on" not in chosen,
-    }
-    return {key: column for key, column in columns.items() if not needless.get(key)}
+_OPTIONAL = ("birth_date", "year_group", "class", "subject_class", "section", "status", "left_on")
+_NEVER_DITTO = ("student_id", "given_name", "full_name")
+# The product's own export holds what is stored already, however unlikely that looks.
+_OWN_EXPORT = ("student_id", "given_name", "family_name", "birth_date", "sex", "school", "class")
 
 
 def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roster:
-    columns = class_list_columns(table, options.columns)
+    columns = settle_columns(table, options.columns)
     if columns.keys().isdisjoint({"given_name", "full_name"}):
         raise ChoiceNeeded(
             "columns",
             'No column was recognised as the students\' names, such as "First name" or "Name". '
             "Say which column holds them.",
         )
-    refuse_twin_columns(table, columns, options.columns)
+    answered = {key: at for key, at in columns.items() if f"column:{table.keys[at]}" in table.account.asked}
+    refuse_twin_columns(table, columns, {**answered, **options.columns})
     roster = Roster("Class list", Coverage.SCHOOLS)
-    roster.has_contact_rows = any(map(_CONTACT.search, table.keys))
     note_sheets(table, roster.notes)
-    table = without_furniture(table, roster.notes)
-    if roster.has_contact_rows:
-        # Some reports name a child once, and leave those cells empty beside each further contact.
-        used = columns.values()
-        table = table.keeping([i for i, row in enumerate(table.rows) if any(map(row.__getitem__, used))])
-    table, columns = with_grouped_classes(table, columns, options, roster.notes)
-    cells = Cells(_students_only(table, columns, roster), columns)
-    if not cells.table.rows:
+    headings = Headings(table, columns)
+    table = skipping(table, headings.rows)
+    table = skipping(table, not_students(table, columns))
+    if not table.rows:
         raise TableError("The file has column names but no students.")
+    groups = headings.groups(table, NAMES_A_CLASS.isdisjoint(columns) and not options.school_class)
+    if options.school_class and (table.sheets or len(set(groups)) == 1):
+        groups = [Group()] * len(groups)  # The class that a person named outranks a title or a tab.
+    table = without_dittos(table, (at for key, at in columns.items() if key not in _NEVER_DITTO))
+    cells = Cells(*_with_birth_dates(table, columns), optional=_OPTIONAL)
 
-    roster.entries = list(_entries(cells, options, links, roster))
+    roster.entries = _entries(cells, groups, options, links, roster)
     _add_classes_and_teachers(cells, roster)
+    if further := sort_out_repeats(table, roster.entries):
+        skipping(table, further)
+        roster.entries = [entry for index, entry in enumerate(roster.entries) if index not in further]
+    cells.note_blanked(roster.notes)
     roster.problems = cells.listed_problems()
     if roster.classes or options.school_class:
         roster.coverage = Coverage.CLASSES
-    roster.lists_main_classes = "class" in columns
     roster.lists_subjects = "subject_class" in columns
+    roster.lists_main_classes = not roster.lists_subjects and (
+        "class" in columns or {"section", "year_group"} <= columns.keys() or any(each.name for each in groups)
+    )
     roster.splits_names = "family_name" in columns
     return roster
 
 
-def _students_only(table: Spreadsheet, columns: dict[str, int], roster: Roster) -> Spreadsheet:
-    roles = list(map(name_key, Cells(table, columns).raw("role")))
-    if STUDENT_ROLES.isdisjoint(roles):
-        return table  # Then the column is about something else, such as a contact's role.
-    kept = [index for index, role in enumerate(roles) if not role or role in STUDENT_ROLES]
-    if adults := len(roles) - len(kept):
-        roster.notes.append(f"Skipped {count_of(adults, 'row')} whose role is not student.")
-    return table.keeping(kept)
+def _with_birth_dates(table: Spreadsheet, columns: dict[str, int]) -> tuple[Spreadsheet, dict[str, int]]:
+    """A date in three columns is put together in the first of them."""
+    if BIRTH_PARTS[0] not in columns:
+        return table, columns
+    day, month, year = (columns[key] for key in BIRTH_PARTS)
+
+    def joined(row: tuple[str, ...]) -> str:
+        parts = [row[at].removesuffix(".0") for at in (year, month, day)]
+        return "-".join([f"20{parts[0]}"[-4:], *parts[1:]]) if any(parts) else ""
+
+    rows = [(*row[:day], joined(row), *row[day + 1 :]) for row in table.rows]
+    return replace(table, rows=rows), {**columns, "birth_date": day}
 
 
-def _entries(cells: Cells, options: Options, links: Links, roster: Roster) -> Iterator[Entry]:
-    ids = cells.read("student_id", values.identifier)
+def _entries(
+    cells: Cells, groups: list[Group], options: Options, links: Links, roster: Roster
+) -> list[Entry]:
+    table, notes, trusted = cells.table, roster.notes, cells.table.header == _OWN_EXPORT
+    ids = cells.read("student_id", values.identifier if trusted else values.student_id)
     unreadable_ids = set(cells.problems)
-    names = read_names(cells)
-    order = settle_dates([(cells, "birth_date"), (cells, "left_on")], options.date_order, roster.notes)
+    names = read_names(cells, as_written=trusted)
+    order = settle_dates([(cells, "birth_date"), (cells, "left_on")], options.date_order, notes)
     births = cells.past_dates("birth_date", order, options.today)
-    leaving_dates = cells.dates("left_on", order, options.today)
-    sexes = read_sexes(cells, roster.notes)
-    years = cells.read("year_group", values.year_group)
+    if not trusted:
+        query_names(cells, names)
+        query_adults(table, births, options.today)
     named_schools = cells.read("school", values.text)
-    schools = settle_schools(named_schools, options, links, roster.notes)
-    classes = _class_names(cells, years)
-    left = cells.read("status", lambda cell: values.has_left(cell, cells.heading_key("status")))
-
-    for index, (given, family) in enumerate(names):
-        school, school_class = schools[named_schools[index]], classes[index] or options.school_class
-        if not (given or family) and index not in cells.problems:
+    settled = settle_schools(named_schools, options, links, notes)
+    schools = list(map(settled.__getitem__, named_schools))
+    days = {school: options.today_at(school) for school in settled.values()}
+    left, leaving_dates = read_leaving(cells, order, list(map(days.__getitem__, schools)), notes)
+    if any(left):
+        notes.append(f"The file has {count_of(sum(left), 'row')} of students who have left.")
+    for index, (name, school) in enumerate(zip(names, schools, strict=True)):
+        if name == ("", "") and index not in cells.problems:
             cells.refuse(
                 index, "given_name" if "given_name" in cells.columns else "full_name", "There is no name."
             )
         if not school:
             cells.refuse(index, "school", "There is no school.")
-        if index in unreadable_ids or not (ids[index] or (given and family)):
-            roster.has_unidentified_rows |= index in cells.problems
-        left_on = leaving_dates[index]
-        yield Entry(
-            cells.table.row_name(index),
-            school,
+    roster.has_unidentified_rows = any(
+        index in unreadable_ids or not (ids[index] or all(names[index])) for index in cells.problems
+    )
+    current = [index for index, gone in enumerate(left) if not gone and index not in cells.problems]
+    years = cells.read("year_group", values.year_group)
+    classes = ClassNames(cells, years, groups, current, options.school_class, trusted)
+    if not trusted and _are_roll_numbers(cells, ids, classes.names, schools, names):
+        ids = [""] * len(ids)
+    sexes, consents = read_sexes(cells, notes), read_consents(cells)
+    enrolments = {name: (name,) if name else None for name in set(classes.names)}
+    return [
+        Entry(
+            table.row_name(index),
+            schools[index],
             ids[index],
             given,
             family,
             births[index],
             sexes[index],
-            years[index],
-            classes=(school_class,) if school_class else None,
-            has_left=left[index] or bool(left_on and left_on < options.today_at(school)),
+            classes.years[index],
+            classes=enrolments[classes.names[index]],
+            has_left=left[index],
+            left_on=leaving_dates[index],
+            consent=consents[index],
             invalid=index in cells.problems,
         )
-
-
-def _class_names(cells: Cells, years: list[str]) -> list[str]:
-    """Class 4 with section A is "4 A". A list that names only teachers has a class for each teacher."""
-    main = cells.read("class" if "class" in cells.columns else "subject_class", values.text)
-    if cells.columns.keys().isdisjoint({"class", "subject_class", "section"}):
-        return _teacher_names(cells)
-    names = []
-    for name, section, year in zip(main, cells.read("section", values.text), years, strict=True):
-        stem = name or (year if section and len(section) <= 2 and section.isalpha() else "")
-        repeated = section.isalpha() and re.search(rf"(\d|\b){section}$", stem)
-        names.append((stem if repeated else f"{stem} {section}".strip())[:_MAX_CLASS_NAME])
-    return names
-
-
-def _teacher_names(cells: Cells) -> list[str]:
-    keys = ("teacher_name", "teacher_given_name", "teacher_family_name")
-    return [
-        (whole or f"{given} {family}".strip())[:_MAX_CLASS_NAME]
-        for whole, given, family in zip(*(cells.read(key, _lenient_text) for key in keys), strict=True)
+        for index, (given, family) in enumerate(names)
     ]
 
 
-def _lenient_text(cell: str) -> str:
-    return "" if cell.startswith("#") else values.text(cell[:_MAX_CLASS_NAME])
+def _are_roll_numbers(
+    cells: Cells, ids: list[str], classes: list[str], schools: list[str], names: list[tuple[str, str]]
+) -> bool:
+    """Small numbers that start again in each class are places in a register."""
+    if not any(ids) or not all(len(each) <= 3 for each in ids):
+        return False
+    holders: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+    for roster_id, school, name in zip(ids, schools, names, strict=True):
+        holders[school, roster_id].add(name)
+    shared = sum(len(own) > 1 for (_, roster_id), own in holders.items() if roster_id)
+    if 2 * shared < len(holders) or len(set(zip(ids, classes, schools, strict=True))) < len(ids):
+        return False
+    account, column = cells.table.account, cells.columns["student_id"]
+    question = Question(
+        "ids",
+        f"The numbers in column {cells.table.column_name(column)} start again in each class. What are they?",
+        {"roll-numbers": "Places in the class: leave them out", "ids": "Lasting IDs"},
+    )
+    if account.ask(question, assuming="roll-numbers") == "ids":
+        return False
+    del account.used_columns[column]
+    account.skipped_columns[column] = "it numbers the rows, and is no lasting ID"
+    return True
 
 
 def _add_classes_and_teachers(cells: Cells, roster: Roster) -> None:
     classes: dict[tuple[str, str], ClassEntry] = {}
     without_email = set()
     addresses = cells.read("teacher_email", values.emails)
-    written = cells.read("teacher_email", _lenient_text)
+    written = cells.read("teacher_email", lenient_text)
+    seen = set()
     for entry, name, emails, text in zip(
-        roster.entries, _teacher_names(cells), addresses, written, strict=True
+        roster.entries, teacher_names(cells), addresses, written, strict=True
     ):
-        if entry.invalid or entry.has_left:
+        if entry.invalid or entry.has_left or (entry.school, entry.classes, name, text) in seen:
             continue
+        seen.add((entry.school, entry.classes, name, text))
         if (name or text) and not emails:
             without_email.add(person_key(name or text))
         for email in emails:

@@ -8,7 +8,10 @@ from screening.imports.rosters.reading.choices import ChoiceNeeded
 from spreadsheets import Spreadsheet, TableError, name_key
 from spreadsheets.cells import bare_key
 
-_WHOSE = ("student", "students", "pupil", "pupils", "child", "childs", "learner", "scholar", "stu", "")
+_BEFORE_A_NAME = (
+    *("student", "students", "pupil", "pupils", "child", "childs", "learner", "scholar", "stu"),
+    *("current", "present", ""),
+)
 # Microsoft Forms puts the response's number and its author under these names.
 _FORMS_OWN = frozenset({"id", "name", "email"})
 
@@ -20,12 +23,12 @@ Chosen = Mapping[str, int | None]
 class Field:
     key: str
     label: str
-    # Comma-separated, best first. Each also matches after "Student", "Pupil", "Child's" and the like.
+    # Comma-separated, best first. Each also matches after "Student", "Child's", "Current" and the like.
     names: str
 
     @cached_property
     def name_keys(self) -> tuple[str, ...]:
-        return tuple(whose + name_key(name) for name in self.names.split(",") for whose in _WHOSE)
+        return tuple(word + name_key(name) for name in self.names.split(",") for word in _BEFORE_A_NAME)
 
 
 def expected_names(fields: Iterable[Field]) -> set[str]:
@@ -36,8 +39,11 @@ def is_microsoft_form(table: Spreadsheet) -> bool:
     return {"starttime", "completiontime"} <= set(table.keys)
 
 
-def match_columns(table: Spreadsheet, fields: Iterable[Field], chosen: Chosen) -> dict[str, int]:
-    free = [column for column in range(len(table.header)) if column not in chosen.values()]
+def match_columns(
+    table: Spreadsheet, fields: Iterable[Field], chosen: Chosen, ruled_out: Iterable[int] = ()
+) -> dict[str, int]:
+    taken = {*chosen.values(), *ruled_out}
+    free = [column for column in range(len(table.header)) if column not in taken]
     if is_microsoft_form(table):
         free = [column for column in free if table.keys[column] not in _FORMS_OWN]
     by_key: dict[str, int] = {}

@@ -13,6 +13,11 @@ _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _FILLER = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\bof\b")
 _PART = re.compile(r"\d+|[a-z]+")
 _NO_DATE = re.compile(r"[0/.\- ]*|(1900-01-01|1899-12-3[01]|0001-01-01|9999-12-31|0?1/0?1/1900)\b.*")
+_EVE_IN_UTC = re.compile(r"[T ](1[3-9]|2[0-3]):(00|15|30|45)(:00(\.0+)?)? ?(Z|UTC|\+00(:?00)?)$", re.I)
+_MADE_A_DATE = re.compile(
+    r"20\d\d-\d\d-\d\d( 00:00:00)?|\d\d?([/.-])\w{1,3}\2(20)?\d\d|4[4-9]\d{3}"
+    r"|(?P<no_year>\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?)"
+)
 _EXCEL_DAY = re.compile(r"([1-6]\d{4})(\.\d+)?")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 
@@ -42,6 +47,11 @@ def parse_date(text: str, order: DateOrder | None, today: dt.date) -> dt.date | 
     except (ValueError, OverflowError):
         read_as = f" when read {order.words}, like the rest of the file" if order and _pair(text) else ""
         raise ValueError(f'"{text[:40]}" is not a date{read_as}. Write it like 2018-04-23.') from None
+
+
+def is_eve_in_utc(text: str) -> bool:
+    """Midnight east of Greenwich, written in UTC, falls on the day before."""
+    return bool(_EVE_IN_UTC.search(text))
 
 
 def settle_order(texts: Iterable[str], stated: DateOrder | None) -> DateOrder | None:
@@ -105,3 +115,15 @@ def _month(part: str) -> int:
         return int(part)
     (number,) = (n for n, name in enumerate(_MONTHS.split(), 1) if len(part) > 2 and name.startswith(part))
     return number
+
+
+def month_and_day(text: str) -> tuple[int, int] | None:
+    """For a date that a spreadsheet has made of two small numbers: 2026-03-01, 3/1/2026, 1-Mar or 46082."""
+    found = _MADE_A_DATE.fullmatch(text)
+    if not found:
+        return None
+    try:
+        date = parse_date(f"{text} 2000" if found["no_year"] else text, DateOrder.MONTH_FIRST, _EXCEL_EPOCH)
+    except ValueError:
+        return None
+    return (date.month, date.day) if date and (date.day <= 12 or not text.isdigit()) else None

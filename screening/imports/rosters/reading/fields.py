@@ -7,26 +7,28 @@ STUDENT_ID = Field(
     "Student ID",
     "student id, pupil id, child id, learner id, student number, student no, student num, local id,"
     "local student id, sis id, sis user id, sourced id, admission number, admission no, admissions number,"
-    "admission id, admn no, adm no, adno, ad no, perm id, permanent id, other id, student code, pupil number,"
-    "pupil no, pupil reference, id number, id no, student unique id, mis id, arbor student id, person id,"
-    "school id number, scholar number, scholar no, gr no, gr number, registration number, registration no,"
-    "enrolment number, enrollment number, enrolment no, enrollment no, upn, unique pupil number, scn,"
-    "state id, state student id, state student number, ssid, sasid, lasid, osis, oen, nsn, pen,"
-    "external id, id",
+    "admission id, admn no, adm no, adno, ad no, perm id, permanent id, other id, student code,"
+    "pupil number, pupil no, pupil reference, id number, id no, student unique id, mis id, arbor student id,"
+    "person id, school id number, scholar number, scholar no, gr no, gr number, registration number,"
+    "registration no, enrolment number, enrollment number, enrolment no, enrollment no, upn,"
+    "unique pupil number, scn, state id, state student id, state student number, ssid, sasid, lasid, osis,"
+    "oen, nsn, pen, local id number, local student number, state id number, district id, admission num,"
+    "admn number, adm number, reg no, regn no, regd no, general register no, pen no, pen number,"
+    "permanent education number, emis no, emis id, srn, sats id, apaar id, external id, id",
 )
 GIVEN_NAME = Field(
     "given_name",
     "First name",
-    "given name, given names, first name, first names, forename, forenames, legal forename, legal first name,"
-    "legal given name, first, fname, first nm, christian name, given, given 1, preferred forename,"
-    "preferred first name, preferred given name, chosen name, prénom, vorname, nombre",
+    "given name, given names, first name, first names, forename, forenames, legal forename,"
+    "legal first name, legal given name, name first, first, fname, first nm, christian name, given, given 1,"
+    "preferred forename, preferred first name, preferred given name, chosen name, prénom, vorname, nombre",
 )
 FAMILY_NAME = Field(
     "family_name",
     "Last name",
     "family name, last name, surname, legal surname, legal last name, legal family name, last, lname,"
-    "last nm, last surname, preferred surname, preferred last name, nom de famille, nachname, apellido,"
-    "apellidos, nom",
+    "name last, last nm, last surname, preferred surname, preferred last name, nom de famille, nachname,"
+    "apellido, apellidos, nom",
 )
 FAMILY_NAME_FIRST = (
     "last first, last first middle, last name first name, surname forename, surname first name,"
@@ -38,7 +40,9 @@ FULL_NAME = Field(
     "Whole name, in one column",
     f"full name, legal name, legal full name, full legal name, {FAMILY_NAME_FIRST}, name 2, name 1, name,"
     "names, forename surname, first last, first and last name, name of student, name of the student,"
-    "name of pupil, name of child, display name, student, students, pupil, pupils, child, children, learner",
+    "name of pupil, name of child, name of the child, name of the pupil, name of students,"
+    "name of the students, candidate name, name of candidate, name of the candidate, display name, student,"
+    "students, pupil, pupils, child, children, learner",
 )
 BIRTH_DATE = Field(
     "birth_date",
@@ -59,8 +63,9 @@ CLASS = Field(
     "class, class name, homeroom, homeroom name, home room number, homeroom code, home group, home class,"
     "reg group, registration group, registration form, registration class, reg, registration, form group,"
     "form class, tutor group, roll class, roll group, advisory, classroom, class section, class and section,"
-    "reg form, reg form this academic year, registration form this academic year,"
-    "form, hr, room, class code, klasse, classe, clase",
+    "reg form, reg form this academic year, registration form this academic year, class sec, class and sec,"
+    "class div, class division, class and division, std div, std and div, std sec, grade section,"
+    "grade and section, form, hr, room, room number, room no, class code, klasse, classe, clase",
 )
 TEACHER_EMAIL = Field(
     "teacher_email",
@@ -75,6 +80,9 @@ ROSTER_FIELDS = (
     FAMILY_NAME,
     FULL_NAME,
     BIRTH_DATE,
+    Field("birth_day", "Day of birth, if the date is in three columns", "day of birth"),
+    Field("birth_month", "Month of birth", "month of birth"),
+    Field("birth_year", "Year of birth", "year of birth"),
     Field(
         "sex",
         "Sex",
@@ -84,9 +92,8 @@ ROSTER_FIELDS = (
         "year_group",
         "Year group",
         "year group, year level, grade level, grade, current grade, grd, gr, nc year,"
-        "national curriculum year,"
-        "curriculum year, year taught in, year taught in code, year, yr, grades, standard, std,"
-        "year group this academic year",
+        "national curriculum year, curriculum year, year taught in, year taught in code, year, yr, grades,"
+        "standard, std, year group this academic year",
     ),
     SCHOOL,
     CLASS,
@@ -108,13 +115,22 @@ ROSTER_FIELDS = (
     Field(
         "status",
         "Status (active or left)",
-        "enroll status, enrollment status, enrolment status, status, active, is active, on roll, enrolled",
+        "enroll status, enrollment status, enrolment status, status, active, is active, on roll, enrolled,"
+        "enrol status",
     ),
     Field(
         "left_on",
         "Leaving date",
         "leaving date, date of leaving, dol, leave date, date left, left on, exit date, withdrawal date,"
-        "withdraw date",
+        "withdraw date, date of withdrawal, date withdrawn, date of exit, date of leaving school, tc date,"
+        "date of tc, tc issue date",
     ),
+    Field(
+        "consent",
+        "Consent to screening (yes or no)",
+        "screening consent, consent to screening, consent for screening, consent, parental consent,"
+        "parent consent, consent given",
+    ),
+    Field("opted_out", "Opted out of screening (yes or no)", "screening opt out, opted out of screening"),
     Field("role", "Role (student or adult)", "role, user type, person type"),
 )

@@ -1,13 +1,45 @@
-"""Splitting a whole name."""
+"""Telling a name from what is written around it, and splitting it."""
+
+import re
 
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "della", "der", "di", "dos", "du", "el", "la", "le", "st", "van", "von"}
 )
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_AROUND = re.compile(
+    r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7*]\s*)(?=[^\W\d])"
+    r"|^(master|mast\.|miss|kum\.|ku\.)\s+(?=\S+\s+\S)"
+    r'|\([^()]*\)|\[[^\[\]]*\]|(?<=\s)["\u201c][^"\u201d]*["\u201d]|[*\u2020#^]+(?=\s|,|$)'
+    r"|\s[sd]/o\b.*|\s[-\u2013]\s+(sen|send|eal|ell|iep|pp|fsm|rte|new|left|tc)\b.*",
+    re.I,
+)
+_ODD = re.compile(
+    r"[\d<>{}()@|&_;/\\?!%]|\s[-\u2013]\s|^(mrs?|ms|miss|dr|smt|shri)\b\.?\s*\S"
+    r"|\b(class|teachers?|school|total|register|roster|signature|principal|grade|section|boys|girls|leavers"
+    r"|students|pupils|children|vacant|and|tb[ac]|unknown)\b"
+    r"|^((first|last|full|test|new|sample|student|pupil|child|name|surname|forename|of|the)\b[ ,]*){2,}$"
+    r"|^(name|surname|forename)$",
+    re.I,
+)
+
+
+def without_marks(name: str) -> str:
+    """Leaves out a list's numbering, a title, a footnote's star and a note in brackets."""
+    if name.replace(" ", "").isalpha() and name[:2].lower() not in ("ma", "mi"):
+        return name
+    return " ".join(_AROUND.sub(" ", name).split()).replace(" ,", ",")
+
+
+def is_odd(name: str) -> bool:
+    """Whether it looks like something other than one child's name."""
+    return bool(_ODD.search(name)) or name.count(" ") > 6
 
 
 def split_name(whole: str, family_first: bool = False) -> tuple[str, str]:
     """The given and family names in "Lee, Ana", "Ana Lee", "LEE Ana" or "Ana van der Berg Jr."."""
+    first, _, last = whole.partition(" ")
+    if last.isalpha() and first.isalpha() and not family_first and not first.isupper():
+        return first, last
     parts = [part.strip() for part in whole.split(",") if part.strip()]
     names = [part for part in parts if _plain(part) not in _SUFFIXES]
     if len(names) > 1:

@@ -18,11 +18,28 @@ _SEXES = {
     **dict.fromkeys(["", "u", "unknown", "unspecified", "notspecified", "notknown", "notstated"], ""),
 }
 _LEFT = re.compile(
-    r"inactive|tobedeleted|deleted|left|leaver|former|withdrawn?|withdrew|transferred(out)?|graduated?|exited"
-    r"|dropped|unenroll?ed|notenroll?ed|notactive|offroll|archived|alumni|noshow|deceased|i|w"
+    r"inactive|tobedeleted|deleted|left(school|theschool)?|leaver|former|withdrawn?|withdrew"
+    r"|transferr?ed(out)?"
+    r"|graduated?|exited|dropped(out)?|dropout|unenroll?ed|notenroll?ed|notactive|offroll|archived|alumni"
+    r"|noshow|deceased|tc(issued|taken|given)?|(name)?struckoff|passedout|i|w"
 )
+_CURRENT = re.compile(
+    r"active|current|(currently)?enroll?ed|onroll|attending|studying|(current)?single(registration)?|a|c"
+)
+_YES = frozenset({"yes", "y", "true", "t", "1"})
 _NO = frozenset({"no", "n", "false", "f", "0"})
 _YES_OR_NO_COLUMNS = ("active", "onroll", "enrolled")
+# What offices write where they have nothing to write.
+_NOT_YET = re.compile(
+    r"|na|nil|none|null|nan|tb[acd]|unknown|notknown|pending|awaited|applied(for)?|new|temp|unassigned"
+    r"|not(available|applicable|assigned|allotted|generated)"
+)
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+YEAR = (
+    r"(?:\d\d?(?:st|nd|rd|th)?|(?:xi{0,2}|ix|iv|vi{0,3}|i{1,3})(?:st|nd|rd|th)?(?![a-z])"
+    r"|(?:reception|nursery|kindergarten|pre-?k|[lu]?kg|[pt]?k|r)(?![a-z]))(?!\d)"
+)
+_YEAR = re.compile(rf"(?:(?:year|yr|y|grade|gr|g|class|std|standard|p)[ .:-]*)?({YEAR})", re.I)
 
 
 def text(cell: str, limit: int = 200) -> str:
@@ -53,6 +70,27 @@ def identifier(cell: str) -> str:
     return re.sub(r"\D", "", number[1] or number[2]) if number else value
 
 
+def stated(cell: str) -> str:
+    """The text, unless it only says that there is nothing to say, as "NA" and "tbc" do."""
+    value = text(cell)
+    return "" if _NOT_YET.fullmatch(name_key(value)) else value
+
+
+def student_id(cell: str) -> str:
+    if cell.isascii() and cell.isalnum() and cell[-1].isdigit() and len(cell) < 50:
+        return cell if cell.strip("0") else ""
+    return identifier(stated(cell))
+
+
+def leading_year(name: str) -> tuple[str, str]:
+    """The year that a name begins with, in one spelling, and the rest: "Std III-A" gives "3" and "A"."""
+    found = _YEAR.match(name)
+    if not found:
+        return "", name
+    year = re.sub(r"(?<=[\divx])(st|nd|rd|th)$|^0(?=\d)", "", found[1].lower())
+    return str(_ROMAN.index(year) + 1) if year in _ROMAN else year, name[found.end() :].strip(" -/.:")
+
+
 def year_group(cell: str) -> str:
     value = text(cell, limit=30)
     number = re.fullmatch(r"(\d+)(\.0+)?", value)
@@ -69,9 +107,21 @@ def emails(cell: str) -> list[str]:
     return [address for address in _EMAIL.findall(cell[:1000].lower()) if len(address) <= 254]
 
 
+def yes_or_no(cell: str) -> bool | None:
+    word = name_key(cell.removesuffix(".0"))
+    return None if "?" in cell or word not in _YES | _NO else word in _YES
+
+
+def says_left(cell: str, column_key: str = "status") -> bool | None:
+    """None for a word that says neither that a student has left nor that they are here."""
+    if column_key.endswith("enrollstatus") and (code := cell.removesuffix(".0")) in ("0", "1", "2", "3"):
+        return code != "0"  # PowerSchool: active, inactive, transferred out and graduated.
+    if column_key.endswith(_YES_OR_NO_COLUMNS) and (here := yes_or_no(cell)) is not None:
+        return not here
+    word = "" if "?" in cell else name_key(cell)
+    return True if _LEFT.fullmatch(word) else False if _CURRENT.fullmatch(word) else None
+
+
 def has_left(cell: str, column_key: str = "status") -> bool:
-    """A word that is not known leaves the student where they are."""
-    if column_key.endswith("enrollstatus") and cell.removesuffix(".0") in ("1", "2", "3"):
-        return True  # PowerSchool: 0 is active; these are inactive, transferred out and graduated.
-    word = name_key(cell)
-    return bool(_LEFT.fullmatch(word)) or (word in _NO and column_key.endswith(_YES_OR_NO_COLUMNS))
+    """For a bundle, whose format fixes the words."""
+    return bool(says_left(cell, column_key))

@@ -1,0 +1,3 @@
+from screening.access.scope import visible_checklists as checklists
+
+__all__ = ["checklists"]
