@@ -6,6 +6,7 @@ import screening.api.tasks
 import screening.casework.tasks
 import screening.checklists.tasks
 import screening.health.tasks
+import screening.imports.rosters.tasks
 import screening.jobs.tasks
 import screening.mail.tasks
 import screening.privacy.tasks

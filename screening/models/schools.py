@@ -64,14 +64,41 @@ def today_at(school: str) -> Expression:
     return Case(*elsewhere, default=Value(usual)) if elsewhere else Value(usual)
 
 
+def not_over_q(school: str, *ends: str) -> Q:
+    """None of these end dates has come. The worker acts on one within a minute, but access must not wait."""
+    today = today_at(school)
+    return Q(*(Q(**{end: None}) | Q(**{f"{end}__gt": today}) for end in ends))
+
+
+class ClassQuerySet(models.QuerySet["SchoolClass"]):
+    def unclosed(self) -> Self:
+        """Running, or still to start."""
+        return self.filter(Q(is_active=True) | Q(starts_on__isnull=False))
+
+    def close(self, day: date) -> None:
+        closing = self.unclosed()
+        Enrolment.objects.filter(school_class__in=closing).end(day)
+        PlannedEnrolment.objects.filter(school_class__in=closing).delete()
+        PlannedTeaching.objects.filter(school_class__in=closing).delete()
+        Teaching.objects.filter(school_class__in=closing).update(ends_on=None)
+        closing.update(is_active=False, closed_on=day, starts_on=None, ends_on=None)
+
+
 class SchoolClass(models.Model):
-    """A class of one school year. An inactive class is history, and gives its teachers no access."""
+    """A class of one school year. An inactive one is history or is still to start, and gives no access."""
 
     school = models.ForeignKey(School, models.PROTECT, related_name="classes")
     name = models.CharField(max_length=200)
     roster_id = models.CharField(max_length=255, blank=True)
     is_active = models.BooleanField(default=True)
     closed_on = models.DateField(null=True, blank=True, editable=False)
+    # Days that a roster has set. Each is emptied when it comes, and `ends_on` is the first day without it.
+    starts_on = models.DateField(null=True, editable=False)
+    ends_on = models.DateField(null=True, editable=False)
+    # The IDs of its terms in the school's own system, with commas between them.
+    term_ids = models.TextField(default="", editable=False)
+
+    objects = ClassQuerySet.as_manager()
 
     class Meta:
         ordering = ["name", "pk"]
@@ -83,7 +110,18 @@ class SchoolClass(models.Model):
         return reverse("schools:class", args=[self.pk])
 
 
-class Teaching(models.Model):
+class RosterPlace(models.Model):
+    """What a roster says of someone's place in a class."""
+
+    # The first day without it. Emptied when that day comes.
+    ends_on = models.DateField("due to end on", null=True, editable=False)
+    roster_id = models.CharField("ID in the school's system", max_length=255, default="", editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Teaching(RosterPlace):
     """All who teach a class share its checklist."""
 
     class Kind(models.TextChoices):
@@ -106,6 +144,7 @@ class StudentQuerySet(models.QuerySet["Student"]):
         """They come off their class lists, and the retention period starts."""
         leaving = self.filter(is_active=True)
         Enrolment.objects.filter(student__in=leaving).end(day)
+        PlannedEnrolment.objects.filter(student__in=leaving).delete()
         leaving.update(is_active=False, left_on=day)
 
 
@@ -119,6 +158,8 @@ class Student(models.Model):
 
     school = models.ForeignKey(School, models.PROTECT, related_name="students")
     roster_id = models.CharField("student ID", max_length=255, blank=True)
+    # The number that the school goes by, where its system exports students under another ID.
+    student_number = models.CharField(max_length=255, default="", editable=False)
     given_name = models.CharField("first name", max_length=200)
     family_name = models.CharField("last name", max_length=200, blank=True)
     birth_date = models.DateField("date of birth", null=True, blank=True)
@@ -149,18 +190,22 @@ BY_FAMILY_NAME = (Lower("family_name"), Lower("given_name"), "pk")
 
 
 class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
-    def current(self) -> Self:
+    def unended(self) -> Self:
+        """Those in a class that is still to start, too."""
         return self.filter(ended_on=None)
+
+    def current(self) -> Self:
+        return self.unended().filter(school_class__starts_on=None)
 
     def attended(self) -> Self:
         """Current, with a student who has not left and a class that has not closed."""
-        return self.current().filter(student__is_active=True, school_class__is_active=True)
+        return self.unended().filter(student__is_active=True, school_class__is_active=True)
 
     def end(self, day: date) -> None:
-        self.current().update(ended_on=day)
+        self.unended().update(ended_on=day, ends_on=None)
 
 
-class Enrolment(models.Model):
+class Enrolment(RosterPlace):
     student = models.ForeignKey(Student, models.CASCADE, related_name="enrolments")
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="enrolments")
     # None when it is not known: the day of an import says nothing about when a child joined.
@@ -175,3 +220,30 @@ class Enrolment(models.Model):
                 fields=["school_class", "student"], condition=Q(ended_on=None), name="enrolled_once"
             )
         ]
+        indexes = [
+            models.Index(fields=["ends_on"], condition=Q(ends_on__isnull=False), name="enrolments_due")
+        ]
+
+
+class PlannedEnrolment(RosterPlace):
+    """Becomes an enrolment on its day. Until then nothing but the schedule knows of it."""
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="planned_enrolments")
+    school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="planned_enrolments")
+    starts_on = models.DateField(db_index=True)
+
+
+class PlannedTeaching(RosterPlace):
+    """Becomes a teaching on its day."""
+
+    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="planned_teachings")
+    school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="planned_teachings")
+    starts_on = models.DateField()
+
+
+class Term(models.Model):
+    """A term in the school's own system, which a file of changes may give by its ID alone."""
+
+    roster_id = models.CharField(max_length=255, unique=True)
+    starts_on = models.DateField(null=True)
+    ends_on = models.DateField(null=True)

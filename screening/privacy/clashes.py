@@ -28,12 +28,14 @@ def settle(by: User, kept: Student, other: Student) -> None:
 
 
 def _join_enrolments(kept: Student, other: Student) -> None:
-    for enrolment in kept.enrolments.current():
-        if twin := other.enrolments.current().filter(school_class=enrolment.school_class_id).first():
+    for enrolment in kept.enrolments.unended():
+        if twin := other.enrolments.unended().filter(school_class=enrolment.school_class_id).first():
             # An unknown start is one from before the roster was imported, so it is the earlier.
             known = enrolment.started_on and twin.started_on
             enrolment.started_on = known and min(filter(None, [enrolment.started_on, twin.started_on]))
-            enrolment.save(update_fields=["started_on"])
+            enrolment.ends_on = enrolment.ends_on and twin.ends_on and max(enrolment.ends_on, twin.ends_on)
+            enrolment.roster_id = enrolment.roster_id or twin.roster_id
+            enrolment.save()
             twin.delete()
 
 

@@ -11,6 +11,7 @@ from screening.models.accounts import User
 from screening.models.schools import Student
 from screening.privacy.refusals import remember_refusals
 from screening.refusal import Refused
+from screening.schools.locks import lock_roster
 
 
 @transaction.atomic
@@ -30,6 +31,7 @@ def erase(by: User, student: Student) -> None:
 
 def lock_unless_held(students: QuerySet[Student]) -> list[int]:
     """Stronger than `locked`: no new row may come to refer to them while their rows are being gathered."""
+    lock_roster()
     erasable = students.filter(on_hold=False).select_for_update(of=["self"])
     return list(erasable.order_by("pk").values_list("pk", flat=True))
 

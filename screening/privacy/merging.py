@@ -25,7 +25,7 @@ _NOTED = ["school_id", "name", "roster_id", "birth_date", "sex", "year_group", "
 def merged_entry(kept: Student, other: Student) -> Student:
     """The roster entry that a merge would leave. Nothing is saved."""
     merged = copy(kept)
-    for field in DETAILS:
+    for field in (*DETAILS, "student_number"):
         setattr(merged, field, getattr(kept, field) or getattr(other, field))
     # Where the child is now: a current record before a leaver's, and a later leaving before an earlier.
     latest = max(kept, other, key=lambda each: (each.is_active, str(each.left_on or "")))
@@ -57,8 +57,9 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
         merged.save()
     except IntegrityError:
         raise Refused("These records cannot be merged. Check that no third student has this ID.") from None
-    elsewhere = merged.enrolments.current().exclude(school_class__school=merged.school)
+    elsewhere = merged.enrolments.exclude(school_class__school=merged.school)
     elsewhere.end(merged.school.today())
+    merged.planned_enrolments.exclude(school_class__school=merged.school).delete()
     _restate_consent(by, merged)
     log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [kept_id])
     log.record(by, log.Action.CHANGED, log.Kind.MERGED, former=other_id, kept=kept_id)

@@ -24,6 +24,7 @@ from screening.privacy.tables import paths_to_student
 _TITLES = {
     "student": "Student",
     "enrolment": "Classes",
+    "plannedenrolment": "Classes still to be joined",
     "consentrecord": "Consent",
     "checklist": "Checklists",
     "case": "Cases",

@@ -70,6 +70,11 @@ def preview(by: User, period: int) -> Preview:
     )
 
 
+def soon_erased_if_left_before() -> date:
+    period = years()
+    return _years_on(School().today() + SOON, -period) if period else date.min
+
+
 def erase_expired() -> None:
     """In small transactions, so that teachers' saves are not kept waiting."""
     stop_at = time.monotonic() + _SECONDS_A_TURN

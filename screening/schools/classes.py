@@ -1,5 +1,7 @@
 """Changing schools and classes. The caller has checked that the user is an admin."""
 
+from datetime import date
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -59,7 +61,7 @@ def delete_school(by: User, school: School) -> None:
 @transaction.atomic
 def save_class(by: User, school_class: SchoolClass) -> SchoolClass:
     lock_roster()
-    if _name_is_taken(school_class, school_class.school.classes.filter(is_active=True)):
+    if _name_is_taken(school_class, SchoolClass.objects.unclosed().filter(school=school_class.school)):
         raise Refused("This school already has a class with this name.")
     school_class.save(update_fields=["name"] if school_class.pk else None)
     log.record(by, log.Action.CHANGED, log.Kind.CLASS, class_name=school_class.name)
@@ -67,14 +69,14 @@ def save_class(by: User, school_class: SchoolClass) -> SchoolClass:
 
 
 @transaction.atomic
-def close_classes(by: User, classes: QuerySet[SchoolClass]) -> None:
+def close_classes(by: User | None, classes: QuerySet[SchoolClass], day: date | None = None) -> None:
     """The students stay at the school with their history, and the teachers lose access to the class."""
     lock_roster()
-    closing = list(classes.filter(is_active=True))
+    closing = list(SchoolClass.objects.unclosed().filter(pk__in=classes))
     for school in School.objects.filter(pk__in={each.school_id for each in closing}):
-        here = school.classes.filter(pk__in=[each.pk for each in closing])
-        Enrolment.objects.filter(school_class__in=here).end(school.today())
-        here.update(is_active=False, closed_on=school.today())
+        SchoolClass.objects.filter(school=school, pk__in=[each.pk for each in closing]).close(
+            day or school.today()
+        )
     if closing:
         log.record(by, log.Action.CHANGED, log.Kind.CLASSES_CLOSED, classes=", ".join(map(str, closing)))
 

@@ -1,7 +1,7 @@
 """Knowing a child who is added again after an erasure or a merge, so that their parent's "no" holds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
@@ -29,7 +29,7 @@ def restore_refusals(students: Iterable[Student]) -> int:
 
     The "no" stays remembered: the student may be only a namesake, with the erased child still to come.
     """
-    found = _remembered_for([each for each in students if each.screening_consent is None])
+    found = remembered_for(each for each in students if each.screening_consent is None)
     if not found:
         return 0
     ConsentRecord.objects.bulk_create(
@@ -61,7 +61,7 @@ def identities_of(student: Student, disguise: Hasher) -> list[Identity]:
     return [Identity.of(student, disguise), *merged]
 
 
-def _remembered_for(students: Collection[Student]) -> dict[Student, RememberedRefusal]:
+def remembered_for(students: Iterable[Student]) -> dict[Student, RememberedRefusal]:
     """Where several fit, a "no" to screening comes before one to training, and then the latest."""
     merged = Student.objects.filter(pk__in=MergedRecord.objects.values("student"), training_consent=False)
     refusals = [
@@ -73,6 +73,8 @@ def _remembered_for(students: Collection[Student]) -> dict[Student, RememberedRe
     if of_erased := list(RememberedRefusal.objects.all()):
         refusals += of_erased
         disguises += hashers()
+    if not refusals:
+        return {}
     by_detail = defaultdict(list)
     for no in refusals:
         for detail in filter(None, (no.id_hash, no.name_hash)):

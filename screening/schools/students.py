@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 
 from screening.audit import log
 from screening.models.accounts import User
-from screening.models.schools import Enrolment, School, SchoolClass, Student
+from screening.models.schools import Enrolment, PlannedEnrolment, School, SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.ages import SCHOOL_AGES, age_on
 from screening.schools.listing import spared_leavers
@@ -55,6 +55,7 @@ def join_class(by: User, student: Student, school_class: SchoolClass, keep_other
     _enrol(student, school_class, today)
     if not keep_others:
         student.enrolments.exclude(school_class=school_class).end(today)
+        student.planned_enrolments.all().delete()
     _log_change(by, student)
 
 
@@ -62,6 +63,7 @@ def join_class(by: User, student: Student, school_class: SchoolClass, keep_other
 def leave_class(by: User, student: Student, school_class: SchoolClass) -> None:
     _lock(student)
     student.enrolments.filter(school_class=school_class).end(student.school.today())
+    student.planned_enrolments.filter(school_class=school_class).delete()
     _log_change(by, student)
 
 
@@ -74,6 +76,7 @@ def transfer(by: User, student: Student, school: School) -> None:
         _save(by, student, ["school"])
         restore_refusals([student])
         student.enrolments.end(student.school.today())
+        student.planned_enrolments.all().delete()
 
 
 @transaction.atomic
@@ -131,9 +134,11 @@ def _save(by: User, student: Student, fields: list[str] | None = None) -> None:
 def _enrol(student: Student, school_class: SchoolClass, started_on: date | None) -> None:
     if not SchoolClass.objects.filter(pk=school_class.pk, school=student.school_id, is_active=True).exists():
         raise Refused("Choose a current class of the student's own school.")
-    Enrolment.objects.current().get_or_create(
-        student=student, school_class=school_class, defaults={"started_on": started_on}
-    )
+    # An admin's word replaces the days that a roster gave.
+    place = {"student": student, "school_class": school_class}
+    PlannedEnrolment.objects.filter(**place).delete()
+    if not Enrolment.objects.unended().filter(**place).update(ends_on=None):
+        Enrolment.objects.create(**place, started_on=started_on)
 
 
 def _log_change(by: User, student: Student) -> None:

@@ -14,7 +14,7 @@ from screening.mail import outbox
 from screening.models.accounts import User
 from screening.models.log_kinds import Kind
 from screening.models.mail import QueuedMail
-from screening.models.schools import School
+from screening.models.schools import School, SchoolClass
 from screening.refusal import Refused
 
 _EMAIL_TAKEN = "Another member of staff, or one who has left, has that email address."
@@ -55,7 +55,8 @@ def mark_as_left(by: User, person: User) -> None:
     """Their work stays, under their name. Every way in goes, so that none returns if they do."""
     person = _lock_with_admins(person, stays_admin=False)
     _set_roles(by, person, is_admin=False, schools=[])
-    person.teachings.filter(school_class__is_active=True).delete()
+    person.teachings.filter(school_class__in=SchoolClass.objects.unclosed()).delete()
+    person.planned_teachings.all().delete()
     revoke_for_leaver(person)
     _forget_address(person)
     Authenticator.objects.filter(user=person).delete()

@@ -22,16 +22,27 @@ def assign(by: User, person: User, classes: Iterable[SchoolClass], kind: str) ->
     for school_class in classes:
         if not SchoolClass.objects.filter(pk=school_class.pk, is_active=True).exists():
             raise Refused("This class is closed.")
-        _, is_new = person.teachings.update_or_create(school_class=school_class, defaults={"kind": kind})
+        # An admin's word replaces the days that a roster gave.
+        person.planned_teachings.filter(school_class=school_class).delete()
+        details = {"kind": kind, "ends_on": None}
+        _, is_new = person.teachings.update_or_create(school_class=school_class, defaults=details)
         if is_new and person == by:
-            deed = f"made PERSON a teacher of {school_class.name}, {school_class.school.name}"
-            notices.tell(notices.counsellors_at([school_class.school]), by, person, deed)
+            tell_of_own_classes(by, [school_class])
         log_changes(by, [(person.pk, person.email, given(kind, school_class.name, school_class.school.name))])
+
+
+def tell_of_own_classes(admin: User, classes: Iterable[SchoolClass]) -> None:
+    """Counsellors hear of it when an admin gives themselves a way to children's checklists."""
+    for school_class in classes:
+        deed = f"made PERSON a teacher of {school_class.name}, {school_class.school.name}"
+        notices.tell(notices.counsellors_at([school_class.school]), admin, admin, deed)
 
 
 @transaction.atomic
 def unassign(by: User, person: User, school_class: SchoolClass) -> None:
-    if person.teachings.filter(school_class=school_class).delete()[0]:
+    lock_roster()
+    planned = person.planned_teachings.filter(school_class=school_class).delete()[0]
+    if person.teachings.filter(school_class=school_class).delete()[0] or planned:
         log_changes(by, [(person.pk, person.email, taken_away(school_class.name, school_class.school.name))])
 
 

@@ -175,7 +175,7 @@ class StudentViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixi
         by_id = {student.pk: student for student in records}
         for student in records:
             student.classes, student.may_screen = [], bool(student.may_screen)
-        current = Enrolment.objects.filter(student__in=list(by_id), ended_on=None).order_by("pk")
+        current = Enrolment.objects.current().filter(student__in=list(by_id)).order_by("pk")
         taught = set(scope.classes_taught(self.user).values_list("pk", flat=True))
         for student_id, class_id in current.values_list("student", "school_class"):
             student = by_id[student_id]

@@ -1,155 +1,155 @@
-"""Writing a plan. The caller holds the transaction."""
+"""Writing a plan. The caller holds the roster's lock, and has seen that the plan's basis is unchanged.
+
+On SQLite teachers' saves wait for all of this, so rows are written in bulk. On PostgreSQL they wait only
+for their own student's row, so those are changed last.
+"""
 
 import datetime as dt
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from django.contrib.auth.hashers import make_password
+from django.db import connection
 
-from screening.accounts.changes import log_changes
-from screening.audit import kinds, log
-from screening.imports.rosters.planning.plan import ClassChange, Plan, StudentChange
+from screening.audit import log
+from screening.consent.recording import MOST_STUDENTS, record_consent
+from screening.imports.rosters.applying_classes import ClassIds, save_classes, save_schools
+from screening.imports.rosters.planning.plan import Kind, Plan, StudentChange
 from screening.imports.rosters.progress import Step, Work, batches
-from screening.imports.rosters.stored import STUDENT_DETAILS
+from screening.imports.rosters.reading.roster import Stay
+from screening.imports.rosters.stored import STUDENT_DETAILS, school_ids
 from screening.models.accounts import User
-from screening.models.rosters import RosterTeacher
-from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
-from screening.privacy.refusals import restore_refusals
-from screening.schools.locks import locked
+from screening.models.bulk import insert_numbered, insert_rows, update_rows
+from screening.models.schools import Enrolment, PlannedEnrolment, Student
+from screening.schools.listing import spared_leavers
 from screening.schools.names import place_key
-from screening.staff.teaching import given, taken_away
+from screening.schools.returning import remembered_for, restore_refusals
+from screening.schools.students import free_roster_id
 
 # The date now at the school of that name.
 TodayAt = Callable[[str], dt.date]
+# Changes by the student's key.
+Saved = dict[int, StudentChange]
+_BLANK = dict.fromkeys(STUDENT_DETAILS, "") | {"birth_date": None, "is_active": True}
+
+
+def find_refusals(plan: Plan) -> None:
+    """Hashing every new student's details is slow, so it is done before the lock is taken."""
+    schools = school_ids()
+    new = (
+        Student(pk=position, school_id=schools.get(place_key(change.school), 0), **change.values)
+        for position, change in enumerate(plan.students)
+        if change.known is None
+    )
+    plan.refused_before = {student.pk for student in remembered_for(new)}
 
 
 def apply_plan(plan: Plan, by: User | None, today_at: TodayAt) -> Work[None]:
+    today_at = cache(today_at)
     yield Step("Saving classes and teachers")
-    schools = _save_schools(plan)
-    staff = _save_staff(plan, by)
-    new_classes = _save_classes(plan.classes, schools, today_at)
-    _save_teachings(plan.classes, new_classes, staff, by)
-    for step, changes in batches(plan.students, "Saving students"):
-        yield step
-        saved, added = _save_students(changes, schools, today_at)
-        plan.refusals_restored += restore_refusals(added)
-        _save_enrolments(saved, new_classes, today_at)
-        log.record(by, log.Action.CHANGED, kinds.ROSTER_ENTRY, saved)
+    schools = save_schools(plan)
+    class_ids = save_classes(plan, schools, by, today_at)
+    yield Step("Saving students")
+    _free_ids(plan.students, schools)
+    stored = {change.known.pk: change for change in plan.students if change.known}
+    added = _add_students(plan, schools)
+    relinked = {change.known.pk: change for change in plan.relinked_students if change.known}
+    yield Step("Saving their classes")
+    _save_enrolments(stored | added | relinked, class_ids, today_at)
+    log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [*stored, *added])
     if plan.changes_anything:
-        log.record(by, log.Action.CHANGED, "roster import")
+        log.record(by, log.Action.CHANGED, log.Kind.ROSTER_IMPORT)
+    _record_consent(added, plan.consent_to_training, by)
+    if connection.vendor == "postgresql":
+        # Otherwise every new row's links are checked at the commit, with the students' rows held.
+        connection.check_constraints()
+    _update_students(stored, schools, today_at)
+    _record_consent(stored, plan.consent_to_training, by)
 
 
-def _save_schools(plan: Plan) -> dict[str, int]:
-    School.objects.bulk_create(School(name=name) for name in plan.new_schools)
-    schools = {place_key(name): pk for pk, name in School.objects.order_by("-pk").values_list("pk", "name")}
-    for name, roster_id in plan.roster.school_ids.items():
-        School.objects.filter(pk=schools.get(place_key(name), 0)).update(roster_id=roster_id)
-    return schools
+def _free_ids(changes: list[StudentChange], schools: dict[str, int]) -> None:
+    """Those that pass to another student, from one who takes a new ID or whom retention has spared."""
+    moving = [each for each in changes if "roster_id" in each.values or each.changes_school]
+    wanted = {(schools[place_key(each.school)], _value(each, "roster_id")) for each in moving}
+    for school_id, roster_id in spared_leavers().exclude(roster_id="").values_list("school", "roster_id"):
+        if (school_id, roster_id) in wanted:
+            free_roster_id(Student(school_id=school_id, roster_id=roster_id))
+    holders = (each.known for each in moving if each.known and each.known.roster_id)
+    freed = [("", each.pk) for each in holders if (schools[place_key(each.school)], each.roster_id) in wanted]
+    update_rows(Student, ["roster_id"], freed)
 
 
-def _save_staff(plan: Plan, by: User | None) -> dict[str, int]:
-    """New staff have no password until they are invited, and no role but what teaching a class gives."""
-    teachers = plan.roster.teachers
-    User.objects.bulk_create(
-        User(email=email, name=teachers[email].name or email.split("@")[0], password=make_password(None))
-        for email in plan.new_staff
+def _value(change: StudentChange, name: str) -> object:
+    return change.values[name] if name in change.values else getattr(change.known, name, _BLANK[name])
+
+
+def _add_students(plan: Plan, schools: dict[str, int]) -> Saved:
+    new = {position: change for position, change in enumerate(plan.students) if change.known is None}
+    if not new:
+        return {}
+    rows = ((schools[place_key(each.school)], *(_BLANK | each.values).values()) for each in new.values())
+    keys = dict(zip(new, insert_numbered(Student, ["school_id", *_BLANK], rows), strict=True))
+    for _, some in batches([keys[position] for position in plan.refused_before], ""):
+        plan.refusals_restored += restore_refusals(Student.objects.filter(pk__in=some))
+    return {keys[position]: change for position, change in new.items()}
+
+
+def _save_enrolments(saved: Saved, class_ids: ClassIds, today_at: TodayAt) -> None:
+    ended: list[tuple[object, ...]] = []
+    restated: list[tuple[object, ...]] = []
+    joined: list[tuple[object, ...]] = []
+    undated = Stay()
+    for pk, change in saved.items():
+        joined += [(pk, class_ids[each], *change.stays.get(each, undated)) for each in change.joins]
+        if change.known:
+            held, day = change.known.held, change.values.get("left_on") or today_at(change.known.school)
+            ended += [(day, None, held[each].pk) for each in change.leaves]
+            restated += [
+                (*stay[1:], held[each.known].pk) for each, stay in change.stays.items() if each.known in held
+            ]
+    update_rows(Enrolment, ["ended_on", "ends_on"], ended)
+    update_rows(Enrolment, ["ends_on", "roster_id"], restated)
+    insert_rows(Enrolment, ["student_id", "school_class_id", "started_on", "ends_on", "roster_id"], joined)
+
+    replanned = {pk: change for pk, change in saved.items() if change.planned is not None}
+    for _, some in batches(
+        [pk for pk, change in replanned.items() if change.known and change.known.planned], ""
+    ):
+        PlannedEnrolment.objects.filter(student__in=some).delete()
+    planned = (
+        (pk, class_ids[each], *stay)
+        for pk, change in replanned.items()
+        for each, stay in change.planned or ()
     )
-    staff = {email.lower(): pk for pk, email in User.objects.values_list("pk", "email")}
-    log_changes(by, ((staff[email], email, "added") for email in plan.new_staff))
-    links = [
-        RosterTeacher(user_id=staff[email], roster_id=teacher.roster_id)
-        for email, teacher in teachers.items()
-        if teacher.roster_id and email in staff
-    ]
-    RosterTeacher.objects.bulk_create(
-        links, update_conflicts=True, unique_fields=["user"], update_fields=["roster_id"]
-    )
-    return staff
+    insert_rows(PlannedEnrolment, ["student_id", "school_class_id", *Stay._fields], planned)
 
 
-def _save_classes(
-    changes: list[ClassChange], schools: dict[str, int], today_at: TodayAt
-) -> dict[ClassChange, int]:
-    new = {}
-    for change in changes:
-        details = {"name": change.name, "roster_id": change.roster_id, "is_active": not change.closed}
-        closed_on = today_at(change.school) if change.closed else None
-        if change.known is None:
-            new[change] = SchoolClass(school_id=schools[place_key(change.school)], **details)
-        elif change.closed or change.is_renamed or change.roster_id != change.known.roster_id:
-            SchoolClass.objects.filter(pk=change.known.pk).update(closed_on=closed_on, **details)
-            if change.closed:
-                Enrolment.objects.filter(school_class=change.known.pk).end(closed_on)
-    SchoolClass.objects.bulk_create(new.values())
-    return {change: school_class.pk for change, school_class in new.items()}
+def _update_students(stored: Saved, schools: dict[str, int], today_at: TodayAt) -> None:
+    # Those with consent to record are among them, so that all rows are locked in one go.
+    altered = {
+        pk: change
+        for pk, change in stored.items()
+        if change.values or change.changes_school or change.consent is not None
+    }
+    named = {name for change in altered.values() for name in change.values}
+    if any(change.changes_school for change in altered.values()):
+        named.add("roster_id")
+    details = [name for name in STUDENT_DETAILS if name in named]
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for pk, change in altered.items():
+            left_on: object = None
+            if change.kind is Kind.GONE:
+                left_on = change.values.get("left_on") or today_at(change.school)
+            elif change.known and not _value(change, "is_active"):
+                left_on = change.known.left_on
+            yield schools[place_key(change.school)], left_on, *[_value(change, name) for name in details], pk
+
+    update_rows(Student, ["school_id", "left_on", *details], list(rows()))
 
 
-def _class_id(change: ClassChange, new_classes: dict[ClassChange, int]) -> int:
-    return change.known.pk if change.known else new_classes[change]
-
-
-def _save_teachings(
-    changes: list[ClassChange], new_classes: dict[ClassChange, int], staff: dict[str, int], by: User | None
-) -> None:
-    teachings, logged = [], []
-    for change in changes:
-        class_id = _class_id(change, new_classes)
-        if leaving := [staff[email] for email in change.teachers_leaving]:
-            Teaching.objects.filter(school_class=class_id, teacher__in=leaving).delete()
-            logged += [(email, taken_away(change.name, change.school)) for email in change.teachers_leaving]
-        staying = len(change.known.teachers) - len(leaving) if change.known else 0
-        for position, email in enumerate(change.teachers_joining, staying):
-            kind = Teaching.Kind.CO_TEACHER if position else Teaching.Kind.CLASS_TEACHER
-            teachings.append(
-                Teaching(school_class_id=class_id, teacher_id=staff[email], kind=kind, from_roster=True)
-            )
-            logged.append((email, given(kind, change.name, change.school)))
-    Teaching.objects.bulk_create(teachings)
-    log_changes(by, ((staff[email], email, what) for email, what in logged))
-
-
-def _save_students(
-    changes: Sequence[StudentChange], schools: dict[str, int], today_at: TodayAt
-) -> tuple[dict[int, StudentChange], list[Student]]:
-    """The changes that were saved, by student, and the students who are new."""
-    # Locked, so that the write below cannot bring back someone who was erased since the plan was made.
-    stored = Student.objects.filter(pk__in=[change.known.pk for change in changes if change.known])
-    present = set(locked(stored).values_list("pk", flat=True))
-    new, altered, saved, leaving = [], [], {}, defaultdict(list)
-    for change in changes:
-        school_id = schools[place_key(change.school)]
-        if change.known is None:
-            new.append((Student(school_id=school_id, **change.values), change))
-        elif change.known.pk in present:
-            saved[change.known.pk] = change
-            if change.values or change.changes_school:
-                details = {name: getattr(change.known, name) for name in STUDENT_DETAILS} | change.values
-                if not details.pop("is_active"):
-                    leaving[today_at(change.school)].append(change.known.pk)
-                altered.append(Student(pk=change.known.pk, school_id=school_id, **details))
-    # An upsert, because bulk_update builds a CASE for each field and row.
-    fields = ["school", "left_on", *STUDENT_DETAILS]
-    Student.objects.bulk_create(altered, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    for day, pks in leaving.items():
-        Student.objects.filter(pk__in=pks).leave(day)
-    added = Student.objects.bulk_create(student for student, _ in new)
-    return saved | {student.pk: change for student, change in new}, added
-
-
-def _save_enrolments(
-    saved: dict[int, StudentChange], new_classes: dict[ClassChange, int], today_at: TodayAt
-) -> None:
-    ending = {(pk, each.pk): today_at(each.school) for pk, change in saved.items() for each in change.leaves}
-    current = Enrolment.objects.current().filter(student__in={pk for pk, _ in ending})
-    ended = defaultdict(list)
-    for pk, student, school_class in current.values_list("pk", "student", "school_class"):
-        if day := ending.get((student, school_class)):
-            ended[day].append(pk)
-    for day, pks in ended.items():
-        for _, some in batches(pks, ""):
-            Enrolment.objects.filter(pk__in=some).end(day)
-    Enrolment.objects.bulk_create(
-        Enrolment(student_id=pk, school_class_id=_class_id(each, new_classes))
-        for pk, change in saved.items()
-        for each in change.joins
-    )
+def _record_consent(saved: Saved, to_training: bool, by: User | None) -> None:
+    for answer in (False, True):
+        students = [pk for pk, change in saved.items() if change.consent is answer]
+        for start in range(0, len(students), MOST_STUDENTS):
+            some = students[start : start + MOST_STUDENTS]
+            record_consent(by, some, answer, answer and to_training, changed_minds=())

@@ -1,19 +1,21 @@
 """Previewing and applying a roster: what the page, its job and the command all call."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
 
 from screening.audit import kinds, log
-from screening.imports.rosters import jobs, stored, wording
-from screening.imports.rosters.applying import apply_plan
+from screening.imports.rosters import jobs, schedule, stored, wording
+from screening.imports.rosters.applying import apply_plan, find_refusals
 from screening.imports.rosters.planning.known import KnownStudent
 from screening.imports.rosters.planning.matching import Question, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.planning.planner import make_plan
 from screening.imports.rosters.progress import Step, Work, finish
+from screening.imports.rosters.reading import limits
 from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundles import read_bundle
 from screening.imports.rosters.reading.class_list import read_class_list
@@ -27,6 +29,17 @@ from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from screening.schools.names import place_key
 from spreadsheets import Account, Spreadsheet
+
+MOST_TRIES = 5
+Within = Callable[[Plan], AbstractContextManager[object]]
+
+
+class _Outdated(Exception):
+    pass
+
+
+def _atomic(plan: Plan) -> AbstractContextManager[object]:
+    return transaction.atomic()
 
 
 @dataclass(frozen=True)
@@ -43,36 +56,64 @@ class RosterImport:
 
     def preview(self) -> Work[Plan]:
         yield Step("Checking the rows")
-        return (yield from self._plan(self.read()))
+        return (yield from self.plan(self.read()))
 
     def apply(self, by: User | None, agrees: Callable[[Plan], bool]) -> Work[Plan]:
-        yield Step("Checking the rows")
-        return (yield from self.save(self.read(), by, agrees))
+        plan = yield from self.preview()
+        return (yield from self.save(plan, by, agrees))
 
     def read(self) -> Roster:
         if isinstance(self.source, Bundle):
             roster = read_bundle(self.source, self.options, stored.load_links())
+        elif len(self.source.rows) > limits.MOST_LIST_ROWS:
+            raise limits.too_large(limits.MOST_LIST_ROWS, "rows")
         else:
             roster = read_class_list(self.source, self.options, stored.load_links())
+        if (
+            len({(each.school, each.roster_id or each.name) for each in roster.entries})
+            > limits.MOST_STUDENTS
+        ):
+            raise limits.too_large(limits.MOST_STUDENTS, "students")
         roster.account = self.source.account
         # A file of changes lists only some of a school, whatever the user believes.
         if self.options.coverage is Coverage.NOTHING or (self.options.coverage and roster.lists_students):
             roster.coverage = self.options.coverage
         return roster
 
-    def save(self, roster: Roster, by: User | None, agrees: Callable[[Plan], bool]) -> Work[Plan]:
-        """Plans afresh under the lock, and applies all of that plan if no question is open and `agrees`."""
-        with transaction.atomic():
-            lock_roster()
-            plan = yield from self._plan(roster)
-            if plan.is_settled and agrees(plan):
-                yield from apply_plan(plan, by, self.options.today_at)
-                plan.applied = True
+    def plan(self, roster: Roster) -> Work[Plan]:
+        yield Step("Looking up the students already here", share=0.35)
+        schedule.make_due_changes()
+        basis = stored.basis()
+        known = stored.load_known(roster)
+        known.today_at = self.options.today_at
+        yield Step("Comparing the file with them", share=0.45)
+        plan = make_plan(roster, known, self.replies)
+        plan.basis = basis
         return plan
 
-    def _plan(self, roster: Roster) -> Work[Plan]:
-        yield Step("Comparing with the students already here")
-        return make_plan(roster, stored.load_known(roster), self.replies)
+    def save(
+        self, plan: Plan, by: User | None, agrees: Callable[[Plan], bool], within: Within = _atomic
+    ) -> Work[Plan]:
+        """Applies all of a plan, if no question is open and `agrees`. Call it outside any transaction.
+
+        Planning holds no lock. So if the roster has changed since, the plan is made afresh and `agrees` is
+        asked again. `within` opens the transaction, where a job can end along with it.
+        """
+        for tries_left in reversed(range(MOST_TRIES)):
+            if not (plan.is_settled and agrees(plan)):
+                return plan
+            find_refusals(plan)
+            with suppress(_Outdated), within(plan):
+                lock_roster()
+                if stored.basis() != plan.basis:
+                    raise _Outdated
+                yield from apply_plan(plan, by, self.options.today_at)
+                plan.applied = True
+                return plan
+            if tries_left:
+                plan = yield from self.plan(plan.roster)
+        plan.notes.append("Someone else kept changing the roster meanwhile. Try again.")
+        return plan
 
 
 def log_preview(by: User | None, plan: Plan, lines: int | None, questions: Iterable[Question]) -> None:
@@ -98,16 +139,21 @@ def perform(job: RosterJob, claim: Claim) -> None:
     with jobs.reading(job, claim) as previewed:
         choices = dict(previewed.choices)
         source = open_source(previewed.files, previewed.has_header, Account(choices.pop("answers", {})))
-        claim.progress(0.3, "Checking the rows")
+        claim.progress(0.2, "Checking the rows")
         importing = RosterImport.as_of_today(source, **choices)
-        roster = importing.read()
-    with claim.finishing() as fields:
-        plan = finish(importing.save(roster, job.by, lambda plan: plan.fingerprint == previewed.fingerprint))
-        if not plan.applied:
-            raise Refused(jobs.CHANGED)
-        fields["result"] = {
-            "counts": plan.counts,
-            "new_staff": len(plan.new_staff),
-            "warnings": wording.warnings(plan),
-            **jobs.rows_left_out(plan.problems),
-        }
+        plan = finish(importing.plan(importing.read()), lambda step: claim.progress(step.share, step.doing))
+
+    @contextmanager
+    def finishing(plan: Plan) -> Iterator[None]:
+        with claim.finishing() as fields:
+            yield
+            fields["result"] = {
+                "counts": plan.counts,
+                "new_staff": len(plan.new_staff),
+                "warnings": wording.warnings(plan),
+                **jobs.rows_left_out(plan.problems),
+            }
+
+    saving = importing.save(plan, job.by, lambda plan: plan.fingerprint == previewed.fingerprint, finishing)
+    if not finish(saving).applied:
+        raise Refused(jobs.CHANGED)

@@ -11,6 +11,8 @@ class Step(NamedTuple):
     doing: str
     done: int = 0
     total: int = 0
+    # How much of a job is behind it, from 0 to 1.
+    share: float = 0
 
     def __str__(self) -> str:
         return f"{self.doing}: {self.done:,} of {self.total:,}" if self.total else f"{self.doing}…"
@@ -25,6 +27,9 @@ def finish(work: Work[T], on_step: Callable[[Step], None] = lambda step: None) -
             on_step(next(work))
     except StopIteration as finished:
         return finished.value
+    finally:
+        # If `on_step` fails, a transaction that the work has open must end here and now.
+        work.close()
 
 
 def batches(items: Sequence[T], doing: str) -> Iterator[tuple[Step, Sequence[T]]]:

@@ -1,5 +1,7 @@
 """Who teaches a class after a new year's roster, and on which day its changes fall."""
 
+from datetime import timedelta
+
 import pytest
 
 from screening.imports.rosters.importing import RosterImport
@@ -103,13 +105,13 @@ def apply_today(files):
 
 
 def test_a_student_leaves_by_their_own_schools_day(world, days):
-    oak, elm = days
+    _, elm = days
     elm_class = SchoolClass.objects.create(school=world.other_school, name="1A")
-    staying, leaving = (world.add_student(name, school_class=elm_class) for name in ("Ana", "Bo"))
-    rows = [(world.student, elm), (staying, elm), (leaving, "2020-01-01")]
+    staying, leaving = (world.add_student(name, "Lee", elm_class) for name in ("Ana", "Bo"))
+    rows = [(world.student, elm), (staying, elm), (leaving, elm - timedelta(30))]
     lines = (f"{each.roster_id},{each.name},{each.school.name},{day}\n" for each, day in rows)
     apply_today({"list.csv": "ID,Name,School,Leaving date\n" + "".join(lines)})
-    for student, day in ((world.student, oak), (staying, None), (leaving, elm)):
+    for student, day in ((world.student, elm), (staying, None), (leaving, elm - timedelta(30))):
         assert (
             Student.objects.get(pk=student.pk).left_on
             == Enrolment.objects.get(student=student).ended_on
@@ -125,7 +127,7 @@ def test_a_bundles_enrolment_ends_by_its_own_schools_day(world, days):
             "1,o,student,Ana,Lee\n2,e,student,Bo,Ray\n",
             "classes.csv": "sourcedId,title,schoolSourcedId\nx,Art,o\ny,Art,e\n",
             "enrollments.csv": "sourcedId,classSourcedId,schoolSourcedId,userSourcedId,role,endDate\n"
-            f"a,x,o,1,student,{days[1]}\nb,y,e,2,student,{days[1]}\n",
+            f"a,x,o,1,student,{days[0]}\nb,y,e,2,student,{days[0]}\n",
         }
     )
     in_art = Enrolment.objects.filter(school_class__name="Art")

@@ -1,7 +1,19 @@
 """What is stored already, as far as an import needs to know it."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from screening.imports.rosters.reading.roster import Stay
+
+
+class Held(NamedTuple):
+    """A stored enrolment or teaching."""
+
+    pk: int
+    ends_on: dt.date | None
+    roster_id: str
 
 
 @dataclass(slots=True, eq=False)
@@ -12,6 +24,9 @@ class KnownClass:
     roster_id: str = ""
     # By email address: whether it was a file that gave them the class.
     teachers: dict[str, bool] = field(default_factory=dict)
+    term: Stay = field(default_factory=Stay)
+    held: dict[str, Held] = field(default_factory=dict, repr=False)
+    planned: list[tuple[str, Stay]] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +40,12 @@ class KnownStudent:
     sex: str
     year_group: str
     is_active: bool
+    student_number: str = ""
+    screening_consent: bool | None = None
+    left_on: dt.date | None = None
     classes: list[KnownClass] = field(default_factory=list)
+    held: dict[KnownClass, Held] = field(default_factory=dict)
+    planned: tuple[tuple[KnownClass, Stay], ...] = ()
 
     @property
     def name(self) -> str:
@@ -40,3 +60,7 @@ class Known:
     # By email address: whether they still work here.
     staff: dict[str, bool] = field(default_factory=dict)
     staff_names: dict[str, str] = field(default_factory=dict)
+    # Retention has reached, or is about to reach, anyone who left before this day.
+    erased_if_left_before: dt.date = dt.date.min
+    # The date now at the school of that name.
+    today_at: Callable[[str], dt.date] = lambda school: dt.date.max

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from screening.imports.rosters.planning.known import KnownClass, KnownStudent
 from screening.imports.rosters.planning.matching import Question
 from screening.imports.rosters.reading.cells import Problem
-from screening.imports.rosters.reading.roster import Roster
+from screening.imports.rosters.reading.roster import Roster, Stay
 from screening.schools.names import place_key
 
 # A removal has to be confirmed from this many students, from this share of those covered, or for all.
@@ -34,6 +34,15 @@ class ClassChange:
     closed: bool = False
     teachers_joining: list[str] = field(default_factory=list)
     teachers_leaving: list[str] = field(default_factory=list)
+    term: Stay = field(default_factory=Stay)
+    # By email address: the days of teachers who join, and of those who stay with other days than before.
+    stays: dict[str, Stay] = field(default_factory=dict)
+    # All who are to teach it from a later day. None when that does not change.
+    planned: list[tuple[str, Stay]] | None = None
+
+    @classmethod
+    def keeping(cls, known: KnownClass) -> "ClassChange":
+        return cls(known.school, known.name, known, known.roster_id, term=known.term)
 
     @property
     def is_renamed(self) -> bool:
@@ -41,9 +50,13 @@ class ClassChange:
 
     @property
     def changes_anything(self) -> bool:
-        relinked = self.known is None or self.roster_id != self.known.roster_id
-        return bool(
-            relinked or self.is_renamed or self.closed or self.teachers_joining or self.teachers_leaving
+        known = self.known
+        if known is None or self.closed or self.teachers_joining or self.teachers_leaving:
+            return True
+        return (
+            (self.name, self.roster_id, self.term[:2]) != (known.name, known.roster_id, known.term[:2])
+            or self.planned is not None
+            or any(stay.ends_on != known.held[email].ends_on for email, stay in self.stays.items())
         )
 
 
@@ -56,6 +69,20 @@ class StudentChange:
     values: dict[str, object] = field(default_factory=dict)
     joins: list[ClassChange] = field(default_factory=list)
     leaves: list[KnownClass] = field(default_factory=list)
+    # As for a class's teachers.
+    stays: dict[ClassChange, Stay] = field(default_factory=dict)
+    planned: list[tuple[ClassChange, Stay]] | None = None
+    # A parent's answer about screening, to be recorded.
+    consent: bool | None = None
+
+    @property
+    def changes_anything(self) -> bool:
+        if not self.known or self.kind is not Kind.CHANGED or self.values:
+            return True
+        held = self.known.held
+        return (self.planned, self.consent) != (None, None) or any(
+            each.known and stay.ends_on != held[each.known].ends_on for each, stay in self.stays.items()
+        )
 
     @property
     def changes_school(self) -> bool:
@@ -78,6 +105,7 @@ class Plan:
     """For a preview: `roster.account` has the questions about the file, and `questions` the doubtful matches.
 
     Nothing is applied unless `is_settled`. `resulting_classes` is in order of school and name.
+    `remarks.py` words a change's days, student number and consent, for the end of its line.
     """
 
     roster: Roster
@@ -86,6 +114,9 @@ class Plan:
     new_staff: list[str] = field(default_factory=list)
     classes: list[ClassChange] = field(default_factory=list)
     students: list[StudentChange] = field(default_factory=list)
+    # Changes only to the IDs of enrolments and terms, which are saved and not shown.
+    relinked_classes: list[ClassChange] = field(default_factory=list)
+    relinked_students: list[StudentChange] = field(default_factory=list)
     unchanged: int = 0
     # How many current students the file answers for, and how many of them it removes.
     covered: int = 0
@@ -94,6 +125,12 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     teacher_notes: list[str] = field(default_factory=list)
+    # Whether a yes in the file covers the use of answers in training.
+    consent_to_training: bool = False
+    # The positions in `students` of new ones whose parent's "no" is remembered.
+    refused_before: set[int] = field(default_factory=set)
+    # Stands for all that was stored when the plan was made.
+    basis: int = 0
     applied: bool = False
     # Once applied: how many new students were erased before, and have their parent's "no" back.
     refusals_restored: int = 0
@@ -140,6 +177,9 @@ class Plan:
         digest = hashlib.sha256(repr(whole).encode())
         for change in self.students:
             classes = [each.name for each in change.joins], [each.pk for each in change.leaves]
-            who = change.known and change.known.pk
-            digest.update(repr((change.kind, who, change.school, change.values, classes)).encode())
+            who = change.known and change.known.pk, change.school, change.consent
+            digest.update(repr((change.kind.value, who, change.values, classes)).encode())
+            if change.stays or change.planned is not None:
+                days = (*change.stays.items(), *(change.planned or ()))
+                digest.update(repr([(each.name, *stay) for each, stay in days]).encode())
         return digest.hexdigest()

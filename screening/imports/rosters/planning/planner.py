@@ -1,18 +1,25 @@
 """Who is added, changed, moved or gone."""
 
+import datetime as dt
 from collections.abc import Iterable
 
 from screening.imports.rosters.planning.classes import ClassPlanner
+from screening.imports.rosters.planning.consent import ConsentPlanner
+from screening.imports.rosters.planning.enrolments import plan_days
 from screening.imports.rosters.planning.known import Known, KnownClass, KnownStudent
+from screening.imports.rosters.planning.leaving import review_leaving_dates
 from screening.imports.rosters.planning.likeness import plain_name
 from screening.imports.rosters.planning.matching import Matcher, Replies, Subject
+from screening.imports.rosters.planning.numbers import under_stored_ids
 from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, StudentChange
+from screening.imports.rosters.planning.remarks import schedule_notes
 from screening.imports.rosters.planning.result import resulting_classes
+from screening.imports.rosters.planning.stays import is_ended
 from screening.imports.rosters.planning.teachers import review_teachers
 from screening.imports.rosters.reading.roster import Coverage, Entry, Roster, count_of
 from screening.schools.names import place_key
 
-_DETAILS = ("roster_id", "given_name", "family_name", "birth_date", "sex", "year_group")
+_DETAILS = ("roster_id", "student_number", "given_name", "family_name", "birth_date", "sex", "year_group")
 
 
 def make_plan(roster: Roster, known: Known, replies: Replies) -> Plan:
@@ -21,8 +28,8 @@ def make_plan(roster: Roster, known: Known, replies: Replies) -> Plan:
 
 class _Planner:
     def __init__(self, roster: Roster, known: Known, replies: Replies) -> None:
-        matcher = Matcher(roster, known.students, replies)
-        self.roster = roster
+        matcher = Matcher(under_stored_ids(roster, known.students), known.students, replies)
+        self.roster, self.today_at = roster, known.today_at
         self.plan = plan = Plan(
             roster,
             questions=matcher.questions,
@@ -32,9 +39,12 @@ class _Planner:
         self.schools = {place_key(entry.school) for entry in roster.entries if not entry.invalid}
         self.absence_counts = roster.coverage is not Coverage.NOTHING and not roster.has_unidentified_rows
         self.classes = ClassPlanner(roster, known, self.schools, self.absence_counts)
+        self.consent = ConsentPlanner()
 
         for subject in matcher.subjects:
             self._plan_student(subject)
+        self.consent.conclude(plan)
+        review_leaving_dates(plan, known.erased_if_left_before)
         if roster.coverage is Coverage.CLASSES and (
             unplaced := sum(map(self._is_unplaced, matcher.subjects))
         ):
@@ -43,7 +53,11 @@ class _Planner:
                 "have left, say in the options that the file covers whole schools."
             )
         plan.teacher_notes = review_teachers(self.classes, known, plan.students)
-        plan.classes = self.classes.changes
+        for each in self.classes.every:
+            if each.changes_anything:
+                plan.classes.append(each)
+            elif each.stays or (each.known and each.term != each.known.term):
+                plan.relinked_classes.append(each)
         plan.resulting_classes = resulting_classes(self.classes.listed, known.students, plan.students)
         used = [change.school for change in plan.students] + [change.school for change in plan.classes]
         stored = set(map(place_key, known.schools))
@@ -52,15 +66,16 @@ class _Planner:
         current = [email for email, teacher in roster.teachers.items() if not teacher.has_left]
         plan.new_staff = [email for email in current if email not in known.staff]
         self._add_notes(known, current)
+        plan.notes += schedule_notes(plan)
 
     def _plan_student(self, subject: Subject) -> None:
         stored = subject.person if isinstance(subject.person, KnownStudent) else None
         present = [entry for entry in subject.entries if not entry.has_left]
+        change: StudentChange | None
         if stored is None:
-            change: StudentChange | None = self._added(present)
+            change = self._added(present)
         elif present:
             change = self._updated(stored, present)
-            self.plan.unchanged += change is None
         elif subject.entries and stored.is_active and not subject.spared:
             change = self._left(stored, subject.entries)
         else:
@@ -68,10 +83,29 @@ class _Planner:
 
         if stored and stored.is_active and (subject.entries or self._is_covered(stored)):
             self.plan.covered += 1
-        if change:
+        change = change or StudentChange(Kind.CHANGED, stored, subject.person.school)
+        change.consent = self.consent.to_record(stored, subject.entries)
+        if not stored or stored.is_active or change.values:
+            says_all = self._says_all(present) if present else self._is_missed(subject)
+            plan_days(change, present, self.classes, says_all and self.roster.has_days)
+        if change.changes_anything:
             self.plan.students.append(change)
             left_classless = stored and not change.joins and 0 < len(stored.classes) == len(change.leaves)
-            self.plan.removed += bool(not present or left_classless)
+            self.plan.removed += bool(change.kind is not Kind.CHANGED and (not present or left_classless))
+        else:
+            self.plan.unchanged += bool(present)
+            if change.stays:
+                self.plan.relinked_students.append(change)
+
+    def _is_missed(self, subject: Subject) -> bool:
+        return self.absence_counts and self.roster.lists_whole_classes and not subject.spared
+
+    def _says_all(self, entries: list[Entry]) -> bool:
+        return (
+            self.roster.lists_whole_classes
+            and self.roster.coverage is not Coverage.NOTHING
+            and all(entry.classes is not None and not entry.keeps_classes for entry in entries)
+        )
 
     def _added(self, entries: list[Entry]) -> StudentChange:
         values = _details(entries)
@@ -91,7 +125,7 @@ class _Planner:
             values.pop("given_name", None)
             values.pop("family_name", None)
         if not stored.is_active:
-            if entries[0].only_if_known and not entries[0].classes:
+            if entries[0].only_if_known and not (entries[0].classes or entries[0].planned):
                 return None
             values["is_active"] = True
         school = entries[0].school or stored.school
@@ -100,23 +134,19 @@ class _Planner:
         staying_in = [] if changes_school else [c for c in stored.classes if not self.classes.is_closing(c)]
         held = {place_key(self.classes.name_of(each)) for each in staying_in}
         joins = [each for each in wanted if place_key(each.name) not in held]
-        kept = self._kept_classes(staying_in, wanted, entries)
+        kept = self._kept_classes(stored, staying_in, wanted, entries)
         leaves = [each for each in stored.classes if each not in kept]
         if changes_school or joins or leaves:
             return StudentChange(Kind.MOVED, stored, school, values, joins, leaves)
         return StudentChange(Kind.CHANGED, stored, school, values) if values else None
 
     def _kept_classes(
-        self, current: list[KnownClass], wanted: list[ClassChange], entries: list[Entry]
+        self, stored: KnownStudent, current: list[KnownClass], wanted: list[ClassChange], entries: list[Entry]
     ) -> list[KnownClass]:
         roster = self.roster
         names = {place_key(each.name) for each in wanted}
         ended = {place_key(name) for entry in entries for name in entry.classes_left}
-        says_all = (
-            roster.lists_whole_classes
-            and roster.coverage is not Coverage.NOTHING
-            and all(entry.classes is not None and not entry.keeps_classes for entry in entries)
-        )
+        says_all = self._says_all(entries)
         # With one class on each side, the file's is the new one even if the old one is not in the file.
         replaces_any = roster.lists_main_classes and (
             roster.coverage is Coverage.SCHOOLS or len(current) == len(wanted) == 1
@@ -125,8 +155,15 @@ class _Planner:
             each
             for each in current
             if (key := place_key(self.classes.name_of(each))) in names
-            or not (key in ended or (says_all and (replaces_any or self.classes.is_listed(each))))
+            or not (
+                self._is_ended(stored, each, key in ended)
+                or (says_all and (replaces_any or self.classes.is_listed(each)))
+            )
         ]
+
+    def _is_ended(self, stored: KnownStudent, each: KnownClass, is_said_to_end: bool = False) -> bool:
+        later = (stay for place, stay in stored.planned if place is each)
+        return is_ended(stored.held[each], later, self.classes.restated_at(each.school), is_said_to_end)
 
     def _left(self, stored: KnownStudent, entries: list[Entry]) -> StudentChange | None:
         """A row that says "dropped" beside a subject is about that class, if the student has others."""
@@ -134,7 +171,12 @@ class _Planner:
         dropped = [each for each in stored.classes if place_key(each.name) in named]
         if self.roster.lists_subjects and len(dropped) < len(stored.classes):
             return StudentChange(Kind.MOVED, stored, stored.school, leaves=dropped) if dropped else None
-        return _gone(stored)
+        days = [
+            entry.left_on
+            for entry in entries
+            if entry.left_on and entry.left_on <= self.today_at(stored.school)
+        ]
+        return _gone(stored, max(days, default=None))
 
     def _is_unplaced(self, subject: Subject) -> bool:
         """After a new year has started, last year's leavers are in no class for a file to miss them from."""
@@ -153,7 +195,9 @@ class _Planner:
         leaves = [
             each
             for each in stored.classes
-            if self.classes.is_closing(each) or (missed and self.classes.is_listed(each))
+            if self.classes.is_closing(each)
+            or self._is_ended(stored, each)
+            or (missed and self.classes.is_listed(each))
         ]
         only_there = len(leaves) == len(stored.classes) and self.roster.lists_students
         if missed and (self.roster.coverage is Coverage.SCHOOLS or only_there):
@@ -189,11 +233,14 @@ def _details(entries: Iterable[Entry]) -> dict[str, object]:
         for name in _DETAILS:
             if value := getattr(entry, name):
                 values.setdefault(name, value)
+        if entry.new_id:
+            values["roster_id"] = entry.new_id
     return values
 
 
-def _gone(stored: KnownStudent) -> StudentChange:
-    return StudentChange(Kind.GONE, stored, stored.school, {"is_active": False}, leaves=stored.classes)
+def _gone(stored: KnownStudent, left_on: dt.date | None = None) -> StudentChange:
+    values = {"is_active": False, "left_on": left_on} if left_on else {"is_active": False}
+    return StudentChange(Kind.GONE, stored, stored.school, dict(values), leaves=stored.classes)
 
 
 def _without_zeros(person: KnownStudent | Entry) -> tuple[str, str]:

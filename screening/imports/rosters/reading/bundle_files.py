@@ -1,10 +1,11 @@
 """Opening the files of a bundle, as its manifest describes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from screening.imports.rosters.reading.cells import Cells
-from screening.imports.rosters.reading.formats import MANIFEST, ONE_ROSTER, SDS_2_NAME, Format, Part
+from screening.imports.rosters.reading.formats import DECISIVE, MANIFEST, ONE_ROSTER, SDS_2_NAME, Format, Part
+from screening.imports.rosters.reading.limits import MOST_BUNDLE_ROWS, too_large
 from spreadsheets import Account, TableError, name_key, read_table
 
 
@@ -15,15 +16,29 @@ class Bundle:
     # The files that hold only changes.
     deltas: frozenset[str]
     account: Account
+    unread: Sequence[str] = ()
+
+    @property
+    def signs_in_by_username(self) -> bool:
+        """In Microsoft's formats the user name is the school's address, and the email a private one."""
+        return self.name.startswith("School Data Sync")
 
 
 def open_bundle(bundle_format: Format, files: Mapping[str, bytes], account: Account) -> Bundle:
+    """`files` go by their names in lower case."""
     manifest = _manifest(files)
+    wanted = {part.file.lower() for part in bundle_format.parts if _mode(part, manifest) != "absent"}
+    if sum(files[name].count(b"\n") for name in wanted & files.keys()) > MOST_BUNDLE_ROWS:
+        raise too_large(MOST_BUNDLE_ROWS, "rows in all")
+    listed = {
+        f"{key[4:]}.csv" for key, mode in manifest.items() if key.startswith("file") and mode != "absent"
+    }
+    unread = sorted((files.keys() | listed) - wanted - {MANIFEST})
     parts = []
     for part in bundle_format.parts:
         mode = _mode(part, manifest)
-        if part.file.lower() in files and mode != "absent":
-            parts.append((part, _open_part(part, files[part.file.lower()])))
+        if part.file.lower() in wanted & files.keys():
+            parts.append((part, _open_part(part, files[part.file.lower()], account)))
         elif mode in ("bulk", "delta") or (part.required and "delta" not in manifest.values()):
             raise TableError(f"This looks like a {bundle_format.name} export, but {part.file} is missing.")
 
@@ -39,7 +54,7 @@ def open_bundle(bundle_format: Format, files: Mapping[str, bytes], account: Acco
         deltas = {part.file for part, cells in parts if cells.table.rows and all(cells.raw("status"))}
         if not any("status" in cells.columns for _, cells in parts):
             name = SDS_2_NAME
-    return Bundle(name, parts, frozenset(deltas), account)
+    return Bundle(name, parts, frozenset(deltas), account, unread)
 
 
 def _mode(part: Part, manifest: Mapping[str, str]) -> str:
@@ -56,12 +71,14 @@ def _manifest(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name_key(row[key]): row[value].lower() for row in table.rows}
 
 
-def _open_part(part: Part, data: bytes) -> Cells:
+def _open_part(part: Part, data: bytes, account: Account) -> Cells:
     expected = [name for names in part.names.values() for name in names]
-    table = read_table(data, expected, name=part.file, allow_overlong=True)
+    table = read_table(data, expected, name=part.file, allow_overlong=True, account=account)
     found = {key: table.find(*names) for key, names in part.names.items()}
     if missing := [part.names[key][0] for key in part.needed if found[key] is None]:
         raise TableError(f"{part.file} has no column called {' or '.join(missing)}.")
     if len(table.overlong) == len(table.rows) > 0:
         raise TableError(f"The header of {part.file} does not line up with its rows, which have more cells.")
-    return Cells(table, {key: column for key, column in found.items() if column is not None})
+    return Cells(
+        table, {key: column for key, column in found.items() if column is not None}, found.keys() - DECISIVE
+    )

@@ -1,14 +1,20 @@
-"""The bundle formats, as data: which file holds what, under which column names."""
+"""The bundle formats, as data: which file holds what, under which column names.
+
+"ends" is the first day without an enrolment, role or term, and "last_day" the last day with it.
+"""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 STUDENT_ROLES = frozenset({"student", "pupil", "learner"})
 TEACHER_ROLES = frozenset({"teacher", "professor", "lecturer", "instructor", "faculty", "substitute"})
+# A fault in one of these costs its row, and in any other only the cell.
+DECISIVE = frozenset({"id", "class", "school", "role", "status", "given_name", "family_name"})
 
 
 class Kind(Enum):
     SCHOOLS = auto()
+    TERMS = auto()
     PEOPLE = auto()
     ROLES = auto()
     DEMOGRAPHICS = auto()
@@ -43,6 +49,7 @@ _ID = {"id": "sourcedId"}
 _STATUS = {"status": "status"}
 _ONE_ROSTER_PARTS = (
     Part("orgs.csv", Kind.SCHOOLS, _ID | {"name": "name"}, required=True),
+    Part("academicSessions.csv", Kind.TERMS, _ID, _STATUS | {"starts": "startDate", "ends": "endDate"}),
     Part(
         "users.csv",
         Kind.PEOPLE,
@@ -51,6 +58,8 @@ _ONE_ROSTER_PARTS = (
         | {
             "role": "role",
             "school": "orgSourcedIds,primaryOrgSourcedId",
+            "primary_school": "primaryOrgSourcedId",
+            "number": "identifier,userNumber",
             "year_group": "grades,grade",
             "email": "email",
             "username": "username",
@@ -61,7 +70,13 @@ _ONE_ROSTER_PARTS = (
         "roles.csv",
         Kind.ROLES,
         {"id": "userSourcedId", "role": "role", "school": "orgSourcedId"},
-        _STATUS | {"year_group": "grade", "ends": "endDate,roleEndDate"},
+        _STATUS
+        | {
+            "year_group": "grade",
+            "starts": "beginDate,roleStartDate",
+            "ends": "endDate,roleEndDate",
+            "primary": "roleType,isPrimary",
+        },
     ),
     Part(
         "demographics.csv",
@@ -73,13 +88,25 @@ _ONE_ROSTER_PARTS = (
         "classes.csv",
         Kind.CLASSES,
         _ID | {"name": "title", "school": "schoolSourcedId,orgSourcedId"},
-        _STATUS | {"code": "classCode,code"},
+        _STATUS
+        | {
+            "code": "classCode,code",
+            "modified": "dateLastModified",
+            "terms": "termSourcedIds,sessionSourcedIds",
+        },
     ),
     Part(
         "enrollments.csv",
         Kind.ENROLMENTS,
         {"class": "classSourcedId", "id": "userSourcedId", "role": "role"},
-        _STATUS | {"school": "schoolSourcedId", "ends": "endDate", "primary": "primary"},
+        _STATUS
+        | {
+            "enrolment": "sourcedId",
+            "school": "schoolSourcedId",
+            "starts": "beginDate",
+            "ends": "endDate",
+            "primary": "primary",
+        },
     ),
 )
 ONE_ROSTER = Format("OneRoster", _ONE_ROSTER_PARTS)
@@ -95,7 +122,7 @@ CLEVER = Format(
             "students.csv",
             Kind.PEOPLE,
             {"id": "Student_id"} | _CLEVER_NAMES,
-            {"year_group": "Grade", "sex": "Gender", "birth_date": "DOB"},
+            {"year_group": "Grade", "sex": "Gender", "birth_date": "DOB", "number": "Student_number"},
             role="student",
             required=True,
         ),
@@ -114,6 +141,8 @@ CLEVER = Format(
                 "name": "Name",
                 "course": "Course_name",
                 "code": "Section_number,Period",
+                "starts": "Term_start",
+                "last_day": "Term_end",
                 "teacher_1": "Teacher_id",
             }
             | {f"teacher_{number}": f"Teacher_{number}_id" for number in range(2, 11)},
@@ -128,18 +157,20 @@ CLEVER = Format(
     ),
 )
 
-_SDS_PERSON = {"id": "SIS ID", "school": "School SIS ID"}
+# The second name of each is that of the format for the United Kingdom.
+_SDS_PERSON = {"id": "SIS ID,ID", "school": "School SIS ID,School DfE Number"}
 _SDS_NAMES = _STATUS | {"given_name": "First Name", "family_name": "Last Name"}
-_SDS_ENROLMENT = {"class": "Section SIS ID", "id": "SIS ID"}
+_SDS_ENROLMENT = {"class": "Section SIS ID,Section ID", "id": "SIS ID,ID"}
 SDS_1 = Format(
     "School Data Sync 1",
     (
-        Part("School.csv", Kind.SCHOOLS, {"id": "SIS ID", "name": "Name"}, required=True),
+        Part("School.csv", Kind.SCHOOLS, {"id": "SIS ID,DfE Number", "name": "Name"}, required=True),
         Part(
             "Student.csv",
             Kind.PEOPLE,
             _SDS_PERSON,
-            _SDS_NAMES | {"year_group": "Grade", "birth_date": "Birthdate", "sex": "Gender"},
+            _SDS_NAMES
+            | {"year_group": "Grade", "birth_date": "Birthdate", "sex": "Gender", "number": "Student Number"},
             role="student",
             required=True,
         ),
@@ -154,7 +185,7 @@ SDS_1 = Format(
             "Section.csv",
             Kind.CLASSES,
             _SDS_PERSON | {"name": "Section Name"},
-            _STATUS | {"code": "Section Number"},
+            _STATUS | {"code": "Section Number", "starts": "Term StartDate", "last_day": "Term EndDate"},
         ),
         Part("StudentEnrollment.csv", Kind.ENROLMENTS, _SDS_ENROLMENT, role="student"),
         Part("TeacherRoster.csv", Kind.ENROLMENTS, _SDS_ENROLMENT, role="teacher"),
@@ -163,4 +194,12 @@ SDS_1 = Format(
 
 FORMATS = (ONE_ROSTER, CLEVER, SDS_1)
 MANIFEST = "manifest.csv"
-KNOWN_FILES = frozenset({MANIFEST, *(part.file.lower() for each in FORMATS for part in each.parts)})
+# Kept only to be named in the preview as not read.
+_UNNEEDED = ("courses", "relationships", "userflags", "user", "guardianrelationship", "staff", "admins")
+KNOWN_FILES = frozenset(
+    {
+        MANIFEST,
+        *(f"{name}.csv" for name in _UNNEEDED),
+        *(part.file.lower() for each in FORMATS for part in each.parts),
+    }
+)

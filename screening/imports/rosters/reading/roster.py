@@ -1,9 +1,10 @@
 """What every format is read into."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from screening.imports.rosters.reading.cells import Problem
 from screening.imports.rosters.reading.columns import Chosen
@@ -38,6 +39,24 @@ class Options:
         )
 
 
+class Stay(NamedTuple):
+    """The days of an enrolment, a teaching or a term. `ends_on` is the first day after it."""
+
+    starts_on: dt.date | None = None
+    ends_on: dt.date | None = None
+    roster_id: str = ""
+
+    def is_over(self, today: dt.date) -> bool:
+        """One that ends before it starts never happens."""
+        return bool(self.ends_on and self.ends_on <= max(today, self.starts_on or today))
+
+    def is_to_come(self, today: dt.date) -> bool:
+        return bool(self.starts_on and self.starts_on > today)
+
+    def until(self, day: dt.date | None) -> "Stay":
+        return self._replace(ends_on=day) if day and day < (self.ends_on or dt.date.max) else self
+
+
 @dataclass(slots=True)
 class Entry:
     """What a file says of one student. A blank is unknown, and never erases what is stored."""
@@ -56,6 +75,7 @@ class Entry:
     # One of their enrolments could not be read, so its absence means nothing.
     keeps_classes: bool = False
     has_left: bool = False
+    # The day that they left or, without `has_left`, will be their last.
     left_on: dt.date | None = None
     # What the file says that a parent answered about screening.
     consent: bool | None = None
@@ -63,6 +83,13 @@ class Entry:
     invalid: bool = False
     # A file of changes may mention someone without saying who they are. They can be updated, not added.
     only_if_known: bool = False
+    student_number: str = ""
+    # The ID that they are to have, when `roster_id` is the stored one that their number led to.
+    new_id: str = ""
+    # The days of each of `classes`. None for a format that has no days, which leaves stored ones alone.
+    stays: Mapping[str, Stay] | None = None
+    # Classes that they join on a later day.
+    planned: tuple[tuple[str, Stay], ...] = ()
 
     @property
     def name(self) -> str:
@@ -81,6 +108,11 @@ class ClassEntry:
     # Teachers whom the file names without an email address.
     teacher_names: set[str] = field(default_factory=set)
     teachers_left: list[str] = field(default_factory=list)
+    # Its start, if that is still to come, its end, and its terms' IDs. None when the file does not say.
+    term: Stay | None = None
+    # By email address, as for a student.
+    stays: dict[str, Stay] = field(default_factory=dict)
+    planned: list[tuple[str, Stay]] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -98,6 +130,9 @@ class Roster:
     classes: list[ClassEntry] = field(default_factory=list)
     teachers: dict[str, Teacher] = field(default_factory=dict)
     school_ids: dict[str, str] = field(default_factory=dict)
+    terms: dict[str, Stay] = field(default_factory=dict)
+    # The IDs of the enrolments in a file of changes. Whatever is stored under one of them gives way.
+    restated: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     account: Account = field(default_factory=Account)
@@ -113,6 +148,8 @@ class Roster:
     lists_students: bool = True
     # Given and family names have columns of their own.
     splits_names: bool = True
+    # Its format gives enrolments days, so it speaks for those still to come as well.
+    has_days: bool = False
     has_contact_rows: bool = False
     # A bad row could be anyone's, so nobody can be called missing.
     has_unidentified_rows: bool = False
@@ -130,9 +167,13 @@ class Links:
     """What earlier imports recorded, by the IDs that the school's system uses."""
 
     school_names: tuple[str, ...] = ()
-    schools: dict[str, str] = field(default_factory=dict)
-    classes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    schools: dict[str, list[str]] = field(default_factory=dict)
+    # Each with its school, its name and its terms' IDs.
+    classes: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
     teachers: dict[str, str] = field(default_factory=dict)
+    terms: dict[str, Stay] = field(default_factory=dict)
+    # The name of each student with an ID, by that ID, at the school of this name.
+    students_at: Callable[[str], Mapping[str, str]] = lambda school: {}
 
 
 def count_of(number: int, thing: str, things: str = "") -> str:

@@ -20,7 +20,8 @@ from screening.web.schools.views.students import PAGE_SIZE, any_student, render_
 
 # Long lists of short rows, with the columns that the page shows. The JSON has every column.
 _AS_TABLES = {
-    "enrolment": ("school_class", "started_on", "ended_on"),
+    "enrolment": ("school_class", "started_on", "ended_on", "ends_on"),
+    "plannedenrolment": ("school_class", "starts_on", "ends_on"),
     "consentrecord": ("dated", "screening", "training", "recorded_by", "recorded_at"),
     "caseevent": ("case", "summary", "text", "by", "at"),
     "revision": ("checklist", "saved_at", "by", "answers", "not_known", "level"),

@@ -55,6 +55,7 @@ def class_page(request: StaffRequest, class_id: int) -> HttpResponse:
     context = {
         "school_class": school_class,
         "teachings": school_class.teachings.select_related("teacher").order_by("kind", "teacher__name"),
+        "later": school_class.planned_teachings.select_related("teacher").order_by("starts_on", "pk"),
         "rows": roster_rows(request.user, students),
     }
     return render(request, "schools/class.html", context)

@@ -51,7 +51,8 @@ def school_page(request: StaffRequest, school_id: int) -> HttpResponse:
     enrolled = Enrolment.objects.attended().filter(school_class__in=current)
     sizes = dict(enrolled.values_list("school_class").annotate(Count("pk")))
     rows = [(each, teachers[each.pk], sizes.get(each.pk, 0)) for each in current]
-    return render(request, "schools/school.html", {"school": school, "rows": rows})
+    later = school.classes.exclude(starts_on=None).order_by("starts_on", "name")
+    return render(request, "schools/school.html", {"school": school, "rows": rows, "later": later})
 
 
 @role_required(Role.ADMIN)

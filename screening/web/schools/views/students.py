@@ -120,10 +120,22 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.ROSTER_ENTRY, [student_id])
     enrolments = list(student.enrolments.select_related("school_class").order_by("-pk"))
+    later = [
+        *(
+            (each.school_class, each.school_class.starts_on)
+            for each in enrolments
+            if each.school_class.starts_on and not each.ended_on
+        ),
+        *(
+            (each.school_class, each.starts_on)
+            for each in student.planned_enrolments.select_related("school_class")
+        ),
+    ]
     consent_records = list(student.consent_records.select_related("recorded_by").order_by("-dated", "-pk"))
     context = {
         "student": student,
-        "current": [each for each in enrolments if not each.ended_on],
+        "current": [each for each in enrolments if not (each.ended_on or each.school_class.starts_on)],
+        "later": later,
         "earlier": [each for each in enrolments if each.ended_on],
         "consent_records": consent_records,
         "holding": record_that_holds(consent_records, student.school),
