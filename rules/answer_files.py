@@ -119,20 +119,6 @@ def read_outcomes(table: Spreadsheet, column: int) -> list[bool | None]:
     return list(map([meanings[text] for (text,) in runs].__getitem__, codes))
 
 
-def read_yes_no(table: Spreadsheet, index: int, column: int) -> bool | None:
-    """One cell: None if it is blank, and a TableError that names it if it is neither yes nor no."""
-    text = table.rows[index][column]
-    try:
-        return SPELLINGS[text.lower()]
-    except KeyError:
-        raise table.error(
-            index,
-            column,
-            f'"{text[:_LONGEST_QUOTE]}" is not an answer. '
-            "Write yes/no, y/n, 1/0 or true/false, or leave it blank.",
-        ) from None
-
-
 def _distinct_answers(table: Spreadsheet, columns: Mapping[str, int]) -> tuple[list[Answers], Sequence[int]]:
     """Most rows repeat another's answers, so each distinct run of cells is read once."""
     items = {BY_KEY[key]: column for key, column in columns.items() if key in BY_KEY}

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from spreadsheets.errors import TableError
 from spreadsheets.limits import MAX_ZIP_MEMBERS, check_size
 
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 
 

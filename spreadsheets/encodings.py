@@ -5,7 +5,7 @@ import re
 from spreadsheets.account import Account, Question
 from spreadsheets.errors import TableError
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _USUAL = "cp1252"
 _OFFERED = {
     _USUAL: "Western European",

@@ -1,7 +1,6 @@
 """A sheet's tidied cells, before anything is known about its header. Every format is read into one."""
 
 import re
-import sys
 from array import array
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,8 @@ from spreadsheets import limits
 from spreadsheets.cells import RealDate, tidy
 from spreadsheets.table import Row, Spreadsheet
 
-_DICTIONARY_ENTRY = 100
+# The bytes that it takes to keep one more text, apart from its characters.
+TEXT_OVERHEAD = 150
 
 
 class Merge(NamedTuple):
@@ -69,7 +69,7 @@ class Loader(dict[str, str]):
 
     def __missing__(self, text: str) -> str:
         self[text] = tidied = tidy(text)
-        self.text_memory += _DICTIONARY_ENTRY + sys.getsizeof(text) * (1 if tidied is text else 2)
+        self.text_memory += TEXT_OVERHEAD + len(text) * (1 if tidied is text and text.isascii() else 8)
         return tidied
 
     def load(self, sheet: RawSheet, is_text: bool) -> Grid:
@@ -86,7 +86,7 @@ class Loader(dict[str, str]):
 
     def _keeping_dates(self, text: str) -> str:
         if type(text) is RealDate:
-            self.text_memory += sys.getsizeof(text)
+            self.text_memory += TEXT_OVERHEAD
             return text
         return self[text]
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import multimode
 from typing import NamedTuple
 
 from spreadsheets.cells import name_key
@@ -66,7 +65,7 @@ def find_header(opening: Sequence[Sequence[str]], meaning: Meaning) -> Found:
         alike = (at for at in filled if at < best - 1 and len(known[at] & known[best]) > 1)
         position = next((at for at in alike if is_header_like(opening[at], meaning)), best)
     else:
-        usual = max(multimode(filled.values()))
+        _, usual = max((rows, count) for count, rows in Counter(filled.values()).items())
         position = next(at for at, count in filled.items() if _is_full(opening[at], count, usual))
     below = [opening[at] for at in filled if at > position]
     fitting = sum(used_width(row) <= len(opening[position]) for row in below)

@@ -51,7 +51,7 @@ class Layout:
                 following = header_at(self.grid, at, self.meaning, self._said)
                 yield self._table(header, range(start, following.positions.start))
                 header, start = following, following.positions.start
-            elif row in titles:
+            elif row[: used_width(row)] in titles:
                 self._skip(at, TITLE)
             elif at == header.positions.stop and furniture.is_instructions(row):
                 self._skip(at, "instructions")
@@ -83,7 +83,7 @@ class Layout:
             if any(row := self.grid.rows[at]) and self._said(at) != "student":
                 self._skip(at, LEFT_OUT if self._said(at) == "skip" else TITLE)
                 if at < OPENING_ROWS and not _MAY_NAME_A_CLASS.search(" ".join(row)):
-                    titles.add(row)
+                    titles.add(row[: used_width(row)])
         return titles
 
     def _suspects(self, header: Header, titles: set[Row]) -> list[int]:

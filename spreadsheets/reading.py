@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from spreadsheets import limits
 from spreadsheets.account import Account
-from spreadsheets.archives import is_zip
+from spreadsheets.archives import OLD_EXCEL, is_zip
 from spreadsheets.cells import bare_key, name_key
 from spreadsheets.delimited import separator_of, text_rows, text_stream
 from spreadsheets.encodings import encoding_of
@@ -18,8 +19,8 @@ from spreadsheets.layout import Layout
 from spreadsheets.markup import is_markup, markup_sheet
 from spreadsheets.sheets import chosen_sheets, joined, wants_sheet
 from spreadsheets.table import Spreadsheet
-from spreadsheets.workbooks import OLD_EXCEL, workbook_sheets
 
+LONG_FILE = 6 * limits.MEGABYTE
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -44,7 +45,8 @@ def read_bytes(path: str | Path) -> bytes:
 def read_file(
     path: str | Path, expected: Iterable[str] | Meaning = (), account: Account | None = None
 ) -> Spreadsheet:
-    return read_table(read_bytes(path), expected, account=account)
+    """For a command, which can afford to load polars when the file is long."""
+    return read_table(read_bytes(path), expected, account=account, in_columns=True)
 
 
 def read_table(
@@ -56,6 +58,7 @@ def read_table(
     has_header: bool | None = True,
     account: Account | None = None,
     most_rows: int = limits.MAX_ROWS,
+    in_columns: bool = False,
 ) -> Spreadsheet:
     """Read a file's bytes or pasted text.
 
@@ -67,7 +70,7 @@ def read_table(
     account = account or Account()
     try:
         limits.check_size(len(content))
-        grids, separator = _grids(content, meaning, account, Loader(most_rows))
+        grids, separator = _grids(content, meaning, account, Loader(most_rows), in_columns)
         titles = chosen_sheets(grids, meaning, account)
         if not titles:
             raise TableError("Every sheet is left out." if grids else "The file is empty.")
@@ -101,11 +104,13 @@ def _one_of(names: Iterable[str]) -> Meaning:
 
 
 def _grids(
-    content: bytes | str, meaning: Meaning, account: Account, loader: Loader
+    content: bytes | str, meaning: Meaning, account: Account, loader: Loader, in_columns: bool
 ) -> tuple[dict[str, Grid], str]:
     """The sheets that have anything in them, and the separator if the file is lines of text."""
     separator = ""
     if isinstance(content, bytes) and (is_zip(content) or content.startswith(OLD_EXCEL)):
+        from spreadsheets.workbooks import workbook_sheets
+
         sheets = workbook_sheets(content)
     else:
         data, encoding = _encoded(content, account)
@@ -116,8 +121,10 @@ def _grids(
             if b'"' not in data and b"\0" not in data:  # Then each line is a row, and can be counted at once.
                 limits.check_count(data.count(b"\n"), loader.most_rows, "rows")
             separator = separator_of(start, meaning)
+            if in_columns and len(data) > LONG_FILE and (grid := _in_columns(data, encoding, separator)):
+                return {"": grid}, separator
             sheets = [RawSheet("", text_rows(text_stream(data, encoding), separator))]
-    grids = {}
+    grids: dict[str, Grid] = {}
     for sheet in sheets:
         if not sheet.hidden or wants_sheet(sheet.title, account, "skip", "it is hidden"):
             grid = loader.load(sheet, bool(separator))
@@ -126,6 +133,15 @@ def _grids(
             elif any(map(any, grid.rows)):
                 raise TableError(f"There are over {OPENING_ROWS} empty rows above a table. Delete them.")
     return grids, separator
+
+
+def _in_columns(data: bytes, encoding: str, separator: str) -> Grid | None:
+    from spreadsheets.frames import frame_grid
+
+    opening = list(islice(text_rows(text_stream(data, encoding), separator), OPENING_ROWS))
+    if not encoding.startswith(("ascii", "utf-8")):
+        data = data.decode(encoding, "replace").encode()
+    return frame_grid(data, separator, opening) if any(map(any, opening)) else None
 
 
 def _encoded(content: bytes | str, account: Account) -> tuple[bytes, str]:

@@ -1,11 +1,13 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
+from typing import Any
 
 from spreadsheets.account import Account
 from spreadsheets.cells import name_key
 from spreadsheets.errors import TableError
+from spreadsheets.writing import csv_chunks
 
 Row = tuple[str, ...]
 
@@ -15,7 +17,7 @@ class Spreadsheet:
     """Rows of trimmed text, each as wide as the header, with the numbers that a spreadsheet shows."""
 
     header: Row
-    rows: list[Row]
+    rows: Sequence[Row]
     row_numbers: Sequence[int]
     header_number: int = 1
     name: str = ""
@@ -57,6 +59,12 @@ class Spreadsheet:
         cells = zip(*(map(itemgetter(column), self.rows) for column in columns), strict=True)
         codes = [runs.setdefault(run, len(runs)) for run in cells]
         return list(runs), codes
+
+    def csv_with(
+        self, header: Sequence[str], keys: Sequence[int | None], added: Mapping[Any, Row]
+    ) -> Iterator[str]:
+        """The table as CSV, each row followed by the cells that `added` has for its key."""
+        return csv_chunks(header, (row + added[key] for row, key in zip(self.rows, keys, strict=True)))
 
     def column_name(self, column: int) -> str:
         letters = column_letters(column)

@@ -14,13 +14,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from spreadsheets import limits
-from spreadsheets.archives import is_open_document, is_workbook, open_zip
+from spreadsheets.archives import OLD_EXCEL, is_open_document, is_workbook, open_zip
 from spreadsheets.errors import TableError
 from spreadsheets.grid import Merge, RawSheet
 from spreadsheets.open_document import Survey, survey_sheets
 from spreadsheets.shown import cell_text, id_layout
 
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _LARGEST_OLD_EXCEL = 30 * limits.MEGABYTE
 _LARGEST_STYLES = 10 * limits.MEGABYTE
 _NUMBER_FORMAT = re.compile(rb"formatCode=([\"'])(.*?)\1")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rules.answer_files import read_yes_no
+from rules.answer_files import SPELLINGS
 from spreadsheets import Spreadsheet, TableError
 
 _BLANKS = frozenset(["", "?", "-", "na", "n/a", "#n/a", "nan", "null"])
@@ -41,16 +41,14 @@ def read_values(table: Spreadsheet, column: int, *, mixed_is_text: bool = False)
 
     categories = 0
     text = [word for word in times if not marks[word]]
-    try:
-        meaning = {word: float(bool(read_yes_no(table, words.index(word), column))) for word in times}
-    except TableError:
-        if not text:
-            meaning = _numbers(table, marks, refuse)
-        elif mixed_is_text or 2 * sum(times[word] for word in text) >= sum(times.values()):
-            meaning, categories = {word: float(code) for code, word in enumerate(sorted(times))}, len(times)
-        else:
-            problem = "is not a number, as the rest of its column is. Correct it or clear it."
-            raise refuse(text[0], problem) from None
+    if times.keys() <= SPELLINGS.keys():
+        meaning = {word: float(bool(SPELLINGS[word])) for word in times}
+    elif not text:
+        meaning = _numbers(table, marks, refuse)
+    elif mixed_is_text or 2 * sum(times[word] for word in text) >= sum(times.values()):
+        meaning, categories = {word: float(code) for code, word in enumerate(sorted(times))}, len(times)
+    else:
+        raise refuse(text[0], "is not a number, as the rest of its column is. Correct it or clear it.")
     return Values(np.array([meaning.get(word, np.nan) for word in words]), categories)
 
 

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from rules.document import MAX_BYTES, InvalidRuleSet, from_json
 from rules.management.file_command import FileCommand
 from rules.ruleset import RuleSet, Score
 from rules.starter import STARTER
-from spreadsheets import read_file, write_csv
+from spreadsheets import read_file
 
 _ADDED_COLUMNS = ("level", "rule")
 
@@ -30,12 +31,13 @@ class Command(FileCommand):
         results = {each: ("", "") if each is None else _cells(rule_set.score(each)) for each in set(patterns)}
         # A file may have been scored before, or use "level" for a year group. Its columns are kept, renamed.
         header = [_free_name(name, table.header) for name in table.header]
-        rows = (row + results[pattern] for row, pattern in zip(table.rows, patterns, strict=True))
-        write_csv(self.stdout, [*header, *_ADDED_COLUMNS], rows)
+        for chunk in table.csv_with([*header, *_ADDED_COLUMNS], patterns, results):
+            self.stdout.write(chunk)
         if unfinished := patterns.count(None):
             self.stderr.write(f"Rows with a blank answer, and so no level: {unfinished:,}.")
 
 
+@cache
 def _cells(score: Score) -> tuple[str, str]:
     return score.level.value, score.explanation if score.rule else ""
 

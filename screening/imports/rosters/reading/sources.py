@@ -8,7 +8,7 @@ from rules.item_headings import item_named
 from rules.items import BY_KEY
 from screening.imports.rosters.reading.bundle_files import Bundle, open_bundle
 from screening.imports.rosters.reading.columns import Field, expected_names
-from screening.imports.rosters.reading.fields import ROSTER_FIELDS
+from screening.imports.rosters.reading.fields import FAMILY_NAME_FIRST, ROSTER_FIELDS
 from screening.imports.rosters.reading.formats import (
     FORMATS,
     KNOWN_FILES,
@@ -89,6 +89,8 @@ def open_table(
 def _meaning_among(fields: Iterable[Field]) -> Meaning:
     """So that "DOB" on one sheet and "Date of birth" on the next are one column."""
     known = {name: field.key for field in reversed(list(fields)) for name in expected_names([field])}
+    # These cannot share a column with names that are the other way round.
+    known |= dict.fromkeys(expected_names([Field("", "", FAMILY_NAME_FIRST)]), "family_name_first")
     has_items = not BY_KEY.keys().isdisjoint(known.values())
 
     def meaning(heading: str) -> str | None:
