@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
     why: str = ""
 
 
-ASKED = Verdict("Asked about above", Tone.ASKED)
+ASKED = Verdict("Asked about", Tone.ASKED)
 _HEADER = Verdict("Column names", Tone.SKIPPED)
 
 
@@ -70,6 +70,10 @@ class Grid(NamedTuple):
     row_count: int
     column_count: int
 
+    @property
+    def lists_people(self) -> bool:
+        return any(column.taken_for == "given name" for column in self.columns)
+
 
 def row_verdicts(problems: Iterable[Problem]) -> dict[str, Verdict]:
     left_out = Verdict("Left out", Tone.ERROR, "It has an error")
@@ -88,13 +92,10 @@ def grid_of(
     rows = _rows(table, account, verdicts, otherwise)
     wanted = (at for at, row in enumerate(rows) if find.casefold() in " ".join(row.cells).casefold())
     chosen = set(islice(wanted, first_rows))
-    corrected = {key for key in account.answers if key.startswith("row:")}
-    unusual = [
-        (Tone.ASKED if corrected and row.key in corrected else row.verdict.tone, -at)
-        for at, row in enumerate(rows)
-        if at not in chosen
-    ]
-    chosen.update(-at for tone, at in sorted(unusual, reverse=True)[:UNUSUAL_ROWS] if tone)
+    corrected = any(key.startswith("row:") for key in account.answers)
+    tones = (Tone.ASKED if corrected and row.key in account.answers else row.verdict.tone for row in rows)
+    unusual = [(-tone, at) for at, tone in enumerate(tones) if tone and at not in chosen]
+    chosen.update(at for _, at in sorted(unusual)[:UNUSUAL_ROWS])
     columns, previous = _columns(table, account), -1
     for at in sorted(chosen):
         _prepare(rows[at], table, columns, account)
@@ -106,9 +107,14 @@ def _rows(
     table: Spreadsheet, account: Account, verdicts: Mapping[str, Verdict], otherwise: Verdict
 ) -> list[Row]:
     rows = {(row.sheet, row.number): row for row in _table_rows(table, verdicts, otherwise)}
-    for (sheet, number), skipped in account.skipped_rows.items():
-        verdict = _HEADER if skipped.reason == HEADER else Verdict("Skipped", Tone.SKIPPED, skipped.reason)
-        rows[sheet, number] = Row(sheet, number, skipped.cells, verdict)
+    for (sheet, number), skipped in table.account.skipped_rows.items():
+        # A bundle's files share an account, in which each stands as a sheet.
+        if not table.name or sheet == table.name:
+            own = "" if table.name else sheet
+            verdict = (
+                _HEADER if skipped.reason == HEADER else Verdict("Skipped", Tone.SKIPPED, skipped.reason)
+            )
+            rows[own, number] = Row(own, number, skipped.cells, verdict)
     if any(key.startswith("row:") for key in account.asked):
         open_keys = {question.key for question in account.unanswered}
         for row in rows.values():
@@ -119,8 +125,6 @@ def _rows(
 
 
 def _table_rows(table: Spreadsheet, verdicts: Mapping[str, Verdict], otherwise: Verdict) -> Iterator[Row]:
-    if table.header_number:
-        yield Row(table.sheets[0] if table.sheets else "", table.header_number, table.header, _HEADER)
     for index, cells in enumerate(table.rows):
         verdict = verdicts.get(table.row_name(index), otherwise)
         yield Row(table.sheets[index] if table.sheets else "", table.row_numbers[index], cells, verdict)
@@ -143,8 +147,12 @@ def _columns(table: Spreadsheet, account: Account) -> list[Column]:
 def _prepare(row: Row, table: Spreadsheet, columns: list[Column], account: Account) -> None:
     row.correction, row.can_correct = account.answers.get(row.key, ""), row.key not in account.asked
     filled = list(filter(None, row.cells))
-    if row.verdict.tone is Tone.SKIPPED and len(filled) == 1 < len(columns):
-        row.text = filled[0]
+    is_title = row.verdict.tone is Tone.SKIPPED and len(filled) == 1 < len(columns)
+    # Later lists have their cells moved under the first one's columns, which their own names do not match.
+    is_first_list = row.number <= table.header_number and row.sheet == next(iter(table.sheets), "")
+    has_own_order = row.verdict is _HEADER and not is_first_list and filled != list(table.header)
+    if is_title or has_own_order:
+        row.text = " · ".join(filled)
     cells = [*row.cells, *[""] * len(table.header)]
     row.cells = [
         "••••" if "password" in table.keys[at] and cells[at] not in ("", table.header[at]) else cells[at]

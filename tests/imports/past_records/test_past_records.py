@@ -198,7 +198,7 @@ def test_no_relative_trains_the_rules(page):
     assert [source for *_, source in import_case(page, 24, **{"rater:sister": "parent"})] == ["parent"] * 3
 
 
-@pytest.mark.parametrize("number", range(35, 43))
+@pytest.mark.parametrize("number", range(33, 43))
 def test_survey_exports_and_tick_sheets(page, number):
     levels = {"Nora": "review", "Felix": "no_concern", "Ada": "no_concern"}
     if number == 41:
