@@ -14,8 +14,9 @@ from screening.imports.rosters.reading.cells import Cells, Problem, settle_dates
 from screening.imports.rosters.reading.choices import ChoiceNeeded
 from screening.imports.rosters.reading.columns import Chosen
 from screening.imports.rosters.reading.dates import DateOrder
-from screening.imports.rosters.reading.people import note_sheets, read_names, without_furniture
+from screening.imports.rosters.reading.people import read_names
 from screening.imports.rosters.reading.roster import Entry
+from screening.imports.rosters.reading.rows import place_of
 from screening.imports.rosters.reading.sources import Files, open_table
 from spreadsheets import Account, Question, Skipped, Spreadsheet, TableError, name_key
 
@@ -98,8 +99,6 @@ def open_records(files: Files, account: Account) -> Spreadsheet:
 def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     notes: list[str] = []
     columns = record_columns(table, options.columns)
-    note_sheets(table, notes)
-    table = without_furniture(table, notes)
     if not table.rows:
         raise TableError("The file has column names but no records.")
     # A fault in `cells` costs its row. The others cost only a detail, the checklist or the outcome.
@@ -153,8 +152,7 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
 
 
 def _skip(table: Spreadsheet, index: int, reason: str) -> None:
-    place = (table.sheets[index] if table.sheets else "", table.row_numbers[index])
-    table.account.skipped_rows[place] = Skipped(reason, table.rows[index])
+    table.account.skipped_rows[place_of(table, index)] = Skipped(reason, table.rows[index])
 
 
 def _checklists(cells: Cells, options: RecordOptions) -> tuple[list[int | None], dict[int, Rater | None]]:

@@ -111,10 +111,7 @@ def _rows(
         # A bundle's files share an account, in which each stands as a sheet.
         if not table.name or sheet == table.name:
             own = "" if table.name else sheet
-            verdict = (
-                _HEADER if skipped.reason == HEADER else Verdict("Skipped", Tone.SKIPPED, skipped.reason)
-            )
-            rows[own, number] = Row(own, number, skipped.cells, verdict)
+            rows[own, number] = Row(own, number, skipped.cells, _skipped(skipped.reason))
     if any(key.startswith("row:") for key in account.asked):
         open_keys = {question.key for question in account.unanswered}
         for row in rows.values():
@@ -122,6 +119,12 @@ def _rows(
                 row.verdict = ASKED
     sheets = {sheet: at for at, sheet in enumerate(dict.fromkeys(sheet for sheet, _ in rows))}
     return sorted(rows.values(), key=lambda row: (sheets[row.sheet], row.number))
+
+
+def _skipped(reason: str) -> Verdict:
+    if reason == HEADER:
+        return _HEADER
+    return Verdict("Class heading" if "a heading" in reason else "Skipped", Tone.SKIPPED, reason)
 
 
 def _table_rows(table: Spreadsheet, verdicts: Mapping[str, Verdict], otherwise: Verdict) -> Iterator[Row]:

@@ -1,5 +1,9 @@
+import io
+import re
+import shlex
+
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from screening.models.schools import SchoolClass, Student, Teaching
 from tests.support.imports import command, exported
@@ -40,7 +44,7 @@ def test_what_it_cannot_ask_it_names_the_option_for(run, text, advice):
 
 
 def test_a_mass_removal_needs_confirming(run):
-    rows = ["ID,Name,School", *(f"{number},Kid {number},Oak" for number in range(10))]
+    rows = ["ID,Name,School", *(f"{number},Kid {chr(65 + number)}ee,Oak" for number in range(10))]
     run("\n".join(rows), "--apply")
     with pytest.raises(CommandError, match="removes 8 of the 10 students"):
         run("\n".join(rows[:3]), "--apply")
@@ -107,3 +111,30 @@ def test_a_sample_export_imports_correctly_and_once(samples, name):
     assert [model.objects.count() for model in (Student, SchoolClass, Teaching)] == counts
     assert row in exported()
     assert "There is nothing to change" in command("import_roster", samples / "rosters" / name, *options)
+
+
+def output_of(path, *options):
+    """What it printed, and the error with which it ended."""
+    output = io.StringIO()
+    with pytest.raises(CommandError) as error:
+        call_command("import_roster", path, "--school", "Oak", *options, stdout=output)
+    return output.getvalue(), str(error.value)
+
+
+def test_it_accounts_for_the_file_and_its_flags_settle_every_question(tmp_path):
+    rows = "Name,Class,Lunch,Status\nAna Lee,3A,Paid,Active\nAna Lee,3A,Paid,Active\nBo Ray,3A,Free,Dormant"
+    (path := tmp_path / "list.csv").write_text(f"Oak School\n{rows}\nTotal: 3\n")
+    printed, error = output_of(path)
+    for part in ("row 1", "row 6", "3 rows", "A (Name)", "B (Class)", "C (Lunch)", "D (Status)"):
+        assert part in printed
+    assert "status:dormant" in error and "1 doubtful match" in error
+    flags = [shlex.split(line)[:2] for line in printed.splitlines() if re.search("=(left|different)", line)]
+    command("import_roster", path, "--school", "Oak", "--apply", *(word for flag in flags for word in flag))
+    assert exported() == [",Ana,Lee,,,Oak,3A"] * 2
+
+
+@pytest.mark.parametrize("answer", ["name-order=backwards", "name-order", "row:2=pupil"])
+def test_an_answer_that_does_not_fit_changes_nothing(tmp_path, answer):
+    (path := tmp_path / "list.csv").write_text("Name\nLee Ana\n")
+    assert answer[:4] in output_of(path, "--apply", "--answer", answer)[1]
+    assert exported() == []

@@ -21,7 +21,7 @@ from screening.privacy.erasure import erase
 from tests.support.imports import ImportPage, everything_stored, held_uploads, run_waiting_jobs
 from tests.support.world import World
 
-LIST = "ID,Name,School,Class,DOB\n71,Ana Lee,Ash,1A,\n72,Bo Ray,Ash,1A,Bodhi\n"
+LIST = "ID,Name,School,Class,DOB\n71,Ana Lee,Ash,1A,\n72,Bodhi: Ray,Ash,1A,\n"
 
 
 def started(world, signed_in):

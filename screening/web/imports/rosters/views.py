@@ -75,14 +75,16 @@ class RosterPage(ImportPage):
         return context | {"unconfirmed": unconfirmed, "open_count": len(plan.unanswered)}
 
     def verdicts(self, plan: Plan) -> dict[str, Verdict]:
-        read = {entry.where: _verdict(entry) for entry in plan.roster.entries}
+        noted = {note.partition(", column ")[0] for note in plan.roster.notes}
+        read = {entry.where: _verdict(entry, entry.where in noted) for entry in plan.roster.entries}
         return read | {question.entry.where: ASKED for question in plan.unanswered}
 
 
-def _verdict(entry: Entry) -> Verdict:
+def _verdict(entry: Entry, loses_a_cell: bool) -> Verdict:
     if entry.has_left:
         return Verdict("Has left", Tone.NOTED)
-    return Verdict(f"Student in {', '.join(entry.classes)}" if entry.classes else "Student")
+    taken_for = f"Student in {', '.join(entry.classes)}" if entry.classes else "Student"
+    return Verdict(taken_for, Tone.NOTED, "A cell is left out") if loses_a_cell else Verdict(taken_for)
 
 
 def _plan_context(plan: Plan) -> dict[str, Any]:
