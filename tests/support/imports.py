@@ -121,7 +121,9 @@ class ImportPage:
     def change(self, fields=(), **answers):
         """Sends everything that the preview holds, with these fields and answers."""
         changes = {f"answer:{key}": answer for key, answer in answers.items()} | dict(fields)
-        return self.post(**dict(self.form.form_values()) | changes)
+        # lxml would send "on" for a radio button whose value is empty.
+        checked = {each.name: each.get("value") for each in self.form.xpath(".//input[@checked]")}
+        return self.post(**dict(self.form.form_values()) | checked | changes)
 
     def press_import(self):
         self.change({"apply": self.value("apply")})

@@ -116,7 +116,8 @@ def test_a_guessed_encoding_is_shown_above_the_import_button_and_corrected(page)
 
 def test_family_names_come_first_when_a_person_says_so(page):
     page.upload("Name\nLee Ana\n", school="Ash")
-    assert dict(page.form.form_values())["answer:name-order"] == ""
+    page.change()
+    assert "What was taken for granted (1)" in page.html and "Your answers" not in page.html
     page.change(**{"name-order": "family-first"})
     page.press_import()
     assert at_ash() == [",Ana,Lee,,,Ash,"]
@@ -125,7 +126,7 @@ def test_family_names_come_first_when_a_person_says_so(page):
 def test_answers_that_leave_nothing_to_read_do_not_lose_the_file(page):
     page.upload(two_sheets(), school="Ash")
     assert "Every sheet is left out" in page.change(**{"sheet:3a": "skip", "sheet:3-b": "skip"})
-    assert 'name="apply"' in page.change()
+    assert "Ana Lee" in page.change() and "Every sheet" not in page.html
 
 
 def two_sheets():
