@@ -21,6 +21,7 @@ urlpatterns = [
     path("privacy/", include("screening.web.privacy.urls")),
     path("privacy/log/", include("screening.web.audit.urls")),
     path("rosters/", include("screening.web.imports.rosters.urls")),
+    path("rosters/sync/", include("screening.web.imports.sync.urls")),
     path("records/", include("screening.web.imports.past_records.urls")),
     path("model/comparison/", include("screening.web.training.comparison.urls")),
     path("model/", include("screening.web.training.urls")),

@@ -3,6 +3,7 @@ from django.shortcuts import render
 
 from screening.models.windows import Window
 from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.imports.sync.presenters import sync_notice
 from screening.web.schools.forms import zone_question
 from screening.web.setup.steps import setup_steps
 
@@ -15,6 +16,7 @@ def home(request: StaffRequest) -> HttpResponse:
     windows = list(Window.objects.open().order_by("closes_on", "school__name")[: _WINDOWS_SHOWN + 1])
     context = {
         "zone_question": zone_question(),
+        "sync": sync_notice(),
         "steps": steps,
         "done": sum(step.done for step in steps),
         "next_step": next((step for step in steps if not step.done), None),

@@ -1,0 +1,1 @@
+"""Fetching the roster each night from a OneRoster REST service, and applying it as a bundle."""

@@ -1,0 +1,120 @@
+"""A service's JSON, as the files of a bulk OneRoster CSV export. Fields that are not used are dropped."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Sequence
+
+from screening.imports.rosters.reading.sources import Files
+from screening.imports.sync.client import DEMOGRAPHICS, Client, Record
+from screening.imports.sync.transport import Transport
+from screening.models.sync import SyncService
+from screening.refusal import Refused
+from spreadsheets.limits import MAX_BYTES, MEGABYTE
+
+# The CSV binding's columns, in the order of fetching.
+_COLUMNS = {
+    "orgs": "sourcedId name type identifier parentSourcedId",
+    "academicSessions": "sourcedId title type startDate endDate parentSourcedId schoolYear",
+    "classes": "sourcedId title grades classCode classType schoolSourcedId termSourcedIds",
+    "enrollments": "sourcedId classSourcedId schoolSourcedId userSourcedId role primary beginDate endDate",
+    "users": "sourcedId enabledUser username givenName familyName identifier email grades",
+    DEMOGRAPHICS: "sourcedId birthDate sex",
+}
+_USER_COLUMNS = {"1.1": " role orgSourcedIds", "1.2": " primaryOrgSourcedId"}
+_ROLE_COLUMNS = "sourcedId userSourcedId roleType role beginDate endDate orgSourcedId"
+_FAMILY = {"parent", "guardian", "relative"}
+_DELETED = {"tobedeleted", "inactive"}
+_WORDS = {"orgs": "schools", "academicSessions": "terms", "enrollments": "enrolments", "users": "people"}
+
+
+class _Table:
+    def __init__(self, columns: str) -> None:
+        self.columns = ["status", *columns.split()]
+        self.rows: list[list[str]] = []
+        # The column "termSourcedIds" is the field "terms".
+        self._fields = [(each.replace("SourcedId", ""), each.endswith("Date")) for each in self.columns]
+
+    def add(self, record: Record) -> int:
+        """Gives the size of the row."""
+        row = [
+            _text(record.get(field)).partition("T")[0] if is_date else _text(record.get(field))
+            for field, is_date in self._fields
+        ]
+        # A bulk file has no statuses. One that the standard does not know is left for the reader to judge.
+        row[0] = "" if row[0].lower() == "active" else row[0]
+        self.rows.append(row)
+        return sum(map(len, row)) + len(row)
+
+    def values(self, column: str) -> set[str]:
+        at = self.columns.index(column)
+        return {row[at] for row in self.rows}
+
+    def drop(self, column: str, values: set[str]) -> None:
+        at = self.columns.index(column)
+        self.rows = [row for row in self.rows if row[at] not in values]
+
+
+def fetch_files(service: SyncService, progress: Callable[[float, str], None]) -> Files:
+    columns = _COLUMNS | {"users": _COLUMNS["users"] + _USER_COLUMNS[service.version]}
+    tables = {name: _Table(each) for name, each in columns.items()}
+    if not service.with_demographics:
+        del tables[DEMOGRAPHICS]
+    roles, size = _Table(_ROLE_COLUMNS), 0
+    left_out: dict[str, set[str]] = {name: set() for name in tables}
+    step = (0.0, "Signing in to the service")
+    with Transport(lambda: progress(*step)) as transport:
+        client = Client(service, transport)
+        for number, (name, table) in enumerate(tables.items()):
+            step = (0.7 * number / len(tables), f"Fetching {_WORDS.get(name, name)}")
+            enrolled = tables["enrollments"].values("userSourcedId") if name == "users" else set()
+            for record in client.records(name):
+                own_id = record["sourcedId"]
+                held = _roles(record) if name == "users" else []
+                is_family = held and own_id not in enrolled and all(_role(each) in _FAMILY for each in held)
+                if is_family or _text(record.get("status")).lower() in _DELETED:
+                    left_out[name].add(own_id)
+                    continue
+                size += table.add(record)
+                for place, role in enumerate(held if service.version == "1.2" else ()):
+                    size += roles.add(role | {"sourcedId": f"{own_id}-{place}", "user": own_id})
+                if size > MAX_BYTES:
+                    raise Refused(f"The roster is larger than {MAX_BYTES // MEGABYTE} MB.")
+            if not table.rows:
+                raise Refused(f"The service marks all of its {name} as deleted.")
+    tables["enrollments"].drop("userSourcedId", left_out["users"])
+    tables["enrollments"].drop("classSourcedId", left_out["classes"])
+    if DEMOGRAPHICS in tables:
+        tables[DEMOGRAPHICS].drop("sourcedId", left_out["users"])
+    return _files(tables | ({"roles": roles} if service.version == "1.2" else {}), service.version)
+
+
+def _files(tables: dict[str, _Table], version: str) -> Files:
+    files = {f"{name.lower()}.csv": _csv([table.columns, *table.rows]) for name, table in tables.items()}
+    manifest = [("propertyName", "value"), ("manifest.version", "1.0"), ("oneroster.version", version)]
+    return files | {"manifest.csv": _csv([*manifest, *((f"file.{name}", "bulk") for name in tables)])}
+
+
+def _roles(user: Record) -> list[Record]:
+    """In 1.1 a user has one role, among its own fields."""
+    roles = user.get("roles")
+    return [each for each in roles if isinstance(each, dict)] if isinstance(roles, list) else [user]
+
+
+def _role(role: Record) -> str:
+    return _text(role.get("role")).lower()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        return _text(value.get("sourcedId"))
+    if isinstance(value, list):
+        return ",".join(map(_text, value))
+    return "" if value is None else str(value).lower()
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode(errors="replace")
