@@ -7,6 +7,7 @@ import screening.casework.tasks
 import screening.checklists.tasks
 import screening.health.tasks
 import screening.imports.rosters.tasks
+import screening.imports.sync.tasks
 import screening.jobs.tasks
 import screening.mail.tasks
 import screening.privacy.tasks

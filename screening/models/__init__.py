@@ -17,6 +17,7 @@ from screening.models import (
     schools,
     second_look,
     support,
+    sync,
     training,
     windows,
 )
