@@ -37,7 +37,7 @@ class Client:
         Pages are asked for by offset, so no link in a reply is ever followed.
         """
         changed = Refused(
-            f"The list of {collection} changed while it was being read: records were repeated or went missing."
+            f"The list of {collection} changed while it was read: records were repeated or went missing."
         )
         seen: set[str] = set()
         page, total = self._page(collection, 0)
@@ -103,7 +103,9 @@ class Client:
             if reply.status == 200 and re.fullmatch("[!-~]+", token):
                 return token
         except InvalidScopeError:
-            raise Refused(f"The service refused the scopes that were asked for.{_WITHOUT_DEMOGRAPHICS}") from None
+            raise Refused(
+                f"The service refused the scopes that were asked for.{_WITHOUT_DEMOGRAPHICS}"
+            ) from None
         except (OAuth2Error, ValueError, TypeError, AttributeError, RecursionError):
             pass
         if reply.status in (400, 401, 403):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from urllib3.util import parse_url
 
 from screening.access.ciphers import cipher_for
 from screening.models.sync import SyncService
@@ -32,14 +33,17 @@ def re_encrypt_sync_secret(*old_keys: str) -> None:
     """Moves it to the present secret key. One that no key opens is kept, in case its key is found."""
     for service in SyncService.objects.select_for_update():
         with suppress(InvalidToken):
-            service.encrypted_secret = cipher_for(_PURPOSE, *old_keys).rotate(service.encrypted_secret).decode()
+            service.encrypted_secret = (
+                cipher_for(_PURPOSE, *old_keys).rotate(service.encrypted_secret).decode()
+            )
             service.save(update_fields=["encrypted_secret"])
 
 
 def check_address(address: str) -> None:
     try:
         URLValidator(["https", "http"])(address)
-    except ValidationError:
+        parse_url(address)
+    except (ValidationError, ValueError):
         raise Refused("Give the whole address, starting with https://.") from None
     if set(address) & set("@?#\\"):
         raise Refused("Give the address alone, with no user name and nothing after a ? or #.")

@@ -20,8 +20,12 @@ def doubts_about(plan: Plan, service: SyncService) -> list[str]:
         doubts.append(f"It would remove {plan.removed:,} of {count_of(plan.covered, 'student')}.")
     number = sum(bool(each.leaves) and not each.joins for each in plan.students if each.kind is not Kind.GONE)
     if _is_mass(number, plan.covered):
-        doubts.append(f"It would take {count_of(number, 'student')} out of a class without giving them another.")
-    number = sum(each.closed or bool(each.teachers_leaving and not each.teachers_joining) for each in plan.classes)
+        doubts.append(
+            f"It would take {count_of(number, 'student')} out of a class without giving them another."
+        )
+    number = sum(
+        each.closed or bool(each.teachers_leaving and not each.teachers_joining) for each in plan.classes
+    )
     if _is_mass(number, len(plan.roster.classes)):
         doubts.append(f"It would close, or take a teacher from, {count_of(number, 'class', 'classes')}.")
     if number := len(set(service.school_ids) - set(plan.roster.school_ids.values())):

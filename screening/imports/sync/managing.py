@@ -60,7 +60,9 @@ def start(by: User | None, is_preview: bool = False) -> SyncRun:
         raise Refused("A run is already under way.")
     holding.release()
     run = service.runs.create(by=by, is_preview=is_preview or not service.is_agreed)
-    service.runs.filter(pk__in=list(service.runs.order_by("-pk").values_list("pk", flat=True)[RUNS_KEPT:])).delete()
+    service.runs.filter(
+        pk__in=list(service.runs.order_by("-pk").values_list("pk", flat=True)[RUNS_KEPT:])
+    ).delete()
     log_sync(by, log.Kind.SYNC_STARTED, service)
     running.start(run)
     return run

@@ -44,7 +44,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
     claim.progress(0.85, "Saving the changes, all at once" if may_apply and not found else "Finishing")
     with claim.finishing() as fields:
         if may_apply and not found:
-            plan = finish(importing.save(plan.roster, run.by, lambda fresh: not doubts.doubts_about(fresh, service)))
+            plan = finish(importing.apply(run.by, lambda fresh: not doubts.doubts_about(fresh, service)))
             if plan.applied:
                 fields |= _note_applied(plan, service)
                 log_sync(run.by, log.Kind.SYNC_APPLIED, service)
@@ -83,9 +83,8 @@ def apply_previewed(job: SyncImport, claim: Claim) -> None:
         choices = dict(previewed.choices)
         source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
         importing = RosterImport.as_of_today(source, **choices)
-        roster = importing.read()
     with claim.finishing() as fields:
-        plan = finish(importing.save(roster, job.by, lambda plan: plan.fingerprint == previewed.fingerprint))
+        plan = finish(importing.apply(job.by, lambda plan: plan.fingerprint == previewed.fingerprint))
         if not plan.applied:
             raise Refused("The school's records changed after your preview. Look at it again.")
         options = {name: str(choices[name]) for name in KEPT_OPTIONS if choices.get(name)}

@@ -55,7 +55,9 @@ class Transport(requests.Session):
             try:
                 reply = self._once(method, address, **request)
             except requests.exceptions.SSLError:
-                raise Refused(f"No secure connection could be made to {host}. Check its certificate.") from None
+                raise Refused(
+                    f"No secure connection could be made to {host}. Check its certificate."
+                ) from None
             except (OSError, HTTPError):
                 fault = f"{host} could not be reached, or did not finish its reply in time."
             else:

@@ -87,7 +87,9 @@ def edit_settings(request: StaffRequest) -> HttpResponseBase:
         field.disabled = settings.DEMO
     if form.is_valid():
         with showing_refusal(form):
-            managing.save_settings(request.user, form.cleaned_data.pop("client_password"), **form.cleaned_data)
+            managing.save_settings(
+                request.user, form.cleaned_data.pop("client_password"), **form.cleaned_data
+            )
             return redirect("sync:home")
     title = "Change the nightly sync" if service else "Set up a nightly sync"
     back = reverse("sync:home" if service else "rosters:upload")
@@ -105,7 +107,7 @@ def remove(request: StaffRequest) -> HttpResponseBase:
         request,
         forms.Form(),
         title="Remove the nightly sync?",
-        intro="Its settings, secret and list of runs are deleted. Students, classes and staff stay as they are.",
+        intro="Its settings, secret and list of runs are deleted. Students, classes and staff stay.",
         submit="Remove the sync",
         danger=True,
         back=reverse("sync:home"),
