@@ -6,8 +6,6 @@ from screening.imports.rosters.reading.roster import count_of
 from screening.models.sync import SyncService
 from screening.schools.refusal_keys import hashers, new_hasher
 
-UNREADABLE = "What the service sent cannot be read as a roster. The preview says why."
-
 
 def doubts_about(plan: Plan, service: SyncService) -> list[str]:
     """They are stored, so they give numbers and no names."""

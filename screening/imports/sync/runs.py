@@ -1,8 +1,12 @@
 """The work of a run: fetch, plan, and either apply or wait for an admin."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from django.utils import timezone
 
 from screening.audit import log
 from screening.imports.remembering import RememberingAccount, roster_schools
@@ -13,7 +17,8 @@ from screening.imports.rosters.planning.plan import Plan
 from screening.imports.rosters.progress import finish
 from screening.imports.rosters.reading.roster import Coverage
 from screening.imports.rosters.reading.sources import Files, open_source
-from screening.imports.sync import doubts, holding
+from screening.imports.sync import holding
+from screening.imports.sync.doubts import doubts_about, match_digests, recalled_replies
 from screening.imports.sync.fetching import fetch_files
 from screening.imports.sync.managing import log_sync, tonight
 from screening.jobs.running import Claim
@@ -22,6 +27,8 @@ from screening.refusal import Refused
 from spreadsheets import Account, TableError
 
 KEPT_OPTIONS = ("school", "coverage")
+UNREADABLE = "What the service sent cannot be read as a roster. The preview says why."
+KEPT_CHANGING = "Someone kept changing the roster here while the run was being saved."
 
 
 def perform(run: SyncRun, claim: Claim) -> None:
@@ -34,41 +41,47 @@ def perform(run: SyncRun, claim: Claim) -> None:
         log_sync(run.by, log.Kind.SYNC_FAILED, service)
         raise
     claim.progress(0.7, "Comparing with the students already here")
-    may_apply = service.is_agreed and not run.is_preview
+
+    @contextmanager
+    def finishing(plan: Plan) -> Iterator[None]:
+        with claim.finishing() as fields:
+            yield
+            fields |= _note_applied(plan, service)
+            log_sync(run.by, log.Kind.SYNC_APPLIED, service)
+
     try:
-        importing, plan = planned(files, service)
-        found = doubts.doubts_about(plan, service)
+        importing, plan = _planned(files, service)
+        if service.is_agreed and not run.is_preview:
+            claim.progress(0.9, "Finishing")
+            saving = importing.save(plan, run.by, lambda each: not doubts_about(each, service), finishing)
+            if (plan := finish(saving)).applied:
+                return
+            doubts = doubts_about(plan, service) or [KEPT_CHANGING]
+        else:
+            doubts = doubts_about(plan, service)
     except TableError:
         # Its message may quote a cell.
-        found = [doubts.UNREADABLE]
-    claim.progress(0.85, "Saving the changes, all at once" if may_apply and not found else "Finishing")
+        doubts = [UNREADABLE]
     with claim.finishing() as fields:
-        if may_apply and not found:
-            plan = finish(importing.apply(run.by, lambda fresh: not doubts.doubts_about(fresh, service)))
-            if plan.applied:
-                fields |= _note_applied(plan, service)
-                log_sync(run.by, log.Kind.SYNC_APPLIED, service)
-                return
-            found = doubts.doubts_about(plan, service)
-        fields["doubts"] = found
+        fields["doubts"] = doubts
         log_sync(run.by, log.Kind.SYNC_WAITING, service)
         if run.by:
             holding.hold(run, run.by, files)
 
 
-def planned(files: Files, service: SyncService) -> tuple[RosterImport, Plan]:
+def _planned(files: Files, service: SyncService) -> tuple[RosterImport, Plan]:
     """With all that admins have answered before."""
-    school, coverage = (service.options.get(name) for name in KEPT_OPTIONS)
+    school, coverage = (service.options.get(name, "") for name in KEPT_OPTIONS)
     source, _ = RememberingAccount.opening(
-        lambda account: open_source(files, account=account), {}, partial(roster_schools, given=school or "")
+        lambda account: open_source(files, account=account), {}, partial(roster_schools, given=school)
     )
     importing = RosterImport.as_of_today(
-        source, Replies(), school=school or "", coverage=Coverage(coverage) if coverage else None
+        source, Replies(), school=school, coverage=Coverage(coverage) if coverage else None
     )
     plan = finish(importing.preview())
-    if (replies := doubts.recalled_replies(plan, service)).chosen:
+    if (replies := recalled_replies(plan, service)).chosen:
         importing = replace(importing, replies=replies)
-        plan = finish(importing.preview())
+        plan = finish(importing.plan(plan.roster))
     return importing, plan
 
 
@@ -83,16 +96,21 @@ def apply_previewed(job: SyncImport, claim: Claim) -> None:
         choices = dict(previewed.choices)
         source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
         importing = RosterImport.as_of_today(source, **choices)
-    with claim.finishing() as fields:
-        plan = finish(importing.apply(job.by, lambda plan: plan.fingerprint == previewed.fingerprint))
-        if not plan.applied:
-            raise Refused("The school's records changed after your preview. Look at it again.")
-        options = {name: str(choices[name]) for name in KEPT_OPTIONS if choices.get(name)}
-        outcome = _note_applied(plan, run.service, is_agreed=True, options=options)
-        SyncRun.objects.filter(pk=run.pk).update(doubts=[], **outcome)
-        fields["result"] = outcome["result"]
-        log_sync(job.by, log.Kind.SYNC_AGREED, run.service)
-        holding.release()
+        plan = finish(importing.preview())
+    options = {name: str(choices[name]) for name in KEPT_OPTIONS if choices.get(name)}
+
+    @contextmanager
+    def finishing(plan: Plan) -> Iterator[None]:
+        with claim.finishing():
+            yield
+            outcome = _note_applied(plan, run.service, is_agreed=True, options=options)
+            SyncRun.objects.filter(pk=run.pk).update(doubts=[], finished_at=timezone.now(), **outcome)
+            log_sync(job.by, log.Kind.SYNC_AGREED, run.service)
+            holding.release()
+
+    saving = importing.save(plan, job.by, lambda each: each.fingerprint == previewed.fingerprint, finishing)
+    if not finish(saving).applied:
+        raise Refused("The school's records changed after your preview. Look at it again.")
 
 
 def _note_applied(plan: Plan, service: SyncService, **settled: Any) -> dict[str, Any]:
@@ -101,7 +119,7 @@ def _note_applied(plan: Plan, service: SyncService, **settled: Any) -> dict[str,
     SyncService.objects.update(
         school_ids=service.school_ids,
         rows_left_out=len(plan.problems),
-        matches=doubts.match_digests(plan),
+        matches=match_digests(plan),
         last_night=tonight(service),
         **settled,
     )
