@@ -154,14 +154,16 @@ class Matcher:
                 and not born_apart(each.person, first)
                 and (not each.person.roster_id or each in displaced or _is_borne_out(each, first))
             ]
-            lone = namesakes[0] if holder and len(namesakes) == 1 else None
-            if (
-                lone
-                and not lone.person.roster_id
-                and _is_borne_out(lone, first)
-                and not contradict(lone.person, first)
-            ):
-                lone.entries += entries  # An earlier import added them without this ID, which was taken.
+            # An earlier import may have added them without this ID, which was taken.
+            added = [
+                each
+                for each in (namesakes if holder else ())
+                if not each.person.roster_id
+                and _is_borne_out(each, first)
+                and not contradict(each.person, first)
+            ]
+            if len(added) == 1:
+                added[0].entries += entries
             elif namesakes or not holder:
                 self._ask_or_add(entries, namesakes)
             else:
@@ -183,12 +185,14 @@ class Matcher:
                 del claims[subject]
 
     def _usable(self, entries: list[Entry]) -> bool:
-        first = entries[0]
         if any(entry.invalid for entry in entries):
             return False
-        for other in entries[1:]:
-            if plain_name(other) != plain_name(first) or born_apart(other, first):
-                message = f"{first.where} has the same ID with a different name or date of birth."
+        if len(entries) == 1:
+            return True
+        ways = {(plain_name(each), each.birth_date, each.sex): each for each in reversed(entries)}
+        for other, one in combinations(ways.values(), 2):
+            if plain_name(one) != plain_name(other) or contradict(one, other):
+                message = f"{one.where} has the same ID with a different name, sex or date of birth."
                 self._refuse(other, f"{message} Neither row is used.", [])
                 return False
         return True

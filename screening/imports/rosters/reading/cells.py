@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from screening.imports.rosters.reading import values
+from screening.imports.rosters.reading.choices import ChoiceNeeded
 from screening.imports.rosters.reading.dates import DateOrder, is_eve_in_utc, parse_date, settle_order
 from screening.schools.ages import is_within_a_lifetime
 from spreadsheets import Question, Spreadsheet
@@ -46,6 +47,8 @@ class Cells:
         for cell in dict.fromkeys(cells):
             try:
                 parsed[cell] = parse(cell)
+            except ChoiceNeeded:
+                raise
             except ValueError as error:
                 parsed[cell], faults[cell] = parse(""), str(error)
         for index, cell in enumerate(cells if faults else ()):
@@ -63,6 +66,9 @@ class Cells:
             date = parse_date(values.text(cell), order, today)
             if date and not is_within_a_lifetime(date, today):
                 raise ValueError(f'"{cell}" is {"in the future" if date > today else "too long ago"}.')
+            if date and key == "birth_date" and key in self._optional and (today - date).days < 365:
+                # A spreadsheet adds this year to a birthday typed as "14 June".
+                raise ValueError(f'"{cell}" is less than a year ago.')
             if date and key == "birth_date" and is_eve_in_utc(cell) and self._means_next_day(cell):
                 return date + dt.timedelta(1)
             return date

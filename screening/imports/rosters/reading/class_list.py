@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
+from operator import itemgetter
 
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells, settle_dates
@@ -31,10 +33,10 @@ from screening.imports.rosters.reading.roster import (
 from screening.imports.rosters.reading.rows import skipping, without_dittos
 from screening.imports.rosters.reading.standing import read_consents, read_leaving
 from screening.imports.rosters.reading.strays import not_students, query_adults, query_names
-from screening.schools.names import person_key
+from screening.schools.names import person_key, place_key
 from spreadsheets import Question, Spreadsheet, TableError
 
-_OPTIONAL = ("birth_date", "year_group", "class", "subject_class", "section", "status", "left_on")
+_OPTIONAL = ("birth_date", "year_group", "class", "subject_class", "section")
 _NEVER_DITTO = ("student_id", "given_name", "full_name")
 # The product's own export holds what is stored already, however unlikely that looks.
 _OWN_EXPORT = ("student_id", "given_name", "family_name", "birth_date", "sex", "school", "class")
@@ -103,12 +105,13 @@ def _entries(
     names = read_names(cells, as_written=trusted)
     order = settle_dates([(cells, "birth_date"), (cells, "left_on")], options.date_order, notes)
     births = cells.past_dates("birth_date", order, options.today)
-    if not trusted:
-        query_names(cells, names)
-        query_adults(table, births, options.today)
-    named_schools = cells.read("school", values.text)
+    named_schools = _named_schools(cells, options, links)
     settled = settle_schools(named_schools, options, links, notes)
     schools = list(map(settled.__getitem__, named_schools))
+    if not trusted:
+        stored = cache(links.students_at)
+        query_names(cells, names, lambda index: stored(schools[index]).get(ids[index], ""))
+        query_adults(table, births, options.today)
     days = {school: options.today_at(school) for school in settled.values()}
     left, leaving_dates = read_leaving(cells, order, list(map(days.__getitem__, schools)), notes)
     if any(left):
@@ -130,24 +133,30 @@ def _entries(
         ids = [""] * len(ids)
     sexes, consents = read_sexes(cells, notes), read_consents(cells)
     enrolments = {name: (name,) if name else None for name in set(classes.names)}
-    return [
-        Entry(
-            table.row_name(index),
-            schools[index],
-            ids[index],
-            given,
-            family,
-            births[index],
-            sexes[index],
-            classes.years[index],
-            classes=enrolments[classes.names[index]],
-            has_left=left[index],
-            left_on=leaving_dates[index],
-            consent=consents[index],
-            invalid=index in cells.problems,
-        )
-        for index, (given, family) in enumerate(names)
-    ]
+    details = (schools, ids, *(map(itemgetter(at), names) for at in (0, 1)), births, sexes, classes.years)
+    rows = map(table.row_name, range(len(names)))
+    entries = list(map(Entry, rows, *details, map(enrolments.__getitem__, classes.names)))
+    for entry, gone, left_on, consent in zip(entries, left, leaving_dates, consents, strict=True):
+        entry.has_left, entry.left_on, entry.consent = gone, left_on, consent
+    for index in cells.problems:
+        entries[index].invalid = True
+    return entries
+
+
+def _named_schools(cells: Cells, options: Options, links: Links) -> list[str]:
+    """On a list of new starters, "School" is where each comes from."""
+    schools = cells.read("school", values.text)
+    own = set(schools) - {""}
+    known = set(map(place_key, (*links.school_names, options.school)))
+    if not options.school or len(own) < 2 or not known.isdisjoint(map(place_key, own)):
+        return schools
+    question = Question(
+        "schools",
+        f"The file names other schools than {options.school}. Where are its students now?",
+        {"named": "At the schools that it names", "chosen": f"At {options.school}"},
+        sorted(own)[:5],
+    )
+    return schools if cells.table.account.ask(question) == "named" else [""] * len(schools)
 
 
 def _are_roll_numbers(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells
@@ -47,7 +48,7 @@ class ClassNames:
     ) -> None:
         self._cells, self._current, self._given, self._trusted = cells, current, given, trusted
         self.years = years
-        stems, sections = self._stems(), self._read("section")
+        stems, sections = self._stems(any(each.name for each in groups)), self._read("section")
         names = self._joined(stems, sections, groups)
         if self._continues_from_above(names, stems, sections):
             self.years, stems, sections = _carried_down([self.years, stems, sections])
@@ -57,7 +58,8 @@ class ClassNames:
             names = self._unless_tiny(self._apart_by_year(self._with_a_year(names), years))
         spellings: dict[str, str] = {}
         chosen = {name: spellings.setdefault(place_key(name), name) for name, _ in _commonest(names)}
-        self.names = [chosen[name][:MAX_CLASS_NAME] or given for name in names]
+        final = {name: spelling[:MAX_CLASS_NAME] or given for name, spelling in chosen.items()}
+        self.names = list(map(final.__getitem__, names))
 
     def _ask(
         self,
@@ -70,7 +72,7 @@ class ClassNames:
         question = Question(key, text, choices, list(dict.fromkeys(examples))[:5])
         return self._cells.table.account.ask(question, assuming)
 
-    def _stems(self) -> list[str]:
+    def _stems(self, has_groups: bool) -> list[str]:
         """A list that names only teachers has a class for each teacher."""
         cells = self._cells
         if not NAMES_A_CLASS.isdisjoint(cells.columns):
@@ -80,15 +82,23 @@ class ClassNames:
         # "Std" is the class where there is one a year, and a "Year" of "3B" is a class anywhere.
         years = set(self.years) - {""}
         sectioned = any(all(parts) and len(parts[1]) == 1 for parts in map(leading_year, years))
-        if sectioned or (cells.heading_key("year_group").endswith(("std", "standard")) and not self._given):
-            return self.years
-        return teachers
+        is_std = cells.heading_key("year_group").endswith(("std", "standard"))
+        if not years or ((self._given or has_groups) and not sectioned):
+            return teachers
+        answer = self._ask(
+            "year-as-class",
+            "The file has years but no classes. Is each year one class?",
+            {"yes": "Yes", "no": "No: the classes are not known"},
+            sorted(years),
+            "yes" if sectioned or is_std else "no",
+        )
+        return self.years if answer == "yes" else teachers
 
     def _read(self, key: str) -> list[str]:
         """Excel turns a class typed as 3-1 into a date, and one typed as 3 A into a time."""
         names = self._cells.read(key, values.text if self._trusted else values.stated)
         distinct = dict.fromkeys(names)
-        dates = {name: found for name in distinct if (found := month_and_day(name))}
+        dates = {name: date for name in distinct if (date := month_and_day(name))}
         times = {name: found for name in distinct if (found := _ON_THE_HOUR.fullmatch(name))}
         if self._trusted or not (dates or times):
             return names
@@ -112,13 +122,13 @@ class ClassNames:
         return [typed.get(name, name) for name in names]
 
     def _joined(self, stems: list[str], sections: list[str], groups: list[Group]) -> list[str]:
-        rows = list(zip(stems, sections, self.years, groups, strict=True))
-        names = {row: _class_name(*row) for row in set(rows)}
-        return list(map(names.__getitem__, rows))
+        return list(map(cache(_class_name), stems, sections, self.years, groups))
 
     def _continues_from_above(self, names: list[str], stems: list[str], sections: list[str]) -> bool:
         """A merged cell, saved as CSV, has its text in its first row. Other blanks are not known."""
         heads = stems if any(stems) else self.years if any(sections) else names
+        if all(heads) and (all(sections) or not any(sections)):
+            return False
         parted = {head for head, section in zip(heads, sections, strict=True) if section}
         lacking = [
             at

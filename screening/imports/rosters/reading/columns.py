@@ -47,7 +47,8 @@ def match_columns(
     if is_microsoft_form(table):
         free = [column for column in free if table.keys[column] not in _FORMS_OWN]
     by_key: dict[str, int] = {}
-    for spelling in (table.keys, tuple(map(bare_key, table.header))):
+    numbered = tuple(name_key(name.replace("#", "number")) for name in table.header)
+    for spelling in (numbered, table.keys, tuple(map(bare_key, table.header))):
         for column in free:
             by_key.setdefault(spelling[column], column)
 

@@ -47,15 +47,22 @@ class Headings:
         self._said: dict[str, dict[int, Said]] = defaultdict(dict)
         self.rows: dict[int, str] = {}
         corrected = corrections(table)
-        firsts = [row[0] or next(filter(None, row), "") for row in table.rows]
-        likely = set(filter(MAY_BE_HEADING.match, set(firsts)))
         names = [columns[key] for key in ("given_name", "family_name", "full_name") if key in columns]
-        for index in {*(at for at, first in enumerate(firsts) if first in likely), *corrected}:
+        # A heading has one cell, or else a label such as "Class:".
+        blanks = len(table.header) - 1
+        firsts = {
+            at: next(filter(None, row), "")
+            for at, row in enumerate(table.rows)
+            if ":" in (row[0] or "".join(row[:3])) or row.count("") == blanks
+        }
+        for index in {*(at for at, first in firsts.items() if MAY_BE_HEADING.match(first)), *corrected}:
             row = table.rows[index]
             if index in corrected:
                 said = _as_heading(row) if corrected[index] == HEADING else {}
             else:
                 said = read_heading(row) if _holds_no_student(row, firsts[index], names) else {}
+                if said.keys() == {"teacher"} and not any(":" in cell for cell in row):
+                    continue  # A name alone is asked about.
             if said:
                 sheet, number = place_of(table, index)
                 self._said[sheet][number], self.rows[index] = said, _reason(said)

@@ -26,13 +26,19 @@ _UNLABELLED = re.compile(
     rf"|(?:reception|nursery|kindergarten|pre-?k|[lu]kg)\b.{{,30}}|[^:|]{{2,30}} class)",
     re.I,
 )
-MAY_BE_HEADING = re.compile(rf"(?:{_LABELS}|teacher|tutor)\b|{_UNLABELLED.pattern}$", re.I)
+_TITLED = re.compile(r"\b(?:mrs?|ms|miss|mx|dr|smt|shri)\b\.? ?(?:\w\.? )?[^\W\d][\w'-]++(?! class)", re.I)
+MAY_BE_HEADING = re.compile(
+    rf"(?:{_LABELS}|teacher|tutor)\b|(?:{_UNLABELLED.pattern})(?:$| ?[-(])|{_TITLED.pattern}.", re.I
+)
 _EDGES = " :|,.-\u2013\u2014\"'"
 
 
 def read_heading(cells: Sequence[str]) -> dict[str, str]:
     """Any of `year`, `name`, `section` and `teacher`, from cells such as "Class: III" and "Sec: A"."""
     text = " | ".join(dict.fromkeys(filter(None, cells)))[:300]
+    titled = _TITLED.search(text)
+    if titled and not re.search(r"(teacher|tutor|room|class)( name)?[\s:|-]*$", text[: titled.start()], re.I):
+        text = text.replace(titled[0], "").strip(_EDGES)
     labels = list(_LABEL.finditer(text))
     said: dict[str, str] = {}
     for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)], strict=False):
@@ -54,8 +60,10 @@ def read_heading(cells: Sequence[str]) -> dict[str, str]:
             said.setdefault(kind, value)
     if said.keys() <= {"teacher"} and _UNLABELLED.fullmatch(whole := _bare(text.partition("|")[0])):
         said["year" if leading_year(whole)[1].lower() in ("", "grade", "std") else "name"] = whole
-    if room := said.pop("room", ""):
-        said.setdefault("teacher", room)  # Either tells the classes of one year apart.
+    room = said.pop("room", "")
+    # A teacher or a room tells the classes of one year apart.
+    if teacher := (titled[0] if titled and (said or not text) else room):
+        said.setdefault("teacher", teacher)
     return said
 
 

@@ -27,7 +27,8 @@ _ANOTHER_MATTER = re.compile(
     r"parent(?!\w* (consent|permission))|father|mother|guardian|contact|carer|emergency|sibling|teacher|staff"
     r"|prev|prior|last (year|class|school)|former|next|\bold\b|(admi|adm\b|join|entry|enrol).*(class"
     r"|grade|std|date)"
-    r"|(class|grade|std|date).*(admi|adm\b|join|entry|enrol)|start|\bdo[aj]\b|time|created|updated|modified"
+    r"|(class|grade|std|date).*(admi|adm\b|join|entry|enrol)|joined|admitted|start|\bdo[aj]\b|time"
+    r"|created|updated|modified"
     r"|\bfees?\b|meal|lunch|fsm|premium|\b(sen|send|iep|504|ell?|esl|eal|lep|sped|bus|age|pin|zip|ssn|rte)\b"
     r"|special|transport|route|photo|media|trip|internet|medic|vaccin|immuni|aadh?aa?r|bank|account"
     r""
@@ -79,7 +80,7 @@ _CLUES = (
         _are_statuses,
     ),
     _Clue(("birth_date",), r"birth|born|\bd ?o ?b\b", lambda cells: _mostly(_is_birth_date, cells)),
-    _Clue(("family_name",), r"sur ?name|(last|family) ?name"),
+    _Clue(("family_name",), r"sur ?name|(last|family) ?name|^initials?$"),
     _Clue(("given_name",), r"fore ?name|(first|given) ?name"),
     _Clue(
         ("class", "section"),
@@ -193,6 +194,8 @@ def _consider(
         re.sub(r"(left|leaving) school|(of|from) (parent|guardian)\w*", "", words)
     )
     lacking = _lacking(columns, samples) - chosen.keys()
+    if re.search(r"\b(new|promoted|20\d\d)\b", words) and "class" not in chosen:
+        lacking.add("class")  # Then the column that was recognised may be last year's.
     offered = [
         field
         for clue in _CLUES
@@ -222,12 +225,13 @@ def _lacking(columns: dict[str, int], samples: list[list[str]]) -> set[str]:
     elif "status" not in lacking:
         lacking.discard("left_on")
     if "full_name" in columns and "given_name" not in columns:
-        lacking -= {"given_name", "family_name"}
+        lacking.discard("given_name")
+        if not _mostly(lambda cell: " " not in cell, samples[columns["full_name"]]):
+            lacking.discard("family_name")
     if set(BIRTH_PARTS) <= columns.keys():
         lacking.discard("birth_date")
-    if "class" not in lacking and not _are_years(samples[columns["class"]]):
-        # Such a class is whole, unless a section or a year divides it.
-        lacking.discard("section" if all(leading_year(cell)[0] for cell in samples[columns["class"]]) else "")
+    if "class" not in lacking and all(all(leading_year(cell)) for cell in samples[columns["class"]]):
+        lacking.discard("section")  # As in "3A", the class has its section already.
     if "section" not in lacking and "year_group" not in lacking:
         lacking.discard("class")
     return lacking

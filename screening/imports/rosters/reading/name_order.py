@@ -38,10 +38,9 @@ def is_family_first(cells: Cells, wholes: list[str]) -> bool:
         for at, own in words.items()
     )
     firsts, lasts = (sum(own[end] in _COMMON for own in words.values()) for end in (0, -1))
+    shown = None if firsts > lasts else GIVEN_FIRST
     if any(key(heading).endswith(_HEADINGS) for key in (name_key, bare_key)) or 2 * like_father > len(words):
         shown = FAMILY_FIRST
-    else:
-        shown = None if firsts > lasts else GIVEN_FIRST
     question = Question(
         "name-order",
         "Which part of each name comes first?",

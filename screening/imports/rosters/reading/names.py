@@ -9,12 +9,13 @@ _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 _AROUND = re.compile(
     r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7*]\s*)(?=[^\W\d])"
     r"|^(master|mast\.|miss|kum\.|ku\.)\s+(?=\S+\s+\S)"
-    r'|\([^()]*\)|\[[^\[\]]*\]|(?<=\s)["\u201c][^"\u201d]*["\u201d]|[*\u2020#^]+(?=\s|,|$)'
+    r"|\((?!(?:class )?teacher|ta\)|staff|aide)[^()]*\)"
+    r'|\[[^\[\]]*\]|(?<=\s)["\u201c][^"\u201d]*["\u201d]|[*\u2020#^]+(?=\s|,|$)'
     r"|\s[sd]/o\b.*|\s[-\u2013]\s+(sen|send|eal|ell|iep|pp|fsm|rte|new|left|tc)\b.*",
     re.I,
 )
 _ODD = re.compile(
-    r"[\d<>{}()@|&_;/\\?!%]|\s[-\u2013]\s|^(mrs?|ms|miss|dr|smt|shri)\b\.?\s*\S"
+    r"[\d<>{}()@|&_;/\\?!%]|\s[-\u2013]\s|^(mrs?|ms|miss|dr|smt|shri)\b"
     r"|\b(class|teachers?|school|total|register|roster|signature|principal|grade|section|boys|girls|leavers"
     r"|students|pupils|children|vacant|and|tb[ac]|unknown)\b"
     r"|^((first|last|full|test|new|sample|student|pupil|child|name|surname|forename|of|the)\b[ ,]*){2,}$"

@@ -42,7 +42,8 @@ def sort_out_repeats(table: Spreadsheet, entries: list[Entry]) -> dict[int, str]
     own = [at for at, key in enumerate(table.keys) if not (_CONTACT.search(key) or _HOW_TO_REACH.search(key))]
     # Most children of such a list have two rows. In any other, two rows with two parents are two children.
     row_per_contact = has_contacts(table) and (relationships or 2 * len(repeated) > len(by_name))
-    corrected, further = corrections(table), {}
+    corrected = corrections(table)
+    further: dict[int, str] = {}
     for indexes in repeated:
         alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for index in indexes:

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import compress
 
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells
@@ -33,6 +34,7 @@ _HINT_OF_LEAVING = re.compile(
     r"|struck off|drop(ped)? ?out|off roll|moved (away|to|out)|inactive|deceased|no longer)\b",
     re.I,
 )
+_BESIDE_A_NAME = re.compile(r"[(\[]| - ")
 _MOST_UNKNOWN = 25
 
 
@@ -44,7 +46,8 @@ class Meanings:
         self._asked: set[str] = set()
 
     def of(self, cell: str) -> str | None:
-        table, word = self._cells.table, (name_key(cell) or cell)[:40] + "?" * ("?" in cell)
+        table = self._cells.table
+        word = "-" * cell.startswith("-") + (name_key(cell) or cell)[:40] + "-maybe" * ("?" in cell)
         column = table.column_name(self._cells.columns[self._key])
         self._asked.add(word)
         if len(self._asked) > _MOST_UNKNOWN:
@@ -53,7 +56,7 @@ class Meanings:
                 f"Column {column} has more than {_MOST_UNKNOWN} values that are not understood, such "
                 f'as "{cell[:40]}". Choose another column for it, or leave it out.',
             )
-        key = f"{self._key.replace('_', '-')}:{word.replace('?', '-maybe')}"
+        key = f"{self._key.replace('_', '-')}:{word}"
         text = f'What does "{cell[:60]}" mean in column {column}?'
         # A longer text may name a child.
         return table.account.ask(Question(key, text, self._choices, remembered=cell.count(" ") < 3))
@@ -74,17 +77,22 @@ def read_leaving(
             return unreadable.of(cell) == LEFT if said is None else said
 
     written = cells.read("left_on", leaving)
-    dates = [each if isinstance(each, dt.date) else None for each in written]
-    left = [bool(status) or each is True for status, each in zip(statuses, written, strict=True)]
-    dated = [at for at, date in enumerate(dates) if date]
-    coming = Counter(dates[at] for at in dated if (dates[at] or todays[at]) >= todays[at])
+    left = list(map(bool, statuses))
+    dated: dict[int, dt.date] = {}
+    for at in compress(range(len(written)), written):
+        if isinstance(day := written[at], dt.date):
+            dated[at] = day
+        else:
+            left[at] = True
+    past = {at for at, day in dated.items() if day < todays[at]}
+    coming = Counter(day for at, day in dated.items() if at not in past)
     # Some systems give every student the end of the school year as an exit date.
-    year_ends = {date for date, count in coming.items() if count > 2 and 2 * count > left.count(False)}
+    staying = left.count(False) - len(past)
+    year_ends = {day for day, count in coming.items() if count > 2 and 2 * count > staying}
     if year_ends:
         notes.append(
             "Most students have the same leaving date. It is taken for the year's end, and not kept."
         )
-    past = {at for at in dated if (dates[at] or todays[at]) < todays[at]}
     if disputed := sorted(at for at in past if statuses[at] is False):
         question = Question(
             "left-but-active",
@@ -94,11 +102,10 @@ def read_leaving(
         )
         if cells.table.account.ask(question) != LEFT:
             past.difference_update(disputed)
-    for at in dated:
-        if at in past:
-            left[at] = True
-        elif left[at] or dates[at] in year_ends or dates[at] not in coming:
-            dates[at] = None
+    dates: list[dt.date | None] = [None] * len(left)
+    for at, day in dated.items():
+        if at in past or (day in coming and day not in year_ends and not left[at]):
+            left[at], dates[at] = at in past, day
     for at in _noted_as_left(cells, left):
         left[at] = True
     return left, dates
@@ -124,14 +131,13 @@ def _noted_as_left(cells: Cells, left: list[bool]) -> list[int]:
         at for at, key in enumerate(table.keys) if REMARKS.fullmatch(key) and at not in cells.columns.values()
     ]
     sources = [*map(table.column, remarks), table.sheets, cells.raw("class"), cells.raw("section")]
-    for key in cells.columns.keys() & {"full_name", "given_name", "family_name"}:
-        sources.append(
-            [cell if "(" in cell or "[" in cell or " - " in cell else "" for cell in cells.raw(key)]
-        )
+    for texts in map(cells.raw, cells.columns.keys() & {"full_name", "given_name", "family_name"}):
+        if _BESIDE_A_NAME.search("\n".join(texts)):
+            sources.append([text if _BESIDE_A_NAME.search(text) else "" for text in texts])
     rows: dict[str, dict[int, str]] = {}
-    for texts in sources:
-        hints = {text: found[0] for text in set(texts) if (found := _HINT_OF_LEAVING.search(text[:500]))}
-        for at, text in enumerate(texts if hints else ()):
+    for source in sources:
+        hints = {text: found[0] for text in set(source) if (found := _HINT_OF_LEAVING.search(text[:500]))}
+        for at, text in enumerate(source if hints else ()):
             if text in hints and not left[at]:
                 rows.setdefault(name_key(hints[text]), {})[at] = f"{table.row_name(at)}: {text[:80]}"
     leavers: list[int] = []

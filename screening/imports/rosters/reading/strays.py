@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
+from itertools import chain
 
 from screening.imports.rosters.reading.cells import Cells
 from screening.imports.rosters.reading.formats import STUDENT_ROLES, TEACHER_ROLES
@@ -10,6 +12,7 @@ from screening.imports.rosters.reading.repeats import has_contacts
 from screening.imports.rosters.reading.roster import count_of
 from screening.imports.rosters.reading.rows import STUDENT, ask_about_row, corrections
 from screening.imports.rosters.reading.standing import Meanings
+from screening.schools.names import person_key
 from spreadsheets import Question, Spreadsheet, name_key
 
 _ADULT = re.compile("staff|admin.*|parent|guardian|relative|aide|assistant|principal|counsell?or|proctor|ta")
@@ -78,15 +81,17 @@ def _lone_cells(cells: Cells) -> list[int]:
     return found
 
 
-def query_names(cells: Cells, names: list[tuple[str, str]]) -> None:
+def query_names(cells: Cells, names: list[tuple[str, str]], stored_name: Callable[[int], str]) -> None:
+    """A name that is stored under the row's ID has been accepted before."""
     table = cells.table
-    odd_parts = set(filter(is_odd, {part for name in names for part in name}))
+    odd_parts = set(filter(is_odd, set(chain.from_iterable(names))))
     corrected = corrections(table)
     odd = [
         index
         for index, name in enumerate(names if odd_parts else ())
         if not odd_parts.isdisjoint(name) and index not in corrected and index not in cells.problems
     ]
+    odd = [index for index in odd if person_key(*names[index]) != person_key(stored_name(index))]
     if not odd:
         return
     question = Question(
@@ -102,6 +107,7 @@ def query_names(cells: Cells, names: list[tuple[str, str]]) -> None:
 
 
 def query_adults(table: Spreadsheet, births: list[dt.date | None], today: dt.date) -> None:
-    adults = [index for index, born in enumerate(births) if born and today.year - born.year > _OLDEST_STUDENT]
+    long_ago = {born for born in set(births) if born and today.year - born.year > _OLDEST_STUDENT}
+    adults = [index for index, born in enumerate(births if long_ago else ()) if born in long_ago]
     for index in adults if len(adults) <= min(_MOST_ASKED, len(births) // 2) else ():
         ask_about_row(table, index, "has an adult's date of birth")

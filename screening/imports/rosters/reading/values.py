@@ -61,6 +61,8 @@ def name(cell: str) -> str:
 
 def identifier(cell: str) -> str:
     """Leading zeros are kept. What a spreadsheet adds to a number, as in 1,234 or 1234.0, is not."""
+    if cell.isascii() and cell.isalnum() and cell[-1].isdigit() and len(cell) < 50:
+        return cell
     value = text(unicodedata.normalize("NFKC", cell))
     if _EXPONENT.fullmatch(value):
         raise ValueError(
@@ -77,9 +79,8 @@ def stated(cell: str) -> str:
 
 
 def student_id(cell: str) -> str:
-    if cell.isascii() and cell.isalnum() and cell[-1].isdigit() and len(cell) < 50:
-        return cell if cell.strip("0") else ""
-    return identifier(stated(cell))
+    """A placeholder, such as "NA" or 0, is no ID."""
+    return identifier(cell if cell[-1:].isdigit() else stated(cell)) if cell.strip("0") else ""
 
 
 def leading_year(name: str) -> tuple[str, str]:
