@@ -104,17 +104,19 @@ def roster(path: Path, students: int) -> None:
     path.write_bytes(as_csv(simulated_rows(students)))
 
 
-ODD = '5" tall'
+ODD = ",".join([*answers(0), '5" tall'])
 CASES: dict[str, Callable[[Path], None]] = {
     "CSV, most rows and cells": lambda path: text(path, limits.MAX_ROWS, lambda n: [f"S{n}", *"abcdef"]),
     "CSV, the same as rows": lambda path: text(path, limits.MAX_ROWS, lambda n: [f"S{n}", *"abcdef"], ODD),
-    "CSV, most texts": lambda path: text(path, 1_250_000, lambda n: [f"{c}{n}" for c in "abc"]),
-    "CSV, most texts as rows": lambda path: text(path, 1_250_000, lambda n: [f"{c}{n}" for c in "abc"], ODD),
-    "CSV, most texts to tidy": lambda path: text(path, 1_250_000, lambda n: [f" {n}é " for c in "abc"]),
+    "CSV, most texts": lambda path: text(path, 1_080_000, lambda n: [f"{c}{n}" for c in "abc"]),
+    "CSV, most texts as rows": lambda path: text(path, 1_080_000, lambda n: [f"{c}{n}" for c in "abc"], ODD),
+    "CSV, most texts to tidy": lambda path: text(path, 760_000, lambda n: [f" {n}é " for c in "abc"]),
     "CSV, past most texts": lambda path: text(
         path, 1_000_000, lambda n: [f"{c}{n}" for c in "abcdefghijklmno"]
     ),
-    "CSV, long wide texts": lambda path: text(path, 150_000, lambda n: [f" {n}😀{'a' * 990} "]),
+    "CSV, long wide texts": lambda path: text(path, 62_000, lambda n: [f" {n}😀{'a' * 990} "]),
+    "CSV, huge rows": lambda path: text(path, 1_200, lambda n: ["😀", f"{n}{'a' * 130_000}"]),
+    "CSV, huge rows as rows": lambda path: text(path, 1_200, lambda n: ["😀", f"{n}{'a' * 130_000}"], ODD),
     "CSV, past most rows": lambda path: text(path, limits.MAX_ROWS + 9, lambda n: []),
     "HTML, largest": page,
     "XLSX, largest": lambda path: xlsx(path, xlsx_rows(399_990)),

@@ -164,7 +164,8 @@ def _from_cells(
 ) -> list[Answers]:
     texts = set().union(*runs)
     words = set(map(_word, texts))
-    known = dict(_ANSWERS)
+    # Qualtrics exports a ticked box as its label.
+    known = _ANSWERS | {word: True for word in words if plainly_named(word)}
     if words & _TICKS:
         known |= dict.fromkeys([*_CROSSES, "x"], False)  # With no tick beside it, a cross may be the tick.
     if any(re.fullmatch(r"[2-5]([.,]0+)?", word) for word in words):

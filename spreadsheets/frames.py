@@ -5,19 +5,19 @@ Only the storage differs. What a cell, a row or a header means is decided where 
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
 from spreadsheets import limits
 from spreadsheets.cells import defuse, tidy
-from spreadsheets.grid import TEXT_OVERHEAD, Grid
+from spreadsheets.grid import TEXT_OVERHEAD, TIDYING_COST, Grid
 from spreadsheets.table import Row, Spreadsheet
 from spreadsheets.writing import csv_chunks
 
 # Neither `tidy` nor `defuse` changes such a text.
 _PLAIN = r"^[[:alnum:]]([ -~]*[!-~])?$"
-_ROWS_IN_A_CHUNK = 50_000
+_CHUNK_BYTES = 8 * limits.MEGABYTE
 
 
 class FrameRows(Sequence[Row]):
@@ -92,8 +92,10 @@ class FrameSpreadsheet(Spreadsheet):
         ends, end_texts = _changed(ends, [column.unique() for column in ends], defuse)
         frame, texts = _changed(self.rows.frame, self.rows.texts, defuse)
         guarded = _any_among([each.filter(each.str.contains("[;\t\r]")) for each in (*texts, *end_texts)])
-        for start in range(0, frame.height, _ROWS_IN_A_CHUNK):
-            chunk = frame.slice(start, _ROWS_IN_A_CHUNK).hstack(ends[places.slice(start, _ROWS_IN_A_CHUNK)])
+        widest = sum(cast(int, each.str.len_bytes().max() or 1) for each in (*texts, *end_texts))
+        height = max(100, _CHUNK_BYTES // widest)
+        for start in range(0, frame.height, height):
+            chunk = frame.slice(start, height).hstack(ends[places.slice(start, height)])
             yield _csv(chunk, chunk.select(guarded)[:, 0])
 
 
@@ -130,7 +132,8 @@ def frame_grid(data: bytes, separator: str, opening: Sequence[Sequence[str]]) ->
     texts, memory = [], 0
     for column in frame:
         texts.append(column.unique().cast(pl.String))
-        memory += len(texts[-1]) * TEXT_OVERHEAD + int(texts[-1].str.len_bytes().sum())
+        copies = 1 + (TIDYING_COST - 1) * (~texts[-1].str.contains(_PLAIN)).cast(pl.UInt64)
+        memory += len(texts[-1]) * TEXT_OVERHEAD + int((texts[-1].str.len_bytes() * copies).sum())
         limits.check_text_memory(memory)
     rows = [tuple(map(tidy, row)) for row in opening]
     return FrameGrid(FrameRows(*_changed(frame, texts, tidy), rows))

@@ -13,6 +13,8 @@ from spreadsheets.table import Row, Spreadsheet
 
 # The bytes that it takes to keep one more text, apart from its characters.
 TEXT_OVERHEAD = 150
+# A text that is tidied is held twice, at up to four bytes a character.
+TIDYING_COST = 8
 
 
 class Merge(NamedTuple):
@@ -69,7 +71,9 @@ class Loader(dict[str, str]):
 
     def __missing__(self, text: str) -> str:
         self[text] = tidied = tidy(text)
-        self.text_memory += TEXT_OVERHEAD + len(text) * (1 if tidied is text and text.isascii() else 8)
+        self.text_memory += TEXT_OVERHEAD + len(text) * (
+            1 if tidied is text and text.isascii() else TIDYING_COST
+        )
         return tidied
 
     def load(self, sheet: RawSheet, is_text: bool) -> Grid:

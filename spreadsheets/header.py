@@ -53,6 +53,12 @@ def is_header_like(row: Sequence[str], meaning: Meaning) -> bool:
     return len(meanings_in(filled, meaning)) > 1 and 2 * sum(map(bool, map(meaning, filled))) > len(filled)
 
 
+def is_header_below(row: Row, above: Row, meaning: Meaning) -> bool:
+    """A survey's record may repeat its questions as answers, but it starts with a child and not a heading."""
+    starts_as_record = row and above and meaning(above[0]) and row[0] and not meaning(row[0])
+    return not starts_as_record and is_header_like(row, meaning)
+
+
 def find_header(opening: Sequence[Sequence[str]], meaning: Meaning) -> Found:
     """The row with most known names or, failing any, the first about as full as the rest."""
     filled = {at: count for at, row in enumerate(opening) if (count := sum(map(bool, map(str.strip, row))))}
@@ -110,7 +116,7 @@ def _is_second_row(grid: Grid, at: int, lower: Row, meaning: Meaning) -> bool:
     under_gaps = [cell for column, cell in enumerate(lower) if cell and not any(upper[column : column + 1])]
     if under_gaps and len(filled) < used_width(upper) + len(under_gaps):
         return 2 * len(named) >= len(filled) > 1 and not any(cell[0].isdigit() for cell in filled)
-    return lower != upper and is_header_like(lower, meaning)
+    return lower != upper and is_header_below(lower, upper, meaning)
 
 
 def _combined(upper: Row, lower: Row, meaning: Meaning) -> Row:

@@ -15,6 +15,7 @@ from spreadsheets.header import (
     Meaning,
     find_header,
     header_at,
+    is_header_below,
     is_header_like,
     used_width,
 )
@@ -47,7 +48,9 @@ class Layout:
                 self._skip(at, LEFT_OUT)
             elif any(_keys(row) == _keys(self.grid.rows[own]) for own in header.positions):
                 self._skip(at, HEADER)
-            elif self._said(at) == "header" or (header.positions and is_header_like(row, self.meaning)):
+            elif self._said(at) == "header" or (
+                header.positions and is_header_below(row, header.names, self.meaning)
+            ):
                 following = header_at(self.grid, at, self.meaning, self._said)
                 yield self._table(header, range(start, following.positions.start))
                 header, start = following, following.positions.start

@@ -7,7 +7,7 @@ MAX_BYTES = 150 * MEGABYTE
 # These three hold for all of a file's sheets together.
 MAX_ROWS = 1_500_000
 MAX_CELLS = 30_000_000
-MAX_TEXT_MEMORY = 600 * MEGABYTE
+MAX_TEXT_MEMORY = 500 * MEGABYTE
 # An import keeps far more about each row than its cells.
 MAX_IMPORTED_ROWS = 300_000
 MAX_COLUMNS = 2_000
