@@ -1,6 +1,6 @@
 """What a person said about a source of files, kept so that its next file needs no answers.
 
-A source is a school with a table's column headings, or a bundle's format with its schools' IDs. Headings,
+A source is a school with a table's column headings, or a bundle's format with the schools in it. Headings,
 keys and choices can quote a file, so only their keyed hashes are stored.
 """
 
@@ -118,9 +118,9 @@ def roster_schools(source: Source, given: str) -> list[str]:
     """Whose roster it is, as far as that can be told before the file is read."""
     named: Sequence[str] = ()
     if isinstance(source, Bundle):
-        named = [
-            each for part, cells in source.parts if part.kind is Kind.SCHOOLS for each in cells.raw("id")
-        ]
+        # Two schools' own systems may each call theirs "1", so the name counts too.
+        tables = [cells for part, cells in source.parts if part.kind is Kind.SCHOOLS]
+        named = [each for cells in tables for each in cells.raw("id") + cells.raw("name")]
     elif (column := match_columns(source, [SCHOOL], {}).get(SCHOOL.key)) is not None:
         named = source.column(column)
     schools = set(filter(None, named)) or set(filter(None, [given]))

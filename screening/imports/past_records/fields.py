@@ -65,6 +65,9 @@ def record_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
         columns.pop("full_name", None)
     labels = {field.key: field.label for field in RECORD_FIELDS}
     table.account.used_columns = {at: labels.get(key, labels[TICKED]) for key, at in columns.items()}
+    table.account.skipped_columns = dict.fromkeys(
+        set(range(len(table.header))) - set(columns.values()), "not needed"
+    )
     if message := clash or _what_is_missing(columns):
         raise ChoiceNeeded("columns", message)
     refuse_twin_columns(table, columns, {**found, **chosen})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from screening.imports.rosters.planning.known import KnownStudent
 from screening.imports.rosters.planning.matching import Subject
 from screening.imports.rosters.planning.plan import ClassChange, Kind, Plan, ResultingClass, StudentChange
+from screening.imports.rosters.planning.remarks import class_remarks, student_remarks
 from screening.imports.rosters.reading.roster import Coverage, Entry, count_of
 
 _LABELS = {
@@ -54,7 +55,7 @@ def student_line(change: StudentChange) -> Line:
                 if key in change.values
             ),
         ]
-    return Line(name, value("roster_id"), change.school, "; ".join(parts))
+    return Line(name, value("roster_id"), change.school, "; ".join(parts + student_remarks(change)))
 
 
 def class_line(change: ClassChange) -> Line:
@@ -64,6 +65,7 @@ def class_line(change: ClassChange) -> Line:
         *([f"was called {change.known.name}"] if change.known and change.is_renamed else []),
         *(f"{email} teaches it" for email in change.teachers_joining),
         *(f"{email} no longer teaches it" for email in change.teachers_leaving),
+        *class_remarks(change),
     ]
     return Line(
         change.name, change.roster_id, change.school, "; ".join(parts) or "takes its ID from the file"

@@ -111,7 +111,8 @@ def _rows(
         # A bundle's files share an account, in which each stands as a sheet.
         if not table.name or sheet == table.name:
             own = "" if table.name else sheet
-            rows[own, number] = Row(own, number, skipped.cells, _skipped(skipped.reason))
+            cells = rows[own, number].cells if (own, number) in rows else skipped.cells
+            rows[own, number] = Row(own, number, cells, _skipped(skipped.reason))
     if any(key.startswith("row:") for key in account.asked):
         open_keys = {question.key for question in account.unanswered}
         for row in rows.values():

@@ -138,3 +138,8 @@ def test_an_answer_that_does_not_fit_changes_nothing(tmp_path, answer):
     (path := tmp_path / "list.csv").write_text("Name\nLee Ana\n")
     assert answer[:4] in output_of(path, "--apply", "--answer", answer)[1]
     assert exported() == []
+
+
+def test_a_change_of_consent_alone_is_put_into_words(run):
+    run("ID,Name,School\n71,Ana Lee,Oak", "--apply")
+    assert "Ana Lee [71], Oak: parent said no" in run("ID,Name,School,Consent\n71,Ana Lee,Oak,No")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from screening.web.imports import grid
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.imports import ImportPage, exported, run_waiting_jobs
+from tests.support.imports import CASES, ImportPage, exported, run_waiting_jobs
 from tests.support.world import World
 
 LIST = "ID,Name,Grade,Class,Wing,Password\n71,Ana Lee,3,3A,East,hunter2\n72,Bo Ray,3,3A,West,hunter3\n"
@@ -170,3 +170,10 @@ def test_the_grid_is_corrected_by_keyboard(browse, options):
     page.get_by_text("Waiting to start").wait_for()
     run_waiting_jobs()
     assert at_ash() == ["71,Ana,Lee,,,Ash,3A East", "72,Bo,Ray,,,Ash,3A West"]
+
+
+def test_a_bundle_shows_each_file_and_has_no_menus(page):
+    html = page.upload((CASES / "49-oneroster-terms-and-start-dates.zip").read_bytes())
+    shown = page.form.xpath(".//*[contains(@class, 'import-grid')]/@aria-label")
+    assert {"users.csv, as a grid", "enrollments.csv, as a grid"} <= set(shown)
+    assert 'name="use:' not in html and 'name="answer:row' not in html
