@@ -4,6 +4,7 @@
 """
 
 import io
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -104,6 +105,24 @@ def roster(path: Path, students: int) -> None:
     path.write_bytes(as_csv(simulated_rows(students)))
 
 
+def bundle(path: Path) -> None:
+    """Most people, each in as many classes as the limit on rows allows."""
+    from benchmarks.rosters import as_clever, as_csv, simulated_rows
+
+    rows = simulated_rows(limits.MAX_IMPORTED_ROWS * 25 // 26 - 50)
+    each = (limits.MAX_ROWS - 2 * len(rows) // 25 - 1000) // len(rows) - 1
+    # A school has 20 classes of 25.
+    enrolments = [
+        (f"teacher{at // 500 * 20 + (at // 25 + step) % 20}@example.org", row[0])
+        for at, row in enumerate(rows[: len(rows) // 500 * 500])
+        for step in range(each)
+    ]
+    with zipfile.ZipFile(io.BytesIO(as_clever(rows))) as source, zipfile.ZipFile(path, "w") as archive:
+        for name in set(source.namelist()) - {"enrollments.csv"}:
+            archive.writestr(name, source.read(name))
+        archive.writestr("enrollments.csv", as_csv(enrolments, ("Section_id", "Student_id")))
+
+
 ODD = ",".join([*answers(0), '5" tall'])
 CASES: dict[str, Callable[[Path], None]] = {
     "CSV, most rows and cells": lambda path: text(path, limits.MAX_ROWS, lambda n: [f"S{n}", *"abcdef"]),
@@ -126,9 +145,10 @@ CASES: dict[str, Callable[[Path], None]] = {
     "XLSX, sparse to CZ99999": lambda path: xlsx(path, xlsx_rows(9, "CZ99999")),
     "XLSX, sparse to XFD1048576": lambda path: xlsx(path, xlsx_rows(9, "XFD1048576")),
     "ODS, largest": lambda path: ods(path, ods_rows(limits.MAX_ROWS)),
-    "ODS, most repeats": lambda path: ods(path, ods_rows(1, 570_000)),
+    "ODS, most repeats": lambda path: ods(path, ods_rows(1, 357_000)),
     "ODS, past most repeats": lambda path: ods(path, ods_rows(1, 10**9)),
     "roster, most rows": lambda path: roster(path, limits.MAX_IMPORTED_ROWS - 1),
+    "roster, largest bundle": bundle,
 }
 
 
@@ -152,7 +172,10 @@ def main(word: str = "") -> None:
         if word in name:
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "file.csv")
-                write(path)
+                # A child's peak memory starts from its parent's, so this process has to stay small.
+                writer = multiprocessing.get_context("fork").Process(target=write, args=[path])
+                writer.start()
+                writer.join()
                 command = ["import_roster", "--apply"] if name.startswith("roster") else ["score"]
                 print(f"{name:28}{measure(PROGRAM, *command, path, folder=folder)}", flush=True)
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from spreadsheets.encodings import Encoding
 from spreadsheets.errors import TableError
 from spreadsheets.header import OPENING_ROWS, Meaning, find_header
 from spreadsheets.limits import MEGABYTE
@@ -14,9 +15,9 @@ _SEPARATORS = "\t,;|"
 _CODE_FENCE = re.compile(r"```\w*")
 
 
-def text_stream(data: bytes, encoding: str) -> io.TextIOWrapper:
+def text_stream(data: bytes, encoding: Encoding) -> io.TextIOWrapper:
     """Decodes as it goes: as one string, a file could take four bytes a character."""
-    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
+    return io.TextIOWrapper(io.BytesIO(data), *encoding, newline="")
 
 
 def separator_of(start: str, meaning: Meaning) -> str:

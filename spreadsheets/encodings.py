@@ -1,11 +1,11 @@
 """Which encoding a text file has. Short lists defeat every detector, so a person is shown the result."""
 
 import re
+from typing import NamedTuple
 
 from spreadsheets.account import Account, Question
-from spreadsheets.errors import TableError
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _USUAL = "cp1252"
 _OFFERED = {
     _USUAL: "Western European",
@@ -24,20 +24,24 @@ _MOST_EXAMPLES = 6
 _CELL_END = re.compile(rb'[,;\t"<>\r\n]')
 
 
-def encoding_of(data: bytes, account: Account) -> str:
+class Encoding(NamedTuple):
+    name: str
+    # A byte that cannot be read is let through only where a person is shown the result.
+    errors: str
+
+
+def encoding_of(data: bytes, account: Account) -> Encoding:
     """Unicode shows itself, so an answer that was remembered from another file cannot spoil it."""
     import chardet
 
     found = chardet.detect(
         data, include_encodings=(*_UNICODE, _USUAL), max_bytes=len(data) or 1, compat_names=False
     )["encoding"]
-    if found in _UNICODE:
-        return found
-    if found is None and "encoding" not in account.answers:
-        raise TableError('The file is not text that can be read. Save it as "CSV UTF-8" or .xlsx.')
     given = account.answers.get("encoding")
+    if found != _USUAL and (found or not given):
+        return Encoding(found or "utf-8", "strict")
     if not (examples := _cells_beyond_ascii(data)):
-        return _USUAL
+        return Encoding(_USUAL, "strict")
     names = {**_OFFERED, **({given: given} if given and given not in _OFFERED and _exists(given) else {})}
     readings = {name: [cell.decode(name, "replace") for cell in examples] for name in names}
     choices: dict[str, str] = {}
@@ -52,7 +56,7 @@ def encoding_of(data: bytes, account: Account) -> str:
         readings[given if given in choices else _USUAL],
     )
     is_plausible = _USUAL in choices and "utf-8" not in choices
-    return account.ask(question, assuming=_USUAL if is_plausible else None) or _USUAL
+    return Encoding(account.ask(question, assuming=_USUAL if is_plausible else None) or _USUAL, "replace")
 
 
 def _cells_beyond_ascii(data: bytes) -> list[bytes]:

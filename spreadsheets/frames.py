@@ -48,11 +48,13 @@ class FrameRows(Sequence[Row]):
 class FrameGrid(Grid):
     rows: FrameRows
 
-    def holding(self, pattern: str) -> list[int]:
+    def matching(self, anywhere: str, first: str) -> list[int]:
         every = pl.concat(self.rows.texts)
-        matching = every.filter(every.str.contains(f"(?i)^(?:{pattern})$")).implode()
-        found = [texts.filter(texts.is_in(matching)) for texts in self.rows.texts]
-        return self.rows.frame.select(pl.arg_where(_any_among(found)))[:, 0].to_list()
+        texts, starts = (every.filter(every.str.contains(f"(?i)^(?:{each})$")) for each in (anywhere, first))
+        test = _any_among([own.filter(own.is_in(texts.implode())) for own in self.rows.texts])
+        if len(starts):
+            test |= pl.coalesce(pl.all().cast(pl.String)).is_in(starts.implode())
+        return self.rows.frame.select(pl.arg_where(test))[:, 0].to_list()
 
     def table(self, header: Row, span: range, dropped: Collection[int], reach: int) -> Spreadsheet:
         names = self.rows.frame.columns

@@ -22,13 +22,13 @@ _LABEL = (
     r"|signature( of .*)?|(prepared|checked|printed|generated) (by|on)\b.*|end of report"
 )
 _RULED = r"[-=_*+: ]+"
-_TRIAL = "survey preview|survey test|spam"
-# A row is looked at only if one of its cells matches this. Rust's regex has to read it too.
-SUSPECT = "|".join([_SUMMARY, _LABEL, _RULED, _TRIAL, r'\{"ImportId".*'])
+TRIAL = "survey preview|survey test|spam"
+# A row is looked at only if it starts like this, or has a cell like `TRIAL`. Polars has to read both too.
+SUSPECT_START = "|".join([_SUMMARY, _LABEL, _RULED, r'\{"ImportId".*'])
 
 _LONGEST_LABEL = 60
 _is_summary, _is_label, _is_ruled, _is_trial = (
-    re.compile(pattern, re.I).fullmatch for pattern in (_SUMMARY, _LABEL, _RULED, _TRIAL)
+    re.compile(pattern, re.I).fullmatch for pattern in (_SUMMARY, _LABEL, _RULED, TRIAL)
 )
 _GROUPS_OF_CHILDREN = frozenset({"boys", "girls", "males", "females"})
 _INSTRUCTION = re.compile(

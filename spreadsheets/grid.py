@@ -41,10 +41,12 @@ class Grid:
     # Rows that share a merged cell with the row above.
     continued: set[int] = field(default_factory=set)
 
-    def holding(self, pattern: str) -> list[int]:
-        """The rows with a cell that matches the whole pattern, in any case."""
-        texts = set(filter(re.compile(pattern, re.I).fullmatch, set(chain.from_iterable(self.rows))))
-        return [at for at, row in enumerate(self.rows) if not texts.isdisjoint(row)] if texts else []
+    def matching(self, anywhere: str, first: str) -> list[int]:
+        """The rows in which any cell matches one pattern, or the first filled cell the other, in any case."""
+        texts = set(filter(re.compile(anywhere, re.I).fullmatch, set(chain.from_iterable(self.rows))))
+        firsts = [next(filter(None, row), "") for row in self.rows]
+        starts = set(filter(re.compile(first, re.I).fullmatch, set(firsts)))
+        return [at for at, row in enumerate(self.rows) if firsts[at] in starts or not texts.isdisjoint(row)]
 
     def table(self, header: Row, span: range, dropped: Collection[int], reach: int) -> Spreadsheet:
         """The rows of `span` that are not empty. One with a cell beyond `reach` is overlong."""
@@ -67,7 +69,7 @@ class Loader(dict[str, str]):
 
     def __init__(self, most_rows: int) -> None:
         self.most_rows = most_rows
-        self.row_count = self.cell_count = self.text_memory = 0
+        self.row_count = self.filled_rows = self.cell_count = self.text_memory = 0
 
     def __missing__(self, text: str) -> str:
         self[text] = tidied = tidy(text)
@@ -80,7 +82,8 @@ class Loader(dict[str, str]):
         rows: list[Row] = []
         tidied = self.__getitem__ if is_text else self._keeping_dates
         for cells in sheet.rows:
-            rows.append(tuple(map(tidied, cells)))
+            rows.append(row := tuple(map(tidied, cells)))
+            self.filled_rows += any(row)
             self.cell_count += len(cells)
             if len(cells) > 50 or not len(rows) % 100:
                 self._check(len(rows))
@@ -95,7 +98,8 @@ class Loader(dict[str, str]):
         return self[text]
 
     def _check(self, new_rows: int) -> None:
-        limits.check_count(self.row_count + new_rows, self.most_rows, "rows")
+        limits.check_count(self.row_count + new_rows, limits.MAX_ROWS, "rows")
+        limits.check_count(self.filled_rows, self.most_rows, "rows")
         limits.check_count(self.cell_count, limits.MAX_CELLS, "cells")
         limits.check_text_memory(self.text_memory)
 

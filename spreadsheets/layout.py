@@ -94,7 +94,9 @@ class Layout:
         repeatable = [*titles, *(self.grid.rows[at] for at in header.positions)]
         texts = {next(filter(None, row), "") for row in repeatable} | set(filter(self.meaning, header.names))
         literals = (re.sub(r"\W", ".", text[:200]) for text in texts if text)
-        found = self.grid.holding("|".join([furniture.SUSPECT, r"([\w']+ )?name", *literals]))
+        found = self.grid.matching(
+            "|".join([furniture.TRIAL, r"([\w']+ )?name", *literals]), furniture.SUSPECT_START
+        )
         return sorted({*found, *self._corrected, min(header.positions.stop, len(self.grid.rows) - 1)})
 
     def _table(self, header: Header, span: range) -> Spreadsheet:

@@ -14,7 +14,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _ID = re.compile(r"(0\d|[^\W\d_][^\d]*\d)[\w/ -]*")
-_MOST_CELLS = 8_000_000
+_MOST_CELLS = 5_000_000
 
 
 class Survey(NamedTuple):

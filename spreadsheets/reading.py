@@ -11,7 +11,7 @@ from spreadsheets.account import Account
 from spreadsheets.archives import OLD_EXCEL, is_zip
 from spreadsheets.cells import bare_key, name_key
 from spreadsheets.delimited import separator_of, text_rows, text_stream
-from spreadsheets.encodings import encoding_of
+from spreadsheets.encodings import Encoding, encoding_of
 from spreadsheets.errors import TableError
 from spreadsheets.grid import Grid, Loader, RawSheet
 from spreadsheets.header import OPENING_ROWS, Meaning, find_header
@@ -21,6 +21,7 @@ from spreadsheets.sheets import chosen_sheets, joined, wants_sheet
 from spreadsheets.table import Spreadsheet
 
 LONG_FILE = 6 * limits.MEGABYTE
+_NOT_TEXT = 'The file is not text that can be read. Save it as "CSV UTF-8" or .xlsx.'
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -92,10 +93,9 @@ def read_table(
         if table.overlong and not allow_overlong:
             raise TableError(f"{table.row_name(min(table.overlong))} {overlong_message(len(table.header))}")
         return replace(table, name=name)
-    except TableError as error:
-        if name:
-            raise TableError(f"{name}: {error}") from error
-        raise
+    except (TableError, UnicodeError) as error:
+        message = str(error) if isinstance(error, TableError) else _NOT_TEXT
+        raise TableError(f"{name}: {message}" if name else message) from error
 
 
 def _one_of(names: Iterable[str]) -> Meaning:
@@ -119,7 +119,7 @@ def _grids(
             sheets = [markup_sheet(text_stream(data, encoding))]
         else:
             if b'"' not in data and b"\0" not in data:  # Then each line is a row, and can be counted at once.
-                limits.check_count(data.count(b"\n"), loader.most_rows, "rows")
+                limits.check_count(data.count(b"\n"), limits.MAX_ROWS, "rows")
             separator = separator_of(start, meaning)
             if in_columns and len(data) > LONG_FILE and (grid := _in_columns(data, encoding, separator)):
                 return {"": grid}, separator
@@ -135,18 +135,18 @@ def _grids(
     return grids, separator
 
 
-def _in_columns(data: bytes, encoding: str, separator: str) -> Grid | None:
+def _in_columns(data: bytes, encoding: Encoding, separator: str) -> Grid | None:
     from spreadsheets.frames import frame_grid
 
     opening = list(islice(text_rows(text_stream(data, encoding), separator), OPENING_ROWS))
-    if not encoding.startswith(("ascii", "utf-8")):
-        data = data.decode(encoding, "replace").encode()
+    if not encoding.name.startswith(("ascii", "utf-8")):
+        data = data.decode(*encoding).encode()
     return frame_grid(data, separator, opening) if any(map(any, opening)) else None
 
 
-def _encoded(content: bytes | str, account: Account) -> tuple[bytes, str]:
+def _encoded(content: bytes | str, account: Account) -> tuple[bytes, Encoding]:
     if isinstance(content, str):
-        return content.encode(errors="replace"), "utf-8"
+        return content.encode(errors="replace"), Encoding("utf-8", "strict")
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise TableError(f"The file is {kind}. Save the table as CSV or .xlsx.")
