@@ -30,7 +30,7 @@ class SyncService(models.Model):
     last_night = models.DateField(null=True)
 
     # As of the last run that was applied: the preview's options, the service's IDs for its schools,
-    # how many rows had errors, and keyed hashes of the answers about doubtful matches.
+    # how many rows had errors, and keyed hashes that match a question with its answer.
     options = models.JSONField(default=dict)
     school_ids = models.JSONField(default=list)
     rows_left_out = models.PositiveIntegerField(default=0)

@@ -6,9 +6,10 @@ import secrets
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
+
+from django.utils import timezone
 
 CLIENT_ID, CLIENT_SECRET = "hcad:client", "s3cret+of/the:service"
 ROOTS = {"1.1": "/ims/oneroster/v1p1", "1.2": "/ims/oneroster/rostering/v1p2"}
@@ -61,7 +62,7 @@ class OneRosterService(ThreadingHTTPServer):
 
     def with_a_school(self):
         """Hill School, with two classes of four students, each with its teacher, and a parent."""
-        year = date.today().year
+        year = timezone.now().year
         self.put("orgs", "district", name="Hill District", type="district")
         self.put("orgs", "hill", name="Hill School", type="school", parent=self.ref("org", "district"))
         days = {"startDate": f"{year - 1}-08-01", "endDate": f"{year + 1}-08-01"}

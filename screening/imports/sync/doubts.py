@@ -1,19 +1,21 @@
-"""Why a plan must wait for an admin, and what the admin has already settled."""
+"""Why a plan must wait for an admin."""
 
-from screening.imports.rosters.planning.matching import DIFFERENT, Question, Replies
 from screening.imports.rosters.planning.plan import MASS_NUMBER, MASS_SHARE, MASS_SHARE_FROM, Kind, Plan
 from screening.imports.rosters.reading.roster import count_of
 from screening.models.sync import SyncService
-from screening.schools.refusal_keys import hashers, new_hasher
 
 
 def doubts_about(plan: Plan, service: SyncService) -> list[str]:
     """They are stored, so they give numbers and no names."""
-    doubts = []
+    doubts, account = [], plan.roster.account
     if number := len(plan.unanswered):
         doubts.append(f"{count_of(number, 'student')} could be someone who is already here.")
-    if number := len(plan.roster.account.unanswered):
-        doubts.append(f"The roster raises {count_of(number, 'question')} that you need to answer.")
+    # A guess about this roster alone, such as which school it is, is never acted on unseen.
+    guessed = [
+        key for key in account.assumed if not account.asked[key].remembered and not account.answers.get(key)
+    ]
+    if number := len(account.unanswered) + len(guessed):
+        doubts.append(f"The roster raises {count_of(number, 'question')} for you to check.")
     if plan.is_mass_removal:
         doubts.append(f"It would remove {plan.removed:,} of {count_of(plan.covered, 'student')}.")
     number = sum(bool(each.leaves) and not each.joins for each in plan.students if each.kind is not Kind.GONE)
@@ -36,28 +38,3 @@ def doubts_about(plan: Plan, service: SyncService) -> list[str]:
 def _is_mass(number: int, out_of: int) -> bool:
     everything = number >= out_of and number > 1
     return everything or number >= MASS_NUMBER or (number >= MASS_SHARE_FROM and number > MASS_SHARE * out_of)
-
-
-def match_digests(plan: Plan) -> list[str]:
-    if not plan.questions:
-        return []
-    disguise = next(iter(hashers()), None) or new_hasher()
-    return [disguise(_described(question, question.answer)) for question in plan.questions]
-
-
-def recalled_replies(plan: Plan, service: SyncService) -> Replies:
-    """An answer holds while the same child is compared with the same students, whichever row they are in."""
-    digests, known = set(service.matches), hashers()
-    return Replies(
-        {
-            question.key: answer
-            for question in plan.unanswered
-            for answer in (DIFFERENT, *(each.key for each in question.candidates))
-            if any(disguise(_described(question, answer)) in digests for disguise in known)
-        }
-    )
-
-
-def _described(question: Question, answer: str) -> str:
-    entry, candidates = question.entry, sorted(each.key for each in question.candidates)
-    return repr((entry.school, entry.roster_id, entry.name, entry.birth_date, candidates, answer))

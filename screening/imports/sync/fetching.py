@@ -2,8 +2,10 @@
 
 import csv
 import io
+import sys
 from collections.abc import Callable, Iterable, Sequence
 
+from screening.imports.rosters.reading.limits import MOST_BUNDLE_ROWS
 from screening.imports.rosters.reading.sources import Files
 from screening.imports.sync.client import DEMOGRAPHICS, Client, Record
 from screening.imports.sync.transport import Transport
@@ -13,15 +15,15 @@ from spreadsheets.limits import MAX_BYTES, MEGABYTE
 
 # The CSV binding's columns, in the order of fetching.
 _COLUMNS = {
-    "orgs": "sourcedId name type identifier parentSourcedId",
-    "academicSessions": "sourcedId title type startDate endDate parentSourcedId schoolYear",
-    "classes": "sourcedId title grades classCode classType schoolSourcedId termSourcedIds",
+    "orgs": "sourcedId name",
+    "academicSessions": "sourcedId startDate endDate",
+    "classes": "sourcedId title classCode schoolSourcedId termSourcedIds",
     "enrollments": "sourcedId classSourcedId schoolSourcedId userSourcedId role primary beginDate endDate",
-    "users": "sourcedId enabledUser username givenName familyName identifier email grades",
+    "users": "sourcedId username givenName familyName identifier email grades",
     DEMOGRAPHICS: "sourcedId birthDate sex",
 }
 _USER_COLUMNS = {"1.1": " role orgSourcedIds", "1.2": " primaryOrgSourcedId"}
-_ROLE_COLUMNS = "sourcedId userSourcedId roleType role beginDate endDate orgSourcedId"
+_ROLE_COLUMNS = "userSourcedId roleType role beginDate endDate orgSourcedId"
 _FAMILY = {"parent", "guardian", "relative"}
 _DELETED = {"tobedeleted", "inactive"}
 _WORDS = {"orgs": "schools", "academicSessions": "terms", "enrollments": "enrolments", "users": "people"}
@@ -30,7 +32,7 @@ _WORDS = {"orgs": "schools", "academicSessions": "terms", "enrollments": "enrolm
 class _Table:
     def __init__(self, columns: str) -> None:
         self.columns = ["status", *columns.split()]
-        self.rows: list[list[str]] = []
+        self.rows: list[tuple[str, ...]] = []
         # The column "termSourcedIds" is the field "terms".
         self._fields = [(each.replace("SourcedId", ""), each.endswith("Date")) for each in self.columns]
 
@@ -42,7 +44,7 @@ class _Table:
         ]
         # A bulk file has no statuses. One that the standard does not know is left for the reader to judge.
         row[0] = "" if row[0].lower() == "active" else row[0]
-        self.rows.append(row)
+        self.rows.append(tuple(map(sys.intern, row)))
         return sum(map(len, row)) + len(row)
 
     def values(self, column: str) -> set[str]:
@@ -75,10 +77,12 @@ def fetch_files(service: SyncService, progress: Callable[[float, str], None]) ->
                     left_out[name].add(own_id)
                     continue
                 size += table.add(record)
-                for place, role in enumerate(held if service.version == "1.2" else ()):
-                    size += roles.add(role | {"sourcedId": f"{own_id}-{place}", "user": own_id})
+                for role in held if service.version == "1.2" else ():
+                    size += roles.add(role | {"user": own_id})
                 if size > MAX_BYTES:
                     raise Refused(f"The roster is larger than {MAX_BYTES // MEGABYTE} MB.")
+            if sum(len(each.rows) for each in (*tables.values(), roles)) > MOST_BUNDLE_ROWS:
+                raise Refused(f"The roster has more than {MOST_BUNDLE_ROWS:,} records in all.")
             if not table.rows:
                 raise Refused(f"The service marks all of its {name} as deleted.")
     tables["enrollments"].drop("userSourcedId", left_out["users"])

@@ -38,7 +38,7 @@ def save_settings(by: User, secret: str, **values: Any) -> None:
         service, is_new = SyncService.objects.select_for_update().get_or_create(pk=1)
         _check_secret(service, secret, values)
         if any(getattr(service, name) != values[name] for name in _WHOSE_ROSTER):
-            service.is_agreed = False
+            service.is_agreed = service.is_paused = False
         for name, value in values.items():
             setattr(service, name, value)
         if secret:

@@ -17,8 +17,8 @@ from screening.imports.rosters.planning.plan import Plan
 from screening.imports.rosters.progress import finish
 from screening.imports.rosters.reading.roster import Coverage
 from screening.imports.rosters.reading.sources import Files, open_source
-from screening.imports.sync import holding
-from screening.imports.sync.doubts import doubts_about, match_digests, recalled_replies
+from screening.imports.sync import answers, holding
+from screening.imports.sync.doubts import doubts_about
 from screening.imports.sync.fetching import fetch_files
 from screening.imports.sync.managing import log_sync, tonight
 from screening.jobs.running import Claim
@@ -40,7 +40,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
     except Refused:
         log_sync(run.by, log.Kind.SYNC_FAILED, service)
         raise
-    claim.progress(0.7, "Comparing with the students already here")
+    claim.progress(0.7, "Reading the roster")
 
     @contextmanager
     def finishing(plan: Plan) -> Iterator[None]:
@@ -50,7 +50,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
             log_sync(run.by, log.Kind.SYNC_APPLIED, service)
 
     try:
-        importing, plan = _planned(files, service)
+        importing, plan = _planned(files, service, claim)
         if service.is_agreed and not run.is_preview:
             claim.progress(0.9, "Finishing")
             saving = importing.save(plan, run.by, lambda each: not doubts_about(each, service), finishing)
@@ -69,7 +69,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
             holding.hold(run, run.by, files)
 
 
-def _planned(files: Files, service: SyncService) -> tuple[RosterImport, Plan]:
+def _planned(files: Files, service: SyncService, claim: Claim) -> tuple[RosterImport, Plan]:
     """With all that admins have answered before."""
     school, coverage = (service.options.get(name, "") for name in KEPT_OPTIONS)
     source, _ = RememberingAccount.opening(
@@ -78,10 +78,13 @@ def _planned(files: Files, service: SyncService) -> tuple[RosterImport, Plan]:
     importing = RosterImport.as_of_today(
         source, Replies(), school=school, coverage=Coverage(coverage) if coverage else None
     )
-    plan = finish(importing.preview())
-    if (replies := recalled_replies(plan, service)).chosen:
+
+    def plan_with(replies: Replies) -> Plan:
+        nonlocal importing
         importing = replace(importing, replies=replies)
-        plan = finish(importing.plan(plan.roster))
+        return finish(importing.preview(), lambda step: claim.progress(0.7 + 0.3 * step.share, step.doing))
+
+    plan = answers.with_earlier_answers(plan_with(Replies()), service, plan_with)
     return importing, plan
 
 
@@ -119,7 +122,7 @@ def _note_applied(plan: Plan, service: SyncService, **settled: Any) -> dict[str,
     SyncService.objects.update(
         school_ids=service.school_ids,
         rows_left_out=len(plan.problems),
-        matches=match_digests(plan),
+        matches=answers.digests(plan),
         last_night=tonight(service),
         **settled,
     )

@@ -17,7 +17,7 @@ from screening.imports.sync.credentials import check_address
 from screening.refusal import Refused
 
 SILENCE_SECONDS = 60
-REPLY_SECONDS = 120
+REPLY_SECONDS = 90
 LONGEST_WAIT_SECONDS = 300
 RUN_MINUTES = 60
 REPLY_MEGABYTES = 20

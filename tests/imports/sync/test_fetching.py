@@ -181,6 +181,7 @@ def test_a_slow_service_is_given_up_on(service, monkeypatch, limit, value, pause
         (transport, "RUN_MINUTES", 0, "more than 0 minutes"),
         (client, "MAX_PAGES", 2, "more than 2 pages"),
         (client, "MAX_RECORDS", 9, "more than 9 enrollments"),
+        (fetching, "MOST_BUNDLE_ROWS", 20, "more than 20 records in all"),
         (fetching, "MAX_BYTES", 500, "The roster is larger"),
     ],
 )

@@ -9,7 +9,7 @@ from django.utils import timezone
 from screening.imports.sync import managing
 from screening.jobs import running
 from screening.models.audit import LogEntry
-from screening.models.schools import Enrolment, School, Student, Teaching
+from screening.models.schools import Enrolment, PlannedEnrolment, School, Student, Teaching
 from screening.models.sync import SyncRun, SyncService
 from tests.support.imports import apply, exported, run_waiting_jobs
 from tests.support.one_roster_service import Answer
@@ -48,7 +48,7 @@ def test_a_night_applies_ordinary_changes(sync, service):
     assert sync.night().applied and "There was nothing to change" in sync.html()
     service.add_student("s8", "Ivy Zhang", "c1")
     service.data["users"]["s1"]["status"] = "tobedeleted"
-    service.data["enrollments"]["s0-c0"]["endDate"] = str(dt.date.today() - dt.timedelta(3))
+    service.data["enrollments"]["s0-c0"]["endDate"] = str(School().today() - dt.timedelta(3))
     service.enrol("s0", "c1")
     assert sync.night().applied
     assert (classes()["Ivy"], classes()["Asha"], classes().get("Ben")) == ("Wrens", "Wrens", None)
@@ -158,6 +158,49 @@ def test_an_answer_about_a_match_holds_when_rows_move(sync, service, case, is_sa
     assert [sync.night().doubts, sync.night().doubts] == [[], []]
     assert Student.objects.count() == students + 1
     assert "Haddad" not in repr(list(SyncService.objects.values()))
+
+
+def test_an_unknown_status_is_asked_about_once(sync, service):
+    service.data["users"]["s0"]["status"] = "zx"
+    assert sync.night().doubts == ["The roster raises 1 question for you to check."]
+    sync.do("preview")
+    page, answer = sync.open_preview(), {"answer:status:zx": "left"}
+    page.update(**answer)
+    sync.accept(page, **answer)
+    service.data["users"]["s4"]["status"] = "zx"
+    assert sync.night().applied and {"Asha", "Eli"}.isdisjoint(classes())
+
+
+@pytest.mark.parametrize("choice", ["follow", "ignore"])
+def test_a_guess_about_the_holidays_waits_and_its_answer_holds(sync, service, choice):
+    service.data["academicSessions"]["year"]["endDate"] = str(School().today() - dt.timedelta(3))
+    assert "1 question for you to check" in sync.night().doubts[0]
+    sync.do("preview")
+    page, answer = sync.open_preview(), {"answer:ended:academicsessions": choice}
+    page.update(**answer)
+    sync.accept(page, confirm="on", **answer)
+    assert sync.night().applied and sync.night().applied
+    assert len(classes()) == {"follow": 0, "ignore": 8}[choice]
+    sync.do("preview")
+    assert "already agrees with" in sync.open_preview().html
+
+
+@both_versions
+def test_days_and_student_numbers_come_through(sync, service):
+    service.add_student("s8", "Ivy Zhang", "c1")
+    service.enrol("s8", "c0", beginDate=f"{School().today() + dt.timedelta(9)}T00:00:00.000Z")
+    assert sync.night().applied and classes()["Ivy"] == "Wrens"
+    planned = PlannedEnrolment.objects.get()
+    assert (planned.student.student_number, planned.starts_on) == ("Ns8", School().today() + dt.timedelta(9))
+
+
+def test_a_reply_with_no_students_waits_and_its_preview_says_why(sync, service):
+    for number in range(8):
+        service.add_user(f"s{number}", "Ann Aide", "aide")
+    drop(service, "enrollments", *(key for key in list(service.data["enrollments"]) if key[0] == "s"))
+    assert "cannot be read as a roster" in sync.night().doubts[0]
+    sync.do("preview")
+    assert "role of student" in sync.open_preview().html and len(classes()) == 8
 
 
 def test_a_fault_that_has_passed_clears_by_itself(sync, service):

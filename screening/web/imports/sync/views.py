@@ -8,9 +8,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from screening.imports.remembering import Source
+from screening.imports.rosters.planning.matching import Replies
 from screening.imports.rosters.planning.plan import Plan
 from screening.imports.sync import holding, managing
-from screening.imports.sync.doubts import doubts_about, recalled_replies
+from screening.imports.sync.answers import with_earlier_answers
+from screening.imports.sync.doubts import doubts_about
 from screening.models.jobs import UNFINISHED
 from screening.models.sync import SyncImport, SyncService
 from screening.web.access.idle import polled
@@ -33,12 +35,13 @@ class SyncPage(RosterPage):
     service: SyncService
 
     def plan(self, source: Source) -> Plan:
-        plan = super().plan(source)
-        if not (recalled := recalled_replies(plan, self.service).chosen):
-            return plan
-        for key, answer in recalled.items():
-            self.request.POST[MATCH + key] = answer  # type: ignore[misc]
-        return super().plan(source)
+        plan_as_posted = super().plan
+
+        def plan_again(replies: Replies) -> Plan:
+            self.request.POST.update({MATCH + key: answer for key, answer in replies.chosen.items()})
+            return plan_as_posted(source)
+
+        return with_earlier_answers(plan_as_posted(source), self.service, plan_again)
 
     def show(self, plan: Plan) -> dict[str, Any]:
         doubts = doubts_about(plan, self.service) if plan.is_settled else []
