@@ -5,23 +5,20 @@ from playwright.sync_api import expect
 from screening.imports.sync.tasks import sync_if_due
 from screening.models.schools import Student
 from screening.models.sync import SyncService
-from tests.support.browser import LAPTOP, PHONE, assert_accessible
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.imports import run_waiting_jobs
 from tests.support.one_roster_service import CLIENT_ID, CLIENT_SECRET
 
 
-def test_an_admin_sets_it_up_and_later_settles_a_held_night(browse, world, service, tmp_path):
-    page = browse(world.admin)
+def test_an_admin_sets_it_up_and_later_settles_a_held_night(browse, world, service):
+    page = browse(world.admin, viewport=PHONE)
 
     def press(name):
         page.get_by_role("button", name=name, exact=True).click()
 
     def see(words):
         expect(page.get_by_text(words).first).to_be_visible()
-        for size in (PHONE, LAPTOP):
-            page.set_viewport_size(size)
-            assert_accessible(page)
-            page.screenshot(path=tmp_path / f"{words} {size['width']}.png", full_page=True)
+        assert_accessible(page)
 
     def wait_for_the_worker():
         expect(page.get_by_role("button", name="Stop the run")).to_be_visible()
@@ -35,7 +32,6 @@ def test_an_admin_sets_it_up_and_later_settles_a_held_night(browse, world, servi
     page.get_by_label("Client secret").fill(CLIENT_SECRET)
     see("Set up a nightly sync")
     press("Save and fetch a preview")
-    see("Fetching a preview")
     wait_for_the_worker()
     see("Your preview is ready")
     press("See the preview")

@@ -176,7 +176,7 @@ def test_a_guess_about_the_holidays_waits_and_its_answer_holds(sync, service, ch
     service.data["academicSessions"]["year"]["endDate"] = str(School().today() - dt.timedelta(3))
     assert "1 question for you to check" in sync.night().doubts[0]
     sync.do("preview")
-    page, answer = sync.open_preview(), {"answer:ended:academicsessions": choice}
+    page, answer = sync.open_preview(), {"answer:ended:classes": choice}
     page.update(**answer)
     sync.accept(page, confirm="on", **answer)
     assert sync.night().applied and sync.night().applied

@@ -31,7 +31,7 @@ class SyncPage(RosterPage):
 
     title = TITLE
     area = "sync"
-    job_model = SyncImport
+    job_model = SyncImport  # type: ignore[assignment]
     service: SyncService
 
     def plan(self, source: Source) -> Plan:
