@@ -1,9 +1,10 @@
 """A file as the preview shows it: its cells, and what each row and column was taken for."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from screening.imports.rosters.reading.cells import Problem
@@ -89,37 +90,47 @@ def grid_of(
     first_rows: int = FIRST_ROWS,
 ) -> Grid:
     """`verdicts` are by `row_name`. With `find`, the rows that hold that text take the place of the first."""
-    rows = _rows(table, account, verdicts, otherwise)
-    wanted = (at for at, row in enumerate(rows) if find.casefold() in " ".join(row.cells).casefold())
-    chosen = set(islice(wanted, first_rows))
     corrected = any(key.startswith("row:") for key in account.answers)
-    tones = (Tone.ASKED if corrected and row.key in account.answers else row.verdict.tone for row in rows)
-    unusual = [(-tone, at) for at, tone in enumerate(tones) if tone and at not in chosen]
-    chosen.update(at for _, at in sorted(unusual)[:UNUSUAL_ROWS])
-    columns, previous = _columns(table, account), -1
-    for at in sorted(chosen):
-        _prepare(rows[at], table, columns, account)
-        rows[at].rows_hidden_before, previous = at - previous - 1, at
-    return Grid(table.name, columns, [rows[at] for at in sorted(chosen)], len(rows), len(table.header))
+    shown: dict[int, Row] = {}
+    unusual: list[tuple[Tone, int, Row]] = []
+    count = 0
+    for count, row in enumerate(_rows(table, account, verdicts, otherwise), 1):
+        if len(shown) < first_rows and find.casefold() in " ".join(row.cells).casefold():
+            shown[count] = row
+        elif tone := Tone.ASKED if corrected and row.key in account.answers else row.verdict.tone:
+            keep = heapq.heappush if len(unusual) < UNUSUAL_ROWS else heapq.heappushpop
+            keep(unusual, (tone, -count, row))
+    shown |= {-place: row for _, place, row in unusual}
+    columns, places = _columns(table, account), sorted(shown)
+    for previous, place in pairwise([0, *places]):
+        _prepare(shown[place], table, columns, account)
+        shown[place].rows_hidden_before = place - previous - 1
+    return Grid(table.name, columns, [shown[place] for place in places], count, len(table.header))
 
 
 def _rows(
     table: Spreadsheet, account: Account, verdicts: Mapping[str, Verdict], otherwise: Verdict
-) -> list[Row]:
-    rows = {(row.sheet, row.number): row for row in _table_rows(table, verdicts, otherwise)}
-    for (sheet, number), skipped in table.account.skipped_rows.items():
+) -> Iterator[Row]:
+    """In the file's order, one at a time, since there may be a million."""
+    skipped = [
+        Row("" if table.name else sheet, number, each.cells, _skipped(each.reason))
+        for (sheet, number), each in table.account.skipped_rows.items()
         # A bundle's files share an account, in which each stands as a sheet.
-        if not table.name or sheet == table.name:
-            own = "" if table.name else sheet
-            cells = rows[own, number].cells if (own, number) in rows else skipped.cells
-            rows[own, number] = Row(own, number, cells, _skipped(skipped.reason))
-    if any(key.startswith("row:") for key in account.asked):
-        open_keys = {question.key for question in account.unanswered}
-        for row in rows.values():
-            if row.key in open_keys:
-                row.verdict = ASKED
-    sheets = {sheet: at for at, sheet in enumerate(dict.fromkeys(sheet for sheet, _ in rows))}
-    return sorted(rows.values(), key=lambda row: (sheets[row.sheet], row.number))
+        if not table.name or sheet == table.name
+    ]
+    titles = dict.fromkeys(chain(table.sheets or [""], (row.sheet for row in skipped)))
+    sheets = {title: at for at, title in enumerate(titles)}
+    asked = {question.key for question in account.unanswered if question.key.startswith("row:")}
+
+    def place(row: Row) -> tuple[int, int]:
+        return sheets[row.sheet], row.number
+
+    merged = heapq.merge(_table_rows(table, verdicts, otherwise), sorted(skipped, key=place), key=place)
+    for _, same in groupby(merged, place):
+        # A row that a later step skipped is in the table too.
+        row, *later = same
+        row.verdict = ASKED if asked and row.key in asked else (later or [row])[0].verdict
+        yield row
 
 
 def _skipped(reason: str) -> Verdict:

@@ -93,6 +93,13 @@ def test_a_word_that_decides_something_is_asked_about(page, old, new, key, answe
     assert (Checklist.objects.get().yes, Outcome.objects.count()) == (pattern_of(FLAGGED), outcomes)
 
 
+def test_a_total_is_skipped_wherever_the_names_are(page):
+    page.upload(
+        f"{','.join(KEYS)},Date,Name,Rater\n{ANSWERS},2024-03-01,Zuri Abara,Mum\n{'2,' * 13},Total,Mum"
+    )
+    assert page.grid[3] == "Skipped" and not page.open_questions
+
+
 def rated_by(*raters, heading="Rater"):
     return HEADER.replace("Rater", heading) + "".join(ROW.replace("Teacher", rater) for rater in raters)
 
