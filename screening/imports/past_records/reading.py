@@ -190,7 +190,9 @@ def _first_unanswered(answers: Answers) -> str:
 def _outcomes(cells: Cells, options: RecordOptions) -> tuple[list[bool | None], list[str]]:
     """Each row's outcome and its source, which is blank if there is no outcome or it is being asked about."""
     table, column = cells.table, cells.columns.get("outcome")
-    confirmed = [None] * len(table.rows) if column is None else read_outcomes(table, column)
+    if column is None:
+        return [None] * len(table.rows), [""] * len(table.rows)
+    confirmed = read_outcomes(table, column)
     written = cells.raw("outcome_source")
     meanings: dict[str, str] = {}
     for index, text in enumerate(written):

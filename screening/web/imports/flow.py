@@ -133,7 +133,7 @@ class ImportPage(ABC):
             self.options.add_error(None, str(error))
         if plan and self.is_agreed(plan):
             choices = self.choices() | {"answers": dict(self.account.answers)}
-            lesson = self.account.lesson(self.chosen, choices["date_order"])
+            lesson = self.account.lesson(self.chosen, self.options.cleaned_data.get("date_order"))
             previewed = Previewed(files, None, choices, plan.fingerprint, lesson)
             return redirect(start_import(self.job_model, user, previewed))
         if plan:
