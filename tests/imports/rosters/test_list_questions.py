@@ -45,6 +45,9 @@ ROBINS = "Name,Sex,DOB\nRobins,,\nAna Lee,,2018-04-02"
         ("Name,Class\nAna Lee2,3A", "odd-names", "keep", ["|Ana|Lee2|||3A"]),
         ("Name,Class\nAna Lee,3A\nMrs Kale,3A", "odd-names", "errors", [ANA + "3A"]),
         ("Name\nPatil Anvi\nSmith Tom", "name-order", "family-first", ["|Anvi|Patil|||", "|Tom|Smith|||"]),
+        ("Name\nHale Tom\nFinch Ada", "name-order", "family-first", ["|Ada|Finch|||", "|Tom|Hale|||"]),
+        ("Name,Class\nAna Lee,3A\nBen Ray,3B -> 3A", "several-classes", "last", [ANA + "3A", BEN + "3A"]),
+        ("Name\nElm (Year 4)\nAna Lee", "row:2", "heading", [ANA + "Elm Year 4"]),
         ("Name,Role\nAna Lee,student\nBen Ray,monitor", "role:monitor", "student", [ANA, BEN]),
         ("Name,School\nAna Lee,Acorns\nBen Ray,Bees", "schools", "chosen", [ANA, BEN]),
     ],
@@ -68,6 +71,7 @@ def test_nothing_is_stored_until_the_answer_gives_the_right_import(text, key, an
         ("Name,Photo consent,SEN status,Previous class,Joined\nAna Lee,no,Exited,2A,2022-09-01", [ANA]),
         ("LIST OF CLASS III - A (SESSION 2026-27)\nS.No,Name\n1,MASTER Ana Lee", [ANA + "III - A"]),
         ("Class :,III,Section :,B\nRoll No,Name,Sex,DOB\n1,Ana Lee,,", [ANA + "III B"]),
+        ("Oak Class - Mrs Day,\nName,Sex\nAna Lee,U", [ANA + "Oak Class"]),
         ("Class list,\nAcademic Year 2026-27,\nName,Sex\nAna Lee,U", [ANA]),
         (
             "Name,Sex\nGrade 3 (Mrs Day),\nAna Lee,U\nMr Fox - Grade 3,\nBen Ray,U",

@@ -18,6 +18,7 @@ MAX_CLASS_NAME = 200
 NAMES_A_CLASS = frozenset({"class", "subject_class", "section"})
 _ON_THE_HOUR = re.compile(r"(?:1899-12-3\d |1900-01-0\d )?(\d\d?):00(?::00)?(?: ?([AP])M)?")
 _YEARS_IN_NAME = re.compile(rf"({values.YEAR}) ?[/&+-] ?y?({values.YEAR})", re.I)
+_BETWEEN_CLASSES = re.compile(r" ?(?:-*>|[,;|]|(?<=[A-Za-z])/(?=\d)) ?")
 _MANY_CLASSES = 10
 
 
@@ -76,7 +77,7 @@ class ClassNames:
         """A list that names only teachers has a class for each teacher."""
         cells = self._cells
         if not NAMES_A_CLASS.isdisjoint(cells.columns):
-            return self._read("class" if "class" in cells.columns else "subject_class")
+            return self._one_each(self._read("class" if "class" in cells.columns else "subject_class"))
         if any(teachers := teacher_names(cells)):
             return teachers
         # "Std" is the class where there is one a year, and a "Year" of "3B" is a class anywhere.
@@ -120,6 +121,22 @@ class ClassNames:
         )
         typed = readings.get(answer or "", {})
         return [typed.get(name, name) for name in names]
+
+    def _one_each(self, names: list[str]) -> list[str]:
+        """A cell such as "3A, Choir" or "3A -> 3B" would make a class of its own."""
+        distinct = set(names)
+        several = {
+            name: parts
+            for name in sorted(distinct)
+            if len(parts := _BETWEEN_CLASSES.split(name)) > 1
+            and (">" in name or not distinct.isdisjoint(parts))
+        }
+        if self._trusted or not several:
+            return names
+        choices = {"first": "Use the first", "last": "Use the last", "keep": "Each is the name of one class"}
+        answer = self._ask("several-classes", "Some cells seem to name several classes.", choices, several)
+        kept = {name: parts[-(answer == "last")] for name, parts in several.items() if answer != "keep"}
+        return [kept.get(name, name) for name in names]
 
     def _joined(self, stems: list[str], sections: list[str], groups: list[Group]) -> list[str]:
         return list(map(cache(_class_name), stems, sections, self.years, groups))

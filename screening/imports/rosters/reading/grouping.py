@@ -111,7 +111,8 @@ def _holds_no_student(row: Row, first: str, name_columns: list[int]) -> bool:
 
 def _as_heading(cells: Sequence[str]) -> Said:
     said = read_heading(cells)
-    return said or {"name": next(filter(None, cells), "").strip(" :")}
+    first = next(filter(None, cells), "").strip(" :")
+    return said if said and ("name" in said or MAY_BE_HEADING.match(first)) else {"name": first}
 
 
 def _reason(said: Said) -> str:

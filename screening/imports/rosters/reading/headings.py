@@ -30,14 +30,19 @@ _TITLED = re.compile(r"\b(?:mrs?|ms|miss|mx|dr|smt|shri)\b\.? ?(?:\w\.? )?[^\W\d
 MAY_BE_HEADING = re.compile(
     rf"(?:{_LABELS}|teacher|tutor)\b|(?:{_UNLABELLED.pattern})(?:$| ?[-(])|{_TITLED.pattern}.", re.I
 )
-_EDGES = " :|,.-\u2013\u2014\"'"
+_NO_NAME = r"(?!.*(school|primary|academy|elementary|list|register|roster|student|pupil|academic|report))"
+_OWN_NAME = re.compile(rf"{_NO_NAME}[a-z']+ ?[(,-]? ?", re.I)
+_OWN_CLASS = re.compile(r"[a-z']+ class(?= ?[(,|-]| year)", re.I)
+_EDGES = " ):|,.-\u2013\u2014\"'"
 
 
 def read_heading(cells: Sequence[str]) -> dict[str, str]:
     """Any of `year`, `name`, `section` and `teacher`, from cells such as "Class: III" and "Sec: A"."""
     text = " | ".join(dict.fromkeys(filter(None, cells)))[:300]
     titled = _TITLED.search(text)
-    if titled and not re.search(r"(teacher|tutor|room|class)( name)?[\s:|-]*$", text[: titled.start()], re.I):
+    if titled and not re.search(
+        r"(teacher|tutor|room|^class)( name)?[\s:|-]*$", text[: titled.start()], re.I
+    ):
         text = text.replace(titled[0], "").strip(_EDGES)
     labels = list(_LABEL.finditer(text))
     said: dict[str, str] = {}
@@ -60,6 +65,10 @@ def read_heading(cells: Sequence[str]) -> dict[str, str]:
             said.setdefault(kind, value)
     if said.keys() <= {"teacher"} and _UNLABELLED.fullmatch(whole := _bare(text.partition("|")[0])):
         said["year" if leading_year(whole)[1].lower() in ("", "grade", "std") else "name"] = whole
+    if said.keys() == {"year"} and labels and _OWN_NAME.fullmatch(lead := text[: labels[0].start()]):
+        said["name"] = f"{lead.strip(_EDGES + '(')} {said['year']}"  # "Elm (Year 4)"
+    elif said.keys() <= {"year"} and (own := _OWN_CLASS.match(text)):
+        said["name"] = own[0]
     room = said.pop("room", "")
     # A teacher or a room tells the classes of one year apart.
     if teacher := (titled[0] if titled and (said or not text) else room):

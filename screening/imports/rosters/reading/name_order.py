@@ -11,7 +11,7 @@ GIVEN_FIRST, FAMILY_FIRST = "given-first", "family-first"
 _HEADINGS = tuple(map(name_key, [*FAMILY_NAME_FIRST.split(","), "surname first", "last name first"]))
 _FATHER = re.compile("fathers?(full)?(name)?|nameof(the)?father")
 _SAMPLE = 500
-# Common family names of the US, Britain and India that are seldom given names.
+# Common in the US, Britain and India. They only decide whether to ask.
 _FAMILY_NAMES = """
 smith johnson williams brown jones garcia miller davis rodriguez martinez hernandez lopez gonzalez wilson
 anderson moore perez thompson white harris sanchez clark ramirez robinson walker young king wright torres
@@ -20,7 +20,18 @@ clarke ward phillips watson chen wang zhang patel sharma singh gupta khan shah p
 deshmukh kulkarni joshi more kadam chavan gaikwad yadav verma mehta desai reddy rao nair das shaikh parmar
 solanki chauhan rathod mishra pandey jain iyer
 """
-_COMMON = frozenset(_FAMILY_NAMES.split())
+_GIVEN_NAMES = """
+oliver olivia amelia isla ava mia ivy lily freya florence emily emma sophia sophie grace ella evie poppy
+chloe charlotte isabella isabelle jessica ruby daisy alice lucy hannah sarah maria sofia abigail nora ada
+ana anna amy zoe maya layla noah leo oscar harry jack archie alfie freddie charlie theo jacob joshua william
+liam ethan lucas daniel samuel sam max finn ben benjamin tom jake luke adam michael matthew david john
+joseph elijah aiden callum felix mateo jose juan carlos diego muhammad mohammed aisha fatima aarav vivaan
+aditya arjun rohan rahul rohit aman amit aryan ishaan krishna sai om dev ananya aanya anvi diya saanvi
+aadhya priya pooja sneha riya kavya tanvi shreya neha anjali
+"""
+# 1 for a word that is usually a family name, and -1 for one that is usually a given name.
+_LEANING = dict.fromkeys(_FAMILY_NAMES.split(), 1) | dict.fromkeys(_GIVEN_NAMES.split(), -1)
+_TOO_FEW_TO_BE_SORTED = 5
 
 
 def is_family_first(cells: Cells, wholes: list[str]) -> bool:
@@ -37,8 +48,11 @@ def is_family_first(cells: Cells, wholes: list[str]) -> bool:
         if _FATHER.fullmatch(key)
         for at, own in words.items()
     )
-    firsts, lasts = (sum(own[end] in _COMMON for own in words.values()) for end in (0, -1))
-    shown = None if firsts > lasts else GIVEN_FIRST
+    leaning = sum(_LEANING.get(own[0], 0) - _LEANING.get(own[-1], 0) for own in words.values())
+    firsts = [own[0] for own in words.values()]
+    # A register is often in the order of its family names.
+    is_sorted = len(set(firsts)) > _TOO_FEW_TO_BE_SORTED and firsts == sorted(firsts)
+    shown = None if leaning > 0 or (not leaning and is_sorted) else GIVEN_FIRST
     if any(key(heading).endswith(_HEADINGS) for key in (name_key, bare_key)) or 2 * like_father > len(words):
         shown = FAMILY_FIRST
     question = Question(

@@ -19,7 +19,7 @@ _ODD = re.compile(
     r"|\b(class|teachers?|school|total|register|roster|signature|principal|grade|section|boys|girls|leavers"
     r"|students|pupils|children|vacant|and|tb[ac]|unknown)\b"
     r"|^((first|last|full|test|new|sample|student|pupil|child|name|surname|forename|of|the)\b[ ,]*){2,}$"
-    r"|^(name|surname|forename)$",
+    r"|^(name|surname|forename|(?-i:NEW|LEFT|EAL|IEP|FSM|[IVX]{2,4}))$",
     re.I,
 )
 

@@ -72,8 +72,7 @@ def _lone_cells(cells: Cells) -> list[int]:
         elif is_odd(name) or name.endswith(":"):
             doubtful = True
         elif most_are_lone:
-            starts_a_block = not index or table.row_numbers[index] > table.row_numbers[index - 1] + 1
-            doubtful = " " not in name and most_have_two_words and starts_a_block
+            doubtful = " " not in name and most_have_two_words
         else:
             doubtful = " " not in name or len(table.header) > 3 or len(name_columns) > 1
         if doubtful:

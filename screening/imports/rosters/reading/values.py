@@ -35,6 +35,10 @@ _NOT_YET = re.compile(
     r"|not(available|applicable|assigned|allotted|generated)"
 )
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_YEAR_SPELLINGS = {
+    **{numeral: str(number) for number, numeral in enumerate(_ROMAN, 1)},
+    **dict.fromkeys(["k", "kg", "kindergarten", "r", "reception"], "0"),
+}
 YEAR = (
     r"(?:\d\d?(?:st|nd|rd|th)?|(?:xi{0,2}|ix|iv|vi{0,3}|i{1,3})(?:st|nd|rd|th)?(?![a-z])"
     r"|(?:reception|nursery|kindergarten|pre-?k|[lu]?kg|[pt]?k|r)(?![a-z]))(?!\d)"
@@ -89,7 +93,7 @@ def leading_year(name: str) -> tuple[str, str]:
     if not found:
         return "", name
     year = re.sub(r"(?<=[\divx])(st|nd|rd|th)$|^0(?=\d)", "", found[1].lower())
-    return str(_ROMAN.index(year) + 1) if year in _ROMAN else year, name[found.end() :].strip(" -/.:")
+    return _YEAR_SPELLINGS.get(year, year), name[found.end() :].strip(" -/.:")
 
 
 def year_group(cell: str) -> str:
