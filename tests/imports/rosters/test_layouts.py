@@ -42,7 +42,7 @@ def test_a_workbook_with_a_sheet_for_each_class():
     )
     assert exported() == [",Cy,Fox,,,Oak,3B", ",Ana,Lee,2018-04-02,,Oak,3A", ",Ben,Ray,2018-05-06,,Oak,3B"]
     assert any(note.startswith('Sheet "3B", row 4') for note in plan.notes)
-    assert "are read: 3A, 3B." in plan.notes[0] and "not read: Staff." in plan.notes[1]
+    assert "Staff" in plan.roster.account.skipped_sheets
 
 
 def test_a_class_column_or_an_unnamed_tab_is_not_overruled():

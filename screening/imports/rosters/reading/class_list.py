@@ -18,7 +18,7 @@ from screening.imports.rosters.reading.columns import refuse_twin_columns
 from screening.imports.rosters.reading.grouping import Group, Headings
 from screening.imports.rosters.reading.list_columns import BIRTH_PARTS, settle_columns
 from screening.imports.rosters.reading.names import split_name
-from screening.imports.rosters.reading.people import note_sheets, read_names, read_sexes, settle_schools
+from screening.imports.rosters.reading.people import read_names, read_sexes, settle_schools
 from screening.imports.rosters.reading.repeats import sort_out_repeats
 from screening.imports.rosters.reading.roster import (
     ClassEntry,
@@ -53,7 +53,6 @@ def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roste
     answered = {key: at for key, at in columns.items() if f"column:{table.keys[at]}" in table.account.asked}
     refuse_twin_columns(table, columns, {**answered, **options.columns})
     roster = Roster("Class list", Coverage.SCHOOLS)
-    note_sheets(table, roster.notes)
     headings = Headings(table, columns)
     table = skipping(table, headings.rows)
     table = skipping(table, not_students(table, columns))

@@ -33,7 +33,8 @@ MAY_BE_HEADING = re.compile(
 _NO_NAME = r"(?!.*(school|primary|academy|elementary|list|register|roster|student|pupil|academic|report))"
 _OWN_NAME = re.compile(rf"{_NO_NAME}[a-z']+ ?[(,-]? ?", re.I)
 _OWN_CLASS = re.compile(r"[a-z']+ class(?= ?[(,|-]| year)", re.I)
-_EDGES = " ):|,.-\u2013\u2014\"'"
+_QUOTES_AND_BRACKETS = re.compile(r"[\"\u201c\u201d()]|(?<!\w)'")
+_EDGES = " :|,.-\u2013\u2014\"'"
 
 
 def read_heading(cells: Sequence[str]) -> dict[str, str]:
@@ -77,6 +78,4 @@ def read_heading(cells: Sequence[str]) -> dict[str, str]:
 
 
 def _bare(text: str) -> str:
-    return " ".join(re.sub("[\"\u201c\u201d]|(?<!\\w)'", "", _NOT_PART_OF_IT.sub("", text)).split()).strip(
-        _EDGES
-    )
+    return " ".join(_QUOTES_AND_BRACKETS.sub("", _NOT_PART_OF_IT.sub("", text)).split()).strip(_EDGES)

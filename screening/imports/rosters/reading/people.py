@@ -10,22 +10,9 @@ from screening.imports.rosters.reading.name_order import is_family_first
 from screening.imports.rosters.reading.names import split_name, without_marks
 from screening.imports.rosters.reading.roster import Links, Options, count_of
 from screening.schools.names import place_key
-from spreadsheets import Spreadsheet
 
 # "Na" is a name, so case matters.
 _NO_SUCH_NAME = re.compile(r"[\W_0]*|NA|na|N\.A\.?|N/A|NIL|Nil|nil|[FLN]NU|NLN|NFN")
-
-
-def note_sheets(table: Spreadsheet, notes: list[str]) -> None:
-    if table.sheets:
-        titles = ", ".join(dict.fromkeys(table.sheets))
-        notes.append(f"These sheets are read: {titles}. To leave one out, hide it or delete it.")
-    if table.unread_sheets:
-        notes.append(f"These sheets have other columns, and are not read: {', '.join(table.unread_sheets)}.")
-
-
-def without_furniture(table: Spreadsheet, notes: list[str]) -> Spreadsheet:
-    return table
 
 
 def read_names(cells: Cells, as_written: bool = False) -> list[tuple[str, str]]:
