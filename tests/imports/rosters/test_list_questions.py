@@ -48,6 +48,7 @@ ROBINS = "Name,Sex,DOB\nRobins,,\nAna Lee,,2018-04-02"
         ("Name\nHale Tom\nFinch Ada", "name-order", "family-first", ["|Ada|Finch|||", "|Tom|Hale|||"]),
         ("Name,Class\nAna Lee,3A\nBen Ray,3B -> 3A", "several-classes", "last", [ANA + "3A", BEN + "3A"]),
         ("Name\nElm (Year 4)\nAna Lee", "row:2", "heading", [ANA + "Elm Year 4"]),
+        ('Name,Class\nAna Lee,3A\n"Ben Ray\nRaj Ray",3A', "odd-names", "errors", [ANA + "3A"]),
         ("Name,Role\nAna Lee,student\nBen Ray,monitor", "role:monitor", "student", [ANA, BEN]),
         ("Name,School\nAna Lee,Acorns\nBen Ray,Bees", "schools", "chosen", [ANA, BEN]),
     ],
@@ -72,6 +73,7 @@ def test_nothing_is_stored_until_the_answer_gives_the_right_import(text, key, an
         ("LIST OF CLASS III - A (SESSION 2026-27)\nS.No,Name\n1,MASTER Ana Lee", [ANA + "III - A"]),
         ("Class :,III,Section :,B\nRoll No,Name,Sex,DOB\n1,Ana Lee,,", [ANA + "III B"]),
         ("Oak Class - Mrs Day,\nName,Sex\nAna Lee,U", [ANA + "Oak Class"]),
+        ("Name,Class\n**Ana Lee**,3A.\nBen Ray,3\uff21", [ANA + "3A", BEN + "3A"]),
         ("Class list,\nAcademic Year 2026-27,\nName,Sex\nAna Lee,U", [ANA]),
         (
             "Name,Sex\nGrade 3 (Mrs Day),\nAna Lee,U\nMr Fox - Grade 3,\nBen Ray,U",

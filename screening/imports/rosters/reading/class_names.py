@@ -1,6 +1,7 @@
 """Each row's class, from its columns and headings, with a question where the result is unlikely."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -97,7 +98,7 @@ class ClassNames:
 
     def _read(self, key: str) -> list[str]:
         """Excel turns a class typed as 3-1 into a date, and one typed as 3 A into a time."""
-        names = self._cells.read(key, values.text if self._trusted else values.stated)
+        names = self._cells.read(key, values.text if self._trusted else _class_cell)
         distinct = dict.fromkeys(names)
         dates = {name: date for name in distinct if (date := month_and_day(name))}
         times = {name: found for name in distinct if (found := _ON_THE_HOUR.fullmatch(name))}
@@ -205,6 +206,10 @@ class ClassNames:
         choices = {"keep": "They are classes", "ignore": "They are not: import the students without them"}
         answer = self._ask("tiny-classes", "Nearly every student has a class of their own.", choices, sizes)
         return [""] * len(names) if answer == "ignore" else names
+
+
+def _class_cell(cell: str) -> str:
+    return values.stated(unicodedata.normalize("NFKC", cell)).rstrip(".,")
 
 
 def _class_name(stem: str, section: str, year: str, group: Group) -> str:

@@ -52,7 +52,8 @@ def is_family_first(cells: Cells, wholes: list[str]) -> bool:
     firsts = [own[0] for own in words.values()]
     # A register is often in the order of its family names.
     is_sorted = len(set(firsts)) > _TOO_FEW_TO_BE_SORTED and firsts == sorted(firsts)
-    shown = None if leaning > 0 or (not leaning and is_sorted) else GIVEN_FIRST
+    looks_reversed = len(words) > 1 and (leaning > 0 or (not leaning and is_sorted))
+    shown = None if looks_reversed else GIVEN_FIRST
     if any(key(heading).endswith(_HEADINGS) for key in (name_key, bare_key)) or 2 * like_father > len(words):
         shown = FAMILY_FIRST
     question = Question(

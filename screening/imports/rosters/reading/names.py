@@ -7,7 +7,7 @@ _PARTICLES = frozenset(
 )
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 _AROUND = re.compile(
-    r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7*]\s*)(?=[^\W\d])"
+    r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7*]+\s*)(?=[^\W\d])"
     r"|^(master|mast\.|miss|kum\.|ku\.)\s+(?=\S+\s+\S)"
     r"|\((?!(?:class )?teacher|ta\)|staff|aide)[^()]*\)"
     r'|\[[^\[\]]*\]|(?<=\s)["\u201c][^"\u201d]*["\u201d]|[*\u2020#^]+(?=\s|,|$)'

@@ -84,13 +84,14 @@ def query_names(cells: Cells, names: list[tuple[str, str]], stored_name: Callabl
     """A name that is stored under the row's ID has been accepted before."""
     table = cells.table
     odd_parts = set(filter(is_odd, set(chain.from_iterable(names))))
-    corrected = corrections(table)
+    suspects = {at for at, name in enumerate(names if odd_parts else ()) if not odd_parts.isdisjoint(name)}
+    # A second line under a whole name is often a parent's, or a note.
+    suspects.update(at for at, cell in enumerate(cells.raw("full_name")) if "\n" in cell and " " in cell)
     odd = [
         index
-        for index, name in enumerate(names if odd_parts else ())
-        if not odd_parts.isdisjoint(name) and index not in corrected and index not in cells.problems
+        for index in sorted(suspects.difference(corrections(table), cells.problems))
+        if person_key(*names[index]) != person_key(stored_name(index))
     ]
-    odd = [index for index in odd if person_key(*names[index]) != person_key(stored_name(index))]
     if not odd:
         return
     question = Question(

@@ -98,7 +98,7 @@ def leading_year(name: str) -> tuple[str, str]:
 
 def year_group(cell: str) -> str:
     value = text(cell, limit=30)
-    number = re.fullmatch(r"(\d+)(\.0+)?", value)
+    number = re.fullmatch(r"(\d+)(\.0+)?([eE]\+?0+)?", value)
     return str(int(number[1])) if number else value
 
 
