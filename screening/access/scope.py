@@ -12,12 +12,13 @@ from screening.models.cases import Case
 from screening.models.checklists import Checklist, ever_rated_by
 from screening.models.consent import may_screen_q
 from screening.models.privacy import SparedLeaver
-from screening.models.schools import Enrolment, School, SchoolClass, Student, today_at
+from screening.models.schools import Enrolment, School, SchoolClass, Student, not_over_q, today_at
 from screening.models.windows import Window
 
 
 def classes_taught(user: User) -> QuerySet[SchoolClass]:
-    return SchoolClass.objects.filter(teachings__teacher=user, is_active=True)
+    running = not_over_q("school", "ends_on", "teachings__ends_on")
+    return SchoolClass.objects.filter(running, teachings__teacher=user, is_active=True)
 
 
 def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:
@@ -32,11 +33,12 @@ def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolCl
 def students_in(school_class: SchoolClass | OuterRef) -> QuerySet[Student]:
     # A student has one current enrolment in a class at most, so the join repeats nobody.
     enrolled = Q(enrolments__school_class=school_class, enrolments__ended_on=None)
-    return Student.objects.filter(enrolled, is_active=True)
+    return Student.objects.filter(enrolled, not_over_q("school", "enrolments__ends_on"), is_active=True)
 
 
 def students_taught(user: User) -> QuerySet[Student]:
-    current = Enrolment.objects.current().filter(school_class__in=classes_taught(user))
+    running = not_over_q("school_class__school", "ends_on")
+    current = Enrolment.objects.unended().filter(running, school_class__in=classes_taught(user))
     return Student.objects.filter(pk__in=current.values("student"), is_active=True)
 
 

@@ -20,8 +20,10 @@ def every_word_q(text: str, *fields: str) -> Q:
 
 
 def named_q(text: str, prefix: str = "") -> Q:
-    """Every word is in one of the names, in any order; or the whole text is the student's ID."""
+    """Every word is in one of the names, in any order; or the whole text is the student's ID or number."""
     if not text.strip():
         return Q()
     by_name = every_word_q(text, f"{prefix}given_name", f"{prefix}family_name")
-    return by_name | Q(**{f"{prefix}roster_id": text.strip()})
+    return (
+        by_name | Q(**{f"{prefix}roster_id": text.strip()}) | Q(**{f"{prefix}student_number": text.strip()})
+    )

@@ -1,5 +1,6 @@
 """Writing the log. Calls are explicit, because bulk writes escape signals."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,12 +9,14 @@ from django.utils import timezone
 
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
+from screening.models.bulk import insert_rows
 from screening.models.log_kinds import Kind
 from screening.models.schools import Student
 
 __all__ = ["Action", "Kind", "record", "record_each"]
 
 Parameters = dict[str, Any]
+_COLUMNS = ("what", "parameters", "student_id", "about_student")
 
 
 def record(
@@ -33,18 +36,15 @@ def record_each(by: User | None, action: Action, entries: Iterable[tuple[str, Pa
 
 
 def _write(by: User | None, action: Action, entries: list[tuple[str, Parameters, int | None]]) -> None:
-    shared = {"at": timezone.now(), "by_id": by.pk if by else None, "action": action}
+    kinds = {what: Kind(what).value for what in {entry[0] for entry in entries}}
     rows = [
-        LogEntry(what=Kind(what), parameters=values or None, student_id=pk, about_student=bool(pk), **shared)
-        for what, values, pk in entries
+        (kinds[what], json.dumps(values) if values else None, pk, bool(pk)) for what, values, pk in entries
     ]
+    shared = {"at": timezone.now(), "by_id": by.pk if by else None, "action": action}
     try:
-        LogEntry.objects.bulk_create(rows)
+        insert_rows(LogEntry, _COLUMNS, rows, **shared)
     except IntegrityError:
         # A page holds no lock, so a student that it has just read may have been erased since.
-        present = set(
-            Student.objects.filter(pk__in=[row.student_id for row in rows]).values_list("pk", flat=True)
-        )
-        for row in rows:
-            row.pk, row.student_id = None, row.student_id if row.student_id in present else None
-        LogEntry.objects.bulk_create(rows)
+        present = set(Student.objects.filter(pk__in=[row[2] for row in rows]).values_list("pk", flat=True))
+        rows = [(what, values, pk if pk in present else None, about) for what, values, pk, about in rows]
+        insert_rows(LogEntry, _COLUMNS, rows, **shared)

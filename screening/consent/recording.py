@@ -1,5 +1,6 @@
 """Recording what parents said. The caller has checked that the user may."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
@@ -10,6 +11,7 @@ from django.db.models import Q, QuerySet
 from screening.audit import log
 from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
+from screening.models.bulk import insert_rows
 from screening.models.consent import ConsentRecord
 from screening.models.schools import School, Student
 from screening.refusal import Refused
@@ -58,18 +60,15 @@ def record_consent(
     earlier = defaultdict(list)
     for record in ConsentRecord.objects.filter(student__in=wanted):
         earlier[record.student_id].append(record)
-    added = ConsentRecord.objects.bulk_create(
-        ConsentRecord(
-            student_id=pk, dated=dated or today[at], screening=screening, training=training, recorded_by=by
-        )
-        for pk, at in school_ids.items()
-        if pk not in kept
-    )
-    holding = [
-        new.student_id
-        for new in added
-        if record_that_holds([*earlier[new.student_id], new], schools[school_ids[new.student_id]]) is new
-    ]
+    days = {pk: dated or today[at] for pk, at in school_ids.items() if pk not in kept}
+    answer = {"screening": screening, "training": training}
+    insert_rows(ConsentRecord, ["student_id", "dated"], days.items(), recorded_by=by, **answer)
+
+    def holds(pk: int) -> bool:
+        new = ConsentRecord(pk=sys.maxsize, dated=days[pk], **answer)
+        return record_that_holds([*earlier[pk], new], schools[school_ids[pk]]) is new
+
+    holding = [pk for pk in days if pk not in earlier or holds(pk)]
     Student.objects.filter(pk__in=holding).update(screening_consent=screening, training_consent=training)
-    log.record(by, log.Action.CHANGED, log.Kind.CONSENT, [each.student_id for each in added])
+    log.record(by, log.Action.CHANGED, log.Kind.CONSENT, days)
     return len(school_ids) - len(holding)

@@ -3,22 +3,33 @@
 Columns are named as in the database. A row holds text, numbers, booleans, dates and None.
 """
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Max, Model, QuerySet
 
-Rows = Iterable[tuple[Any, ...]]
+Rows = Collection[tuple[Any, ...]]
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Rows, **shared: Any) -> None:
     """Any other field has its value in `shared`, or its default."""
+    if not rows:
+        return
     blank = model(**shared)
     others = [each for each in model._meta.fields if not each.primary_key and each.column not in columns]
     rest = tuple(each.get_db_prep_save(getattr(blank, each.attname), connection) for each in others)
-    names = [*columns, *(str(each.column) for each in others)]
-    _insert(model._meta.db_table, names, (row + rest for row in rows))
+    target = f"{model._meta.db_table} ({_listed([*columns, *(str(each.column) for each in others)])})"
+    with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            _copy(cursor, target, (row + rest for row in rows))
+            return
+        values = ", ".join([*map(_cell, range(len(columns))), *["%s"] * len(rest)])
+        cursor.execute(
+            f"INSERT INTO {target} SELECT {values} FROM json_each(%s) AS staged", [*rest, _json(rows)]
+        )
 
 
 def insert_numbered(model: type[Model], columns: Sequence[str], rows: Rows) -> list[int]:
@@ -29,18 +40,19 @@ def insert_numbered(model: type[Model], columns: Sequence[str], rows: Rows) -> l
     return list(stored.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
 
 
-def update_rows(model: type[Model], columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+def update_rows(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
     """Each row ends with its key. Call it in a transaction."""
     if not rows:
         return
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            changes = ", ".join(f'"{name}" = %s' for name in columns)
-            cursor.executemany(f"UPDATE {table} SET {changes} WHERE id = %s", rows)
+            changes = ", ".join(f'"{name}" = {_cell(at)}' for at, name in enumerate(columns))
+            matching = f"json_each(%s) AS staged WHERE {table}.id = {_cell(len(columns))}"
+            cursor.execute(f"UPDATE {table} SET {changes} FROM {matching}", [_json(rows)])
             return
         cursor.execute(f"CREATE TEMP TABLE staged AS SELECT {_listed(columns)}, id FROM {table} LIMIT 0")
-        _insert("staged", [*columns, "id"], rows)
+        _copy(cursor, "staged", rows)
         cursor.execute("ANALYZE staged (id)")
         # In one order, so that this cannot deadlock with another that locks several.
         held = f"SELECT FROM {table} WHERE id IN (SELECT id FROM staged) ORDER BY id FOR NO KEY UPDATE"
@@ -62,15 +74,19 @@ def checksum(rows: QuerySet[Any], *fields: str) -> int:
         return hash(cursor.fetchone())
 
 
-def _insert(table: str, columns: Sequence[str], rows: Rows) -> None:
-    target = f"{table} ({_listed(columns)})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
-            return
-        with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
+def _copy(cursor: Any, target: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def _json(rows: Rows) -> str:
+    """SQLite takes all rows in one statement several times faster than in one each."""
+    return json.dumps(list(rows), ensure_ascii=False, default=cache(str), separators=(",", ":"))
+
+
+def _cell(position: int) -> str:
+    return f"json_extract(staged.value, '$[{position}]')"
 
 
 def _listed(columns: Iterable[str]) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from django.db import connection, transaction
@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from screening.consent.recording import record_consent
 from screening.models.schools import School, Student
+from screening.privacy.erasure import erase
 from screening.refusal import Refused
 from screening.schools import students
 from screening.schools.classes import save_school
@@ -95,3 +96,25 @@ def test_changing_a_student_who_has_just_been_erased_is_refused(world):
     for change in (students.leave, students.come_back, students.save_details):
         with pytest.raises(Refused):
             change(world.admin, world.student)
+
+
+def test_a_teacher_saves_while_an_import_is_planned_and_on_postgresql_while_it_is_written(world):
+    work = job(ROSTER, school="Oak Primary").apply(None, lambda plan: True)
+    reached = "Comparing the file with them" if connection.vendor == "sqlite" else "Saving their classes"
+    with ThreadPoolExecutor(1) as pool, closing(work):
+        while next(work).doing != reached:
+            pass
+        assert elsewhere(pool, lambda: world.rate(world.student)).result(timeout=10).level
+        assert finish(work).applied
+
+
+def test_an_erasure_waits_for_an_import_and_is_not_undone(world):
+    work = job(ROSTER, school="Oak Primary").apply(None, lambda plan: True)
+    with ThreadPoolExecutor(1) as pool:
+        while next(work).doing != "Saving students":
+            pass
+        erasing = elsewhere(pool, lambda: erase(world.admin, world.student))
+        threading.Event().wait(0.5)
+        assert finish(work).applied
+        erasing.result()
+    assert list(Student.objects.values_list("year_group", flat=True)) == ["4", "4"]

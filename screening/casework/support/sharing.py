@@ -9,7 +9,7 @@ from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.consent import may_screen_q
-from screening.models.schools import Enrolment
+from screening.models.schools import Enrolment, not_over_q
 from screening.models.support import SupportPlan
 
 
@@ -50,5 +50,7 @@ def _places_reached() -> QuerySet[Enrolment]:
     """In a query of plans, the student's current places in the plan's classes."""
     shared_with = SupportPlan.classes.through.objects.filter(supportplan=OuterRef(OuterRef("pk")))
     return Enrolment.objects.attended().filter(
-        student=OuterRef("case__student"), school_class__in=shared_with.values("schoolclass")
+        not_over_q("school_class__school", "ends_on"),
+        student=OuterRef("case__student"),
+        school_class__in=shared_with.values("schoolclass"),
     )

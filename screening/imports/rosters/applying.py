@@ -86,7 +86,7 @@ def _add_students(plan: Plan, schools: dict[str, int]) -> Saved:
     new = {position: change for position, change in enumerate(plan.students) if change.known is None}
     if not new:
         return {}
-    rows = ((schools[place_key(each.school)], *(_BLANK | each.values).values()) for each in new.values())
+    rows = [(schools[place_key(each.school)], *(_BLANK | each.values).values()) for each in new.values()]
     keys = dict(zip(new, insert_numbered(Student, ["school_id", *_BLANK], rows), strict=True))
     for _, some in batches([keys[position] for position in plan.refused_before], ""):
         plan.refusals_restored += restore_refusals(Student.objects.filter(pk__in=some))
@@ -115,11 +115,11 @@ def _save_enrolments(saved: Saved, class_ids: ClassIds, today_at: TodayAt) -> No
         [pk for pk, change in replanned.items() if change.known and change.known.planned], ""
     ):
         PlannedEnrolment.objects.filter(student__in=some).delete()
-    planned = (
+    planned = [
         (pk, class_ids[each], *stay)
         for pk, change in replanned.items()
         for each, stay in change.planned or ()
-    )
+    ]
     insert_rows(PlannedEnrolment, ["student_id", "school_class_id", *Stay._fields], planned)
 
 

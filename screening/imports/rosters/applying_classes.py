@@ -83,7 +83,7 @@ def _gives_more_access(change: ClassChange, email: str) -> bool:
 def _save_staff(plan: Plan, by: User | None) -> dict[str, int]:
     """New staff have no password until they are invited, and no role but what teaching a class gives."""
     teachers = plan.roster.teachers
-    new = ((email, teachers[email].name or email.split("@")[0]) for email in plan.new_staff)
+    new = [(email, teachers[email].name or email.split("@")[0]) for email in plan.new_staff]
     insert_rows(User, ["email", "name"], new, password=make_password(None))
     staff = {email.lower(): pk for pk, email in User.objects.values_list("pk", "email")}
     log_changes(by, ((staff[email], email, log.Kind.ADDED) for email in plan.new_staff))
@@ -123,5 +123,5 @@ def _save_teachings(
     replanned = {class_ids[change]: change.planned for change in changes if change.planned is not None}
     for _, some in batches(list(replanned), ""):
         PlannedTeaching.objects.filter(school_class__in=some).delete()
-    planned = ((pk, staff[email], *stay) for pk, stays in replanned.items() for email, stay in stays)
+    planned = [(pk, staff[email], *stay) for pk, stays in replanned.items() for email, stay in stays]
     insert_rows(PlannedTeaching, ["school_class_id", "teacher_id", *Stay._fields], planned)

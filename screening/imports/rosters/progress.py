@@ -1,5 +1,6 @@
 """Long imports are generators: they yield a `Step` as they go, and return their result."""
 
+import gc
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,8 @@ Work = Generator[Step, None, T]
 
 
 def finish(work: Work[T], on_step: Callable[[Step], None] = lambda step: None) -> T:
+    # A roster is millions of objects that all stay in use. Collecting garbage would add half to the time.
+    gc.disable()
     try:
         while True:
             on_step(next(work))
@@ -30,6 +33,7 @@ def finish(work: Work[T], on_step: Callable[[Step], None] = lambda step: None) -
     finally:
         # If `on_step` fails, a transaction that the work has open must end here and now.
         work.close()
+        gc.enable()
 
 
 def batches(items: Sequence[T], doing: str) -> Iterator[tuple[Step, Sequence[T]]]:

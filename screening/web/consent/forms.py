@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 from django import forms
@@ -80,7 +81,18 @@ class ListedConsentForm(ConsentForm):
         listed = dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["students"].splitlines())))
         if len(listed) > MOST_STUDENTS:
             raise forms.ValidationError(f"List at most {MOST_STUDENTS:,} students at a time.")
-        known = dict(known_to_admins().filter(school=self.school).values_list("roster_id", "pk"))
+        fitting: dict[str, set[int]] = defaultdict(set)
+        for pk, *ids in (
+            known_to_admins().filter(school=self.school).values_list("pk", "roster_id", "student_number")
+        ):
+            for each in ids:
+                fitting[each].add(pk)
+        if shared := [each for each in listed if len(fitting.get(each, ())) > 1]:
+            raise forms.ValidationError(
+                f"“{shared[0][:40]}” is the ID or number of more than one student. Take it out, and record "
+                "that answer on the student's own page."
+            )
+        known = {each: min(pks) for each, pks in fitting.items()}
         if unknown := [each for each in listed if each not in known]:
             shown = ", ".join(f"“{each[:40]}”" for each in unknown[:_UNKNOWN_IDS_SHOWN])
             rest = len(unknown) - _UNKNOWN_IDS_SHOWN
