@@ -53,8 +53,8 @@ def test_case_46_a_school_is_known_by_its_id(name):
     School.objects.create(name="Oakfield")
     run("46-*-a.zip", school="Oakfield")
     School.objects.update(name=name)
-    assert counts(run("46-*-b.zip")) == [1, 1, 1, 1, 5]
-    assert (School.objects.get().name, Student.objects.count()) == (name, 9)
+    assert counts(run("46-*-b.zip")) == [1, 1, 1, 1, 6]
+    assert (School.objects.get().name, Student.objects.count()) == (name, 10)
 
 
 def test_another_systems_school_with_the_same_id_stays_apart_unless_the_admin_says():

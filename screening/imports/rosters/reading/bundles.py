@@ -105,12 +105,18 @@ class _Join:
                 self.roster.has_unidentified_rows = True
         titles = Counter((row.school_id, place_key(row.title)) for row in rows if not row.removed)
         # A name that another class keeps is not free, whether or not that class is in this file.
-        staying = {row.roster_id: not row.removed for row in self.rows.classes}
+        listed = {row.roster_id: row for row in self.rows.classes}
+
+        def keeps(class_id: str, name: str) -> bool:
+            if row := listed.get(class_id):
+                return not row.removed and name.startswith(row.title[:MAX_TITLE])
+            return not self.roster.lists_every_class
+
         taken = {
             (place_key(school), place_key(name))
             for class_id, places in self.links.classes.items()
-            if staying.get(class_id, not self.roster.lists_every_class)
             for school, name, _ in places
+            if keeps(class_id, name)
         }
         for row in rows:
             school = self.schools[row.school_id]

@@ -22,7 +22,7 @@ class Kind(Enum):
     ENROLMENTS = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part:
     """One file. Each field has its comma-separated column names; the `needed` ones must be there."""
 
