@@ -65,8 +65,6 @@ class RosterImport:
     def read(self) -> Roster:
         if isinstance(self.source, Bundle):
             roster = read_bundle(self.source, self.options, stored.load_links())
-        elif len(self.source.rows) > limits.MOST_LIST_ROWS:
-            raise limits.too_large(limits.MOST_LIST_ROWS, "rows")
         else:
             roster = read_class_list(self.source, self.options, stored.load_links())
         if (

@@ -206,9 +206,6 @@ def test_a_roster_past_a_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MOST_STUDENTS", 1)
     with pytest.raises(TableError, match="more than 1 students"):
         run(export())
-    monkeypatch.setattr(limits, "MOST_LIST_ROWS", 1)
-    with pytest.raises(TableError, match="more than 1 rows"):
-        run("Name\nAna Lee\nBen Ray\n", school="Oak")
     monkeypatch.setattr(bundle_files, "MOST_BUNDLE_ROWS", 9)
     with pytest.raises(TableError, match="9 rows in all"):
         run(export())

@@ -3,7 +3,6 @@
 from spreadsheets import TableError
 
 MOST_STUDENTS = 200_000
-MOST_LIST_ROWS = 500_000
 MOST_BUNDLE_ROWS = 1_500_000
 
 
