@@ -1,9 +1,12 @@
 """Start-up, and the commands and admins' jobs that have no benchmark of their own.
 
 `python -m benchmarks.commands [STUDENTS]` times each once, as real processes, on a simulated installation.
+`python -m benchmarks.commands score` sets `score` beside a bare pandas script.
 """
 
 import os
+import resource
+import statistics
 import sys
 import tempfile
 import time
@@ -12,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.district import PASSWORD, open_district
+from benchmarks.rules_speed import PANDAS_SCORE, PROGRAM, SIZES, command_seconds, write_checklists
 from tests.support.installation import Installation, Person
 
 
@@ -49,6 +53,25 @@ def time_installation(site: Installation) -> None:
         web.until(lambda: "Every measure" in admin.get("/model/comparison/").text)
 
 
+def processor_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def compare_score(runs: int = 5) -> None:
+    """The two take turns, so that a busy machine slows both."""
+    programs = {"score": [PROGRAM, "score"], "pandas": [sys.executable, "-c", PANDAS_SCORE]}
+    with tempfile.TemporaryDirectory() as folder:
+        for size in SIZES:
+            write_checklists(path := Path(folder, "checklists.csv"), size)
+            times: dict[str, list[tuple[float, float]]] = {name: [] for name in programs}
+            for name in [*programs] * runs:
+                before = processor_seconds()
+                times[name].append((command_seconds(*programs[name], path), processor_seconds() - before))
+            for name, pairs in times.items():
+                wall, processor = map(statistics.median, zip(*pairs, strict=True))
+                print(f"{name:8}{size:>10,} simulated rows {wall:6.2f} s wall {processor:6.2f} s processor")
+
+
 def main(students: int) -> None:
     open_district(students)
     print(f"{students:,} simulated students")
@@ -60,4 +83,7 @@ def main(students: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+    if sys.argv[1:] == ["score"]:
+        compare_score()
+    else:
+        main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)

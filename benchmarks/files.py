@@ -1,4 +1,4 @@
-"""Time and peak memory at and past the limits on files, for each format. The files are simulated.
+"""Time and peak memory of `score` at and past the limits on files, for each format. The files are simulated.
 
 `python -m benchmarks.files [WORD]` runs the cases whose names have that word. It needs Linux or macOS.
 """
@@ -99,30 +99,6 @@ def ods_rows(count: int, repeats: int = 0) -> Iterator[str]:
         yield f'<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>'
 
 
-def roster(path: Path, students: int) -> None:
-    from benchmarks.rosters import as_csv, simulated_rows
-
-    path.write_bytes(as_csv(simulated_rows(students)))
-
-
-def bundle(path: Path) -> None:
-    """Most people, each in as many classes as the limit on rows allows."""
-    from benchmarks.rosters import as_clever, as_csv, simulated_rows
-
-    rows = simulated_rows(limits.MAX_IMPORTED_ROWS * 25 // 26 - 50)
-    each = (limits.MAX_ROWS - 2 * len(rows) // 25 - 1000) // len(rows) - 1
-    # A school has 20 classes of 25.
-    enrolments = [
-        (f"teacher{at // 500 * 20 + (at // 25 + step) % 20}@example.org", row[0])
-        for at, row in enumerate(rows[: len(rows) // 500 * 500])
-        for step in range(each)
-    ]
-    with zipfile.ZipFile(io.BytesIO(as_clever(rows))) as source, zipfile.ZipFile(path, "w") as archive:
-        for name in set(source.namelist()) - {"enrollments.csv"}:
-            archive.writestr(name, source.read(name))
-        archive.writestr("enrollments.csv", as_csv(enrolments, ("Section_id", "Student_id")))
-
-
 ODD = ",".join([*answers(0), '5" tall'])
 CASES: dict[str, Callable[[Path], None]] = {
     "CSV, most rows and cells": lambda path: text(path, limits.MAX_ROWS, lambda n: [f"S{n}", *"abcdef"]),
@@ -147,16 +123,13 @@ CASES: dict[str, Callable[[Path], None]] = {
     "ODS, largest": lambda path: ods(path, ods_rows(limits.MAX_ROWS)),
     "ODS, most repeats": lambda path: ods(path, ods_rows(1, 357_000)),
     "ODS, past most repeats": lambda path: ods(path, ods_rows(1, 10**9)),
-    "roster, most rows": lambda path: roster(path, limits.MAX_IMPORTED_ROWS - 1),
-    "roster, largest bundle": bundle,
 }
 
 
-def measure(*command: str | Path, folder: str) -> str:
+def measure(path: Path) -> str:
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+") as errors:
-        environment = {**os.environ, "HCAD_DATA_DIR": folder}
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
+        process = subprocess.Popen([PROGRAM, "score", path], stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         errors.seek(0)
         refusal = errors.readlines()[-1].strip()[:90] if status else ""
@@ -176,8 +149,7 @@ def main(word: str = "") -> None:
                 writer = multiprocessing.get_context("fork").Process(target=write, args=[path])
                 writer.start()
                 writer.join()
-                command = ["import_roster", "--apply"] if name.startswith("roster") else ["score"]
-                print(f"{name:28}{measure(PROGRAM, *command, path, folder=folder)}", flush=True)
+                print(f"{name:28}{measure(path)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -68,9 +68,9 @@ def checklist_heading(heading: str) -> str | None:
 
 def item_columns(table: Spreadsheet) -> dict[Item, int]:
     """The column of each item that has one."""
-    columns = {}
+    columns, items = {}, list(map(item_named, table.header))
     for item in ITEMS:
-        found = [column for column, heading in enumerate(table.header) if item_named(heading) is item]
+        found = [column for column, named in enumerate(items) if named is item]
         found = [column for column in found if plainly_named(table.header[column])] or found
         if len(found) > 1 and any(len(set(map(_known, run))) > 1 for run in table.distinct(found)[0]):
             raise TableError(

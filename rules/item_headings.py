@@ -23,7 +23,7 @@ def _names(item: Item) -> list[str]:
 
 
 _ITEMS = {_spelt(name): item for item in ITEMS for name in _names(item)}
-_ANY_ITEM = re.compile("|".join(sorted(_ITEMS, key=len, reverse=True)))
+_ANY_ITEM = "|".join(sorted(_ITEMS, key=len, reverse=True))
 
 
 def plainly_named(heading: str) -> Item | None:
@@ -44,9 +44,9 @@ def item_named(heading: str) -> Item | None:
 def items_listed(cell: str) -> tuple[int, bool]:
     """The pattern of the items that a cell lists, and whether it lists nothing else."""
     text = _spelt(cell)
-    rest = re.sub(r"q?\d+|and", "", _ANY_ITEM.sub("", text))
+    rest = re.sub(r"q?\d+|and", "", re.sub(_ANY_ITEM, "", text))
     if not rest:
-        return sum({_ITEMS[name].bit for name in _ANY_ITEM.findall(text)}), True
+        return sum({_ITEMS[name].bit for name in re.findall(_ANY_ITEM, text)}), True
     # "Other: never quiet" does not tick an item, so only whole entries count.
     entries = [entry for marks in ("[;\n]", "[;,\n]") for entry in re.split(marks, cell)]
     return sum({item.bit for item in map(_named, entries) if item}), False

@@ -61,7 +61,8 @@ def encoding_of(data: bytes, account: Account) -> Encoding:
 
 def _cells_beyond_ascii(data: bytes) -> list[bytes]:
     """Each has a byte that those before it lack. No-break spaces are the same nearly everywhere."""
-    unseen, cells, start = set(range(128, 256)) - {0xA0}, [], 0
+    cells: list[bytes] = []
+    unseen, start = set(range(128, 256)) - {0xA0}, 0
     while unseen and len(cells) < _MOST_EXAMPLES:
         if not (found := re.compile(b"[%s]" % bytes(unseen)).search(data, start)):
             break

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from spreadsheets.account import TOTAL
 from spreadsheets.cells import name_key
@@ -28,7 +29,7 @@ SUSPECT_START = "|".join([_SUMMARY, _LABEL, _RULED, r'\{"ImportId".*'])
 
 _LONGEST_LABEL = 60
 _is_summary, _is_label, _is_ruled, _is_trial = (
-    re.compile(pattern, re.I).fullmatch for pattern in (_SUMMARY, _LABEL, _RULED, TRIAL)
+    partial(re.fullmatch, f"(?i){pattern}") for pattern in (_SUMMARY, _LABEL, _RULED, TRIAL)
 )
 _GROUPS_OF_CHILDREN = frozenset({"boys", "girls", "males", "females"})
 _INSTRUCTION = re.compile(

@@ -115,7 +115,10 @@ def _is_second_row(grid: Grid, at: int, lower: Row, meaning: Meaning) -> bool:
     named = [cell for cell in filled if meaning(cell) or name_key(cell) in _DATE_PARTS]
     under_gaps = [cell for column, cell in enumerate(lower) if cell and not any(upper[column : column + 1])]
     if under_gaps and len(filled) < used_width(upper) + len(under_gaps):
-        return 2 * len(named) >= len(filled) > 1 and not any(cell[0].isdigit() for cell in filled)
+        # Day is a family name too, so one known word needs a gap beside it.
+        has_gap = any(top and not any(lower[column : column + 1]) for column, top in enumerate(upper))
+        is_named = 2 * len(named) >= len(filled) > 1 and len(named) + has_gap > 1
+        return is_named and not any(cell[0].isdigit() for cell in filled)
     return lower != upper and is_header_below(lower, upper, meaning)
 
 

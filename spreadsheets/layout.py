@@ -39,7 +39,9 @@ class Layout:
         """One table, and another wherever different column names start further down."""
         header = self._first_header(has_header)
         titles = self._skip_titles(header)
-        start = 0
+        start, first = 0, header.positions.stop
+        if not self._said(first) and any(map(furniture.is_instructions, self.grid.rows[first : first + 1])):
+            self._skip(first, "instructions")
         for at in self._suspects(header, titles):
             row = self.grid.rows[at]
             if at < header.positions.stop or not any(row) or self._said(at) in ("student", "heading"):
@@ -56,8 +58,6 @@ class Layout:
                 header, start = following, following.positions.start
             elif row[: used_width(row)] in titles:
                 self._skip(at, TITLE)
-            elif at == header.positions.stop and furniture.is_instructions(row):
-                self._skip(at, "instructions")
             elif reason := furniture.why_no_record(row, header.names, self._is_category):
                 self._skip(at, reason)
         yield self._table(header, range(start, len(self.grid.rows)))
@@ -97,7 +97,7 @@ class Layout:
         found = self.grid.matching(
             "|".join([furniture.TRIAL, r"([\w']+ )?name", *literals]), furniture.SUSPECT_START
         )
-        return sorted({*found, *self._corrected, min(header.positions.stop, len(self.grid.rows) - 1)})
+        return sorted({*found, *self._corrected} - self._dropped)
 
     def _table(self, header: Header, span: range) -> Spreadsheet:
         for at in header.positions:

@@ -130,7 +130,9 @@ def _grids(
             grid = loader.load(sheet, bool(separator))
             if any(map(any, grid.rows[:OPENING_ROWS])):
                 grids[sheet.title] = grid
-            elif any(map(any, grid.rows)):
+            elif any(map(any, grid.rows)) and (
+                len(sheets) == 1 or wants_sheet(sheet.title, account, "skip", "its first rows are empty")
+            ):
                 raise TableError(f"There are over {OPENING_ROWS} empty rows above a table. Delete them.")
     return grids, separator
 

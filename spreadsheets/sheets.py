@@ -78,7 +78,8 @@ def joined(tables: Sequence[tuple[str, Spreadsheet]], meaning: Meaning) -> Sprea
     places = [_places(table.header, header, meaning) for _, table in tables]
     limits.check_count(len(header) * sum(len(table.rows) for _, table in tables), limits.MAX_CELLS, "cells")
     rows: list[Row] = []
-    numbers, overlong, titles = array("L"), set(), []
+    overlong: set[int] = set()
+    numbers, titles = array("L"), []
     for (title, table), own in zip(tables, places, strict=True):
         overlong.update(len(rows) + index for index in table.overlong)
         if list(own) == list(range(len(header))):

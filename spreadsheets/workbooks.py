@@ -93,7 +93,8 @@ def _calamine_sheets(data: bytes, surveys: Mapping[str, Survey] | None = None) -
         if sheet.start is None:
             return
         margin = [""] * sheet.start[1]
-        for at, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        values: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+        for at, row in enumerate(values):
             cells = margin + [cell.value if isinstance(cell, CellError) else cell_text(cell) for cell in row]
             for column, text in survey.shown.get(at, ()):
                 cells[column] = text

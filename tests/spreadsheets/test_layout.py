@@ -55,6 +55,13 @@ def test_the_row_beside_the_header_adds_only_what_belongs_to_it(lines, header):
 
 def test_a_record_under_a_gap_in_the_header_is_no_second_header():
     assert read("ID,Name,,Class\n,Ana,Lee,\n2,Ben,Ray,3A").rows[0] == ("", "Ana", "Lee", "")
+    assert read("Name,\nDay,Ana\nRay,Ben").rows[0] == ("Day", "Ana")
+
+
+def test_a_table_away_from_the_corner_keeps_its_place():
+    table = read(workbook({"List": "\n\n,,Name,DOB\n,,Ana,2018", "Far": "\n" * 60 + "A note"}))
+    assert table.cell_name(0, table.find("DOB")) == "Row 4, column D (DOB)"
+    assert (table.rows, list(table.account.skipped_sheets)) == ([("", "", "Ana", "2018")], ["Far"])
 
 
 @pytest.mark.parametrize(

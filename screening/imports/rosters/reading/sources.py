@@ -12,13 +12,13 @@ from screening.imports.rosters.reading.fields import FAMILY_NAME_FIRST, ROSTER_F
 from screening.imports.rosters.reading.formats import (
     FORMATS,
     KNOWN_FILES,
-    Kind,
 )
+from screening.imports.rosters.reading.limits import MOST_LIST_ROWS
 from spreadsheets import Account, Spreadsheet, TableError, read_bytes, read_table
 from spreadsheets.archives import is_workbook, is_zip, open_zip
 from spreadsheets.cells import bare_key, name_key
 from spreadsheets.header import Meaning
-from spreadsheets.limits import MAX_IMPORTED_ROWS, MAX_ROWS, check_count, check_size
+from spreadsheets.limits import check_size
 
 Files = Mapping[str, bytes]
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".text", ".xlsx", ".xlsm", ".xls", ".ods", ".htm", ".html")
@@ -72,9 +72,6 @@ def open_source(
         raise TableError(
             "These files are not a OneRoster, Clever or School Data Sync export. Import them one at a time."
         )
-    lines = {part: files.get(part.file.lower(), b"").count(b"\n") for part in best.parts}
-    check_count(sum(lines.values()), MAX_ROWS, "rows")
-    check_count(sum(lines[part] for part in lines if part.kind is Kind.PEOPLE), MAX_IMPORTED_ROWS, "people")
     return open_bundle(best, files, account)
 
 
@@ -88,7 +85,7 @@ def open_table(
         allow_overlong=True,
         has_header=has_header,
         account=account,
-        most_rows=MAX_IMPORTED_ROWS,
+        most_rows=MOST_LIST_ROWS,
     )
     if has_header is None and not table.header_number and _is_list_of_names(table):
         return replace(table, header=("",), rows=[(", ".join(filter(None, row)),) for row in table.rows])
