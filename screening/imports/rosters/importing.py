@@ -1,5 +1,6 @@
 """Previewing and applying a roster: what the page, its job and the command all call."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -134,6 +135,8 @@ def perform(job: RosterJob, claim: Claim) -> None:
     """`previewed.choices` has `as_of_today`'s arguments and, under "answers", those for the `Account`."""
     if not job.by.is_admin:
         raise Refused(jobs.NO_LONGER_ALLOWED)
+    # The preview may have been made by this process, and two large rosters must not be in memory at once.
+    gc.collect()
     with jobs.reading(job, claim) as previewed:
         choices = dict(previewed.choices)
         source = open_source(previewed.files, previewed.has_header, Account(choices.pop("answers", {})))

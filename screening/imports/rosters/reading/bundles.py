@@ -73,6 +73,8 @@ class _Join:
         self._add_teachers(bundle)
         for row in sorted(rows.enrolments, key=lambda each: not each.primary):
             self._enrol(row)
+        # Each student's rows are let go as they are used.
+        rows.enrolments.clear()
         for key, person in rows.people.items():
             self._add_student(key, person, self.joined.pop(key, []))
         if self.lists_everyone and not roster.entries:

@@ -2,8 +2,8 @@
 
 from spreadsheets import TableError
 
-MOST_STUDENTS = 200_000
-MOST_BUNDLE_ROWS = 1_500_000
+MOST_STUDENTS = 150_000
+MOST_BUNDLE_ROWS = 1_000_000
 
 
 def too_large(limit: int, things: str) -> TableError:
