@@ -1,18 +1,20 @@
 """Two-step sign-in: allauth's TOTP and recovery codes, encrypted at rest and required where asked."""
 
-import base64
+from functools import partial
 
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
-from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.db import transaction
-from django.utils.crypto import salted_hmac
 
+from screening.access.ciphers import cipher_for
 from screening.accounts.changes import log_change
 from screening.accounts.sessions import end_sessions
 from screening.models.accounts import Role, User
 from screening.models.log_kinds import Kind
+
+_cipher = partial(cipher_for, "two-step secrets")
 
 _ENCRYPTED_FIELDS = {Authenticator.Type.TOTP: "secret", Authenticator.Type.RECOVERY_CODES: "seed"}
 
@@ -48,14 +50,6 @@ def re_encrypt(*old_keys: str) -> tuple[int, list[User]]:
             authenticator.save(update_fields=["data"])
             moved += 1
     return moved, list(unreadable.values())
-
-
-def _cipher(*old_keys: str) -> MultiFernet:
-    keys = [
-        salted_hmac("two-step secrets", "", secret, algorithm="sha256").digest()
-        for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS, *old_keys)
-    ]
-    return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])
 
 
 class EncryptingAdapter(DefaultMFAAdapter):

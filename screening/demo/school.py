@@ -45,7 +45,7 @@ class FilledClass:
 def build_school() -> None:
     random = Random(2014)
     staff = {
-        role: User.objects.create_user(email, name, is_admin=role == "admin")
+        role: User.objects.create_user(email, name, is_admin=role == "admin", last_login=timezone.now())
         for role, (email, name) in ACCOUNTS.items()
     }
     school = School.objects.create(

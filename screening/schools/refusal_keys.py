@@ -1,15 +1,16 @@
-"""The keys with which an erased student's details are hashed."""
+"""The keys with which an erased student's details, and an import's remembered answers, are hashed."""
 
-import base64
 import hmac
 import secrets
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from cryptography.fernet import Fernet, InvalidToken, MultiFernet
-from django.conf import settings
-from django.utils.crypto import salted_hmac
+from cryptography.fernet import InvalidToken, MultiFernet
 
+from screening.access.ciphers import cipher_for
 from screening.models.privacy import RefusalKey
+
+_cipher = partial(cipher_for, "refusal keys")
 
 Hasher = Callable[[str], str]
 
@@ -42,9 +43,3 @@ def _readable(cipher: MultiFernet) -> Iterator[tuple[int, bytes]]:
             yield stored.pk, cipher.decrypt(stored.encrypted)
         except InvalidToken:
             continue
-
-
-def _cipher(*old_keys: str) -> MultiFernet:
-    known = (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS, *old_keys)
-    keys = (salted_hmac("refusal keys", "", each, algorithm="sha256").digest() for each in known)
-    return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])
