@@ -65,7 +65,8 @@ class FrameGrid(Grid):
         )
         overlong = kept.select(pl.arg_where(_any_filled(names[reach:])))[:, 0]
         rows = FrameRows(kept.select(names[: len(header)]), self.rows.texts[: len(header)])
-        return FrameSpreadsheet(header, rows, kept["index"].to_list(), overlong=frozenset(overlong))
+        numbers = cast(Sequence[int], kept["index"])
+        return FrameSpreadsheet(header, rows, numbers, overlong=frozenset(overlong))
 
 
 @dataclass(frozen=True)
@@ -112,10 +113,10 @@ def _csv(chunk: pl.DataFrame, guarded: pl.Series) -> str:
     return "\n".join(map(next, map(lines.__getitem__, guarded.to_list()))) + "\n"
 
 
-def frame_grid(data: bytes, separator: str, opening: Sequence[Sequence[str]]) -> FrameGrid | None:
+def frame_grid(data: bytes, lines: int, separator: str, opening: Sequence[Sequence[str]]) -> FrameGrid | None:
     """For UTF-8 that keeps to RFC 4180 and is no wider than it starts. Polars may misread any other."""
     width = max(map(len, opening))
-    if b"```" in data or width * data.count(b"\n") > limits.MAX_CELLS or width > limits.MAX_COLUMNS:
+    if b"```" in data or width * lines > limits.MAX_CELLS or width > limits.MAX_COLUMNS:
         return None
     try:
         if (b'"' in data or b"\r" in data) and not _is_regular(data, separator):

@@ -118,10 +118,15 @@ def _grids(
         if is_markup(start):
             sheets = [markup_sheet(text_stream(data, encoding))]
         else:
+            lines = data.count(b"\n")
             if b'"' not in data and b"\0" not in data:  # Then each line is a row, and can be counted at once.
-                limits.check_count(data.count(b"\n"), limits.MAX_ROWS, "rows")
+                limits.check_count(lines, limits.MAX_ROWS, "rows")
             separator = separator_of(start, meaning)
-            if in_columns and len(data) > LONG_FILE and (grid := _in_columns(data, encoding, separator)):
+            if (
+                in_columns
+                and len(data) > LONG_FILE
+                and (grid := _in_columns(data, lines, encoding, separator))
+            ):
                 return {"": grid}, separator
             sheets = [RawSheet("", text_rows(text_stream(data, encoding), separator))]
     grids: dict[str, Grid] = {}
@@ -137,13 +142,13 @@ def _grids(
     return grids, separator
 
 
-def _in_columns(data: bytes, encoding: Encoding, separator: str) -> Grid | None:
+def _in_columns(data: bytes, lines: int, encoding: Encoding, separator: str) -> Grid | None:
     from spreadsheets.frames import frame_grid
 
     opening = list(islice(text_rows(text_stream(data, encoding), separator), OPENING_ROWS))
     if not encoding.name.startswith(("ascii", "utf-8")):
         data = data.decode(*encoding).encode()
-    return frame_grid(data, separator, opening) if any(map(any, opening)) else None
+    return frame_grid(data, lines, separator, opening) if any(map(any, opening)) else None
 
 
 def _encoded(content: bytes | str, account: Account) -> tuple[bytes, Encoding]:

@@ -11,6 +11,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import compress, count
 from typing import Any
 
 from spreadsheets import limits
@@ -150,7 +151,11 @@ def _old_excel_sheets(data: bytes) -> list[RawSheet]:
     def rows(title: str, merges: list[Merge]) -> Iterator[list[str]]:
         sheet = workbook.sheet_by_name(title)
         merges += (Merge(top, left, below - top) for top, below, left, _ in sheet.merged_cells)
-        yield from (list(map(text, row)) for row in sheet.get_rows())
+        for at in range(sheet.nrows):
+            cells = [""] * sheet.row_len(at)
+            for column in compress(count(), sheet.row_types(at)):
+                cells[column] = text(sheet.cell(at, column))
+            yield cells
         workbook.unload_sheet(title)
 
     limits.check_size(len(data), "The .xls file", _LARGEST_OLD_EXCEL)
