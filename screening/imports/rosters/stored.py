@@ -56,8 +56,10 @@ def load_links() -> Links:
     for roster_id, name in School.objects.values_list("roster_id", "name"):
         schools[roster_id].append(name)
     linked = SchoolClass.objects.unclosed().exclude(roster_id="")
-    for roster_id, *place in linked.values_list("roster_id", "school__name", "name", "term_ids"):
-        classes[roster_id].append(tuple(place))
+    for roster_id, school, name, term_ids in linked.values_list(
+        "roster_id", "school__name", "name", "term_ids"
+    ):
+        classes[roster_id].append((school, name, term_ids))
     return Links(
         school_names=tuple(name for names in schools.values() for name in names),
         schools={roster_id: names for roster_id, names in schools.items() if roster_id},
@@ -140,8 +142,8 @@ def load_known(roster: Roster) -> Known:
 def load_classes(schools: dict[int, str]) -> dict[int, KnownClass]:
     rows = SchoolClass.objects.unclosed().filter(school__in=schools).order_by("pk")
     return {
-        pk: KnownClass(pk, schools[school], name, roster_id, term=Stay(*term))
-        for pk, school, name, roster_id, *term in rows.values_list(
+        pk: KnownClass(pk, schools[school], name, roster_id, term=Stay(starts_on, ends_on, term_ids))
+        for pk, school, name, roster_id, starts_on, ends_on, term_ids in rows.values_list(
             "pk", "school", "name", "roster_id", "starts_on", "ends_on", "term_ids"
         )
     }

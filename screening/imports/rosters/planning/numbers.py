@@ -10,7 +10,9 @@ from screening.schools.names import person_key, place_key
 
 def under_stored_ids(roster: Roster, students: list[KnownStudent]) -> Roster:
     """The roster, with each row that only a number leads to put under that student's stored ID."""
-    if not any(each.student_number for each in (*students, *roster.entries)):
+    if not (
+        any(each.student_number for each in students) or any(each.student_number for each in roster.entries)
+    ):
         return roster
     listed = {(place_key(entry.school), entry.roster_id) for entry in roster.entries}
     stored, by_number = set(), defaultdict(list)

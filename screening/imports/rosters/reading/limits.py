@@ -3,7 +3,7 @@
 from spreadsheets import TableError
 
 MOST_STUDENTS = 150_000
-MOST_LIST_ROWS = 300_000
+MOST_LIST_ROWS = 500_000
 MOST_BUNDLE_ROWS = 1_000_000
 
 
