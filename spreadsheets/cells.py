@@ -44,7 +44,8 @@ def bare_key(name: str) -> str:
 
 def slug(text: str) -> str:
     """For a question's key, which is typed in a shell: "Year 3 (Oak)" is year-3-oak, and "+" is plus-sign."""
-    words = re.findall(r"[^\W_]+", text.casefold())
+    # A combining mark is kept: in Devanagari it is a vowel, and tells words apart.
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text.casefold()).split()
     return "-".join(words or " ".join(unicodedata.name(char, "") for char in text).lower().split())
 
 

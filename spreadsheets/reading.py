@@ -87,7 +87,6 @@ def read_table(
             joined(tables, meaning),
             title=titles[0],
             separator=separator,
-            unread_sheets=tuple(account.skipped_sheets),
             account=account,
         )
         if table.overlong and not allow_overlong:

@@ -25,7 +25,6 @@ class Spreadsheet:
     overlong: frozenset[int] = frozenset()
     # The sheet that each row is from, when there were several.
     sheets: Sequence[str] = ()
-    unread_sheets: Sequence[str] = ()
     # The tab of the first sheet that was read, or what parts the cells of a text file.
     title: str = ""
     separator: str = ""

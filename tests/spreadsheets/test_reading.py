@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spreadsheets import TableError, csv_chunks, limits, read_file, read_table, write_xlsx
-from spreadsheets.cells import tidy
+from spreadsheets.cells import slug, tidy
 
 CLEAN = "id,name,class\n000123,Zoë O\u2019Brien,4A\n123,Ben,4B\n"
 ROWS = [("000123", "Zoë O\u2019Brien", "4A"), ("123", "Ben", "4B")]
@@ -163,3 +163,8 @@ def test_any_bytes_give_a_rectangle_or_a_plain_refusal(data):
         assert str(error).endswith(".")
     else:
         assert all(len(row) == len(table.header) for row in table.rows)
+
+
+def test_words_that_differ_by_a_vowel_mark_get_questions_of_their_own():
+    assert slug("नहीं") != slug("नह")
+    assert slug("Year 3 (Oak)") == "year-3-oak"

@@ -140,10 +140,10 @@ class ImportPage(ABC):
             context |= self.show(plan)
             context["out_of_date"] = self.request.POST.get("apply") not in (None, plan.fingerprint)
         context["open_count"] += len(self.account.unanswered)
-        context |= self._file_context(source, plan)
+        context |= self.file_context(source, plan)
         return self._render("preview", plan=plan, held=sealed or sealing.seal(files, user), **context)
 
-    def _file_context(self, source: Source, plan: Any) -> dict[str, Any]:
+    def file_context(self, source: Source, plan: Any) -> dict[str, Any]:
         account, last, find = self.account, self.account.stored, self.request.POST.get("find", "").strip()
         verdicts = self.verdicts(plan) | grid.row_verdicts(plan.problems) if plan else {}
         otherwise = grid.Verdict("Used" if plan else "Not read yet")

@@ -47,6 +47,10 @@ class SyncPage(RosterPage):
         doubts = doubts_about(plan, self.service) if plan.is_settled else []
         return super().show(plan) | {"service": self.service, "doubts": doubts}
 
+    def file_context(self, source: Source, plan: Any) -> dict[str, Any]:
+        """No grid: it is not logged, and these rows are not the admin's own file."""
+        return super().file_context(source, plan) | {"grids": []}
+
 
 @role_required(Role.ADMIN)
 @polled
