@@ -78,6 +78,8 @@ class Event(StrEnum):
     CANCELLED = "cancelled", "Re-rating by {rater} on {day} cancelled"
     CANCELLED_AT_CLOSE = "cancelled_at_close", "Re-rating by {rater} on {day} cancelled: the case was closed"
     CANCELLED_LEAVER = "cancelled_leaver", "Re-rating by {rater} on {day} cancelled: {leaver} has left"
+    REVOKED_AT_MERGE = "revoked_at_merge", "Second request to {rater} revoked: both records had one"
+    CANCELLED_AT_MERGE = "cancelled_at_merge", "Re-rating by {rater} on {day} cancelled: both records had one"
     SET_ASIDE = "set_aside", "Answers from {rater} set aside"
     PUT_BACK = "put_back", "Answers from {rater} put back"
     ANSWERED = "answered", "{rater} answered"

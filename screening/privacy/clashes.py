@@ -12,7 +12,10 @@ from screening.models.cases import OPEN, Case, CaseEvent
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
 from screening.models.schools import Student
+from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.privacy.tables import links_to, move_rows
+
+_FURTHEST_FIRST = [Case.State.REFERRED, Case.State.MONITORING, Case.State.GATHERING, Case.State.NEW]
 
 
 def settle(by: User, kept: Student, other: Student) -> None:
@@ -24,7 +27,7 @@ def settle(by: User, kept: Student, other: Student) -> None:
             _join_checklists(*sorted([checklist, twin], key=_weight, reverse=True))
     open_cases = list(Case.objects.filter(OPEN, student__in=[kept, other]).order_by("-touched", "pk"))
     if len(open_cases) == 2:
-        _join_cases(by, *open_cases)
+        _join_cases(by, *sorted(open_cases, key=lambda each: _FURTHEST_FIRST.index(Case.State(each.state))))
 
 
 def _join_enrolments(kept: Student, other: Student) -> None:
@@ -60,8 +63,22 @@ def _join_checklists(current: Checklist, earlier: Checklist) -> None:
     )
 
 
+def _end_repeated_requests(by: User, lead: Case, second: Case) -> None:
+    """A case books one re-rating, and puts the same questions to a teacher once."""
+    for each in second.invitations.filter(UNANSWERED).exclude(teacher=None):
+        alike = lead.invitations.filter(UNANSWERED, kind=each.kind, school=each.school_id)
+        is_re_rating = each.kind == RaterInvitation.Kind.RE_RATING
+        if (alike if is_re_rating else alike.filter(teacher=each.teacher_id)).exists():
+            each.revoked_at = timezone.now()
+            each.save(update_fields=["revoked_at"])
+            parameters = {"rater": each.asked_of, "day": str(each.opens_on)}
+            what = Event.CANCELLED_AT_MERGE if is_re_rating else Event.REVOKED_AT_MERGE
+            CaseEvent.of(what, parameters, case=lead, by=by).save()
+
+
 def _join_cases(by: User, lead: Case, second: Case) -> None:
     """The lead takes the other's history. A plan or letter that both have stays on the one that closes."""
+    _end_repeated_requests(by, lead, second)
     for link in links_to(Case):
         with suppress(IntegrityError), transaction.atomic():
             move_rows(link, second, lead)

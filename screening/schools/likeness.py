@@ -39,20 +39,25 @@ class Identity(NamedTuple):
 
 
 def lookalikes(student: Student, among: QuerySet[Student]) -> list[Student]:
-    """Records that may be of this child, for a person to judge. Namesakes at their school are included."""
+    """Records that may be of this child, for a person to judge.
+
+    Namesakes at their school are included, and so is a student whose merged record had these details.
+    """
     identity = Identity.of(student)
     near = Q(school=student.school_id)
     if student.birth_date:
         near |= Q(birth_date=student.birth_date)
     if student.roster_id:
         near |= Q(roster_id=student.roster_id)
-    found = []
-    for other in among.filter(near).exclude(pk=student.pk).order_by("pk"):
+
+    def is_alike(other: Student | MergedRecord) -> bool:
         theirs = Identity.of(other)
         is_namesake = (theirs.school_id, theirs.name) == (identity.school_id, identity.name)
-        if is_namesake or identity.is_same_child(theirs):
-            found.append(other)
-    return found
+        return is_namesake or identity.is_same_child(theirs)
+
+    merged = {each.student_id for each in MergedRecord.objects.filter(near) if is_alike(each)}
+    others = among.filter(near | Q(pk__in=merged)).exclude(pk=student.pk).order_by("pk")
+    return [other for other in others if other.pk in merged or is_alike(other)]
 
 
 def _agree(one: str, other: str) -> bool | None:

@@ -6,11 +6,12 @@ from django.urls import reverse
 from django.utils.formats import date_format
 
 from screening.casework import cases
+from screening.casework.second_look import asking, invitations
 from screening.checklists.saving import save_class_row
 from screening.consent.recording import record_consent
 from screening.models.answers import Answers, State
 from screening.models.audit import LogEntry
-from screening.models.cases import OPEN
+from screening.models.cases import OPEN, Case
 from screening.models.checklists import Checklist
 from screening.models.schools import SchoolClass, Student
 from screening.models.support import Letter, SupportPlan
@@ -156,6 +157,28 @@ def test_two_open_cases_become_one_with_the_notes_of_both(world, double, signed_
     assert Letter.objects.get(case=second).text == f"Letter {second.pk}"
 
 
+def test_the_case_that_is_further_on_continues_and_the_other_leads_to_it(world, double, signed_in):
+    first, second = world.flag(), world.flag(double)
+    cases.decide(world.counsellor, first, Case.State.MONITORING, "Try support first")
+    cases.decide(world.counsellor, second, Case.State.REFERRED, "The family asked")
+    case = merged(world, world.student, double).cases.get(OPEN)
+    assert case.state == Case.State.REFERRED
+    page = signed_in(world.counsellor).get(reverse("casework:case", args=[first.pk])).text
+    assert f'{reverse("casework:case", args=[case.pk])}">the case that continues it' in page
+
+
+def test_a_teacher_is_not_asked_twice_after_a_merge(world, double):
+    for weeks, case in enumerate([world.flag(), world.flag(double)], 4):
+        day = world.school.today() + timedelta(weeks=weeks)
+        asking.ask_teacher(world.counsellor, case, asking.Kind.RE_RATING, world.teacher, day)
+        asking.ask_teacher(world.counsellor, case, asking.Kind.IMPACT, world.teacher)
+        asking.make_parent_link(world.counsellor, case)
+    case = merged(world, world.student, double).cases.get(OPEN)
+    waiting = sorted(each.kind for each in invitations.unanswered(case))
+    assert waiting == sorted([asking.Kind.RE_RATING, asking.Kind.IMPACT, *[asking.Kind.PARENT] * 2])
+    assert sum("both records had one" in each.summary for each in case.events.all()) == 2
+
+
 def test_an_admin_sees_the_same_whether_or_not_there_are_cases(world, double, signed_in):
     client, address = signed_in(world.admin), reverse("privacy:merge", args=[world.student.pk, double.pk])
 
@@ -179,6 +202,22 @@ def test_an_admin_sees_the_same_whether_or_not_there_are_cases(world, double, si
     world.flag(), world.flag(double)
     assert seen() == without
     assert ("changed", "merged", {"former": double.pk, "kept": world.student.pk}) in without[1]
+
+
+def test_the_merged_records_details_do_not_add_the_child_again(world, signed_in):
+    details = {
+        "given_name": "Zed",
+        "family_name": "Cole",
+        "birth_date": world.school.today() - timedelta(3000),
+    }
+    other = world.add_student("Zed", "Cole", birth_date=details["birth_date"])
+    merged(world, world.student, other)
+    before = Student.objects.count()
+    page = signed_in(world.admin).post(reverse("schools:add_student", args=[world.school.pk]), details)
+    assert Student.objects.count() == before
+    assert "may be on the roster already" in page.text and world.student.name in page.text
+    sent = details | {"school": world.school.pk, "birth_date": str(details["birth_date"])}
+    assert f"student {world.student.pk}." in Api(world.admin).post("students/", sent, 422)["error"]
 
 
 def test_a_leaver_merged_with_their_record_at_a_new_school_is_there_now(world):
