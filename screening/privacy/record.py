@@ -23,6 +23,7 @@ from screening.privacy.tables import paths_to_student
 # In the order of the page. A table that is not listed comes last, under its model's name.
 _TITLES = {
     "student": "Student",
+    "mergedrecord": "Other records of this student, merged into this one",
     "enrolment": "Classes",
     "plannedenrolment": "Classes still to be joined",
     "consentrecord": "Consent",
@@ -32,6 +33,7 @@ _TITLES = {
     "request": "Questions put to teachers and parents",
     "setaside": "Answers set aside as mistaken",
     "supportplan": "Support plans",
+    "supportplan_classes": "Classes that each support plan was saved for",
     "letter": "Letters",
     "referral": "Referrals",
     "disclosure": "Disclosures",
@@ -44,6 +46,8 @@ _LABELS = {
     "at": "When",
     "is_active": "At the school now",
     "school_class": "Class",
+    "schoolclass": "Class",
+    "supportplan": "Support plan",
     "rule_set": "Rule set version",
     "not_known": "Not known well enough",
     "touched": "Acted on",
@@ -186,5 +190,5 @@ def _answers(row: models.Model) -> Iterator[Fact]:
                 f"{name}: {'every item' if len(labels) == len(ITEMS) else ', '.join(labels).lower()}."
             )
     yield Fact("answers", "Answers", {item.key: answer for item, answer in given.items()}, "\n".join(words))
-    rule = row.rule.sentence if row.rule else None
+    rule = row.explanation if row.rule else None
     yield Fact("rule", "Rule", rule, rule or "")

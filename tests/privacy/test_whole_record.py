@@ -2,6 +2,9 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from rules import store
+from rules.items import ALL_ITEMS, ITEMS
+from rules.ruleset import Level
 from screening.casework.second_look.parent_links import make_link
 from screening.models.answers import State
 from screening.models.audit import LogEntry
@@ -84,3 +87,22 @@ def test_a_saved_version_reads_from_when_and_who_to_its_level(world, signed_in):
     sections = fetch(signed_in(world.counsellor), world.student, "privacy:record").context["sections"]
     ((row,),) = (table for section, table in sections if section.key == "revision")
     assert [fact.key for fact in row] == ["checklist", "saved_at", "by", "answers", "not_known", "level"]
+
+
+def test_no_section_or_column_goes_by_a_name_from_the_database(world, signed_in, recorded_child):
+    child = recorded_child("Quillon")
+    sections = fetch(signed_in(world.counsellor), child, "privacy:record").context["sections"]
+    words = {each.title for each, _ in sections}
+    words |= {fact.label for each, _ in sections for fact in each.rows[0]}
+    run_together = [
+        model._meta.model_name for model in apps.get_models() if " " in str(model._meta.verbose_name)
+    ]
+    assert [each for each in words if "_" in each or any(name in each.lower() for name in run_together)] == []
+
+
+def test_a_watch_rule_does_not_read_as_if_it_had_fired(world, signed_in):
+    rules = store.load(store.active_version())
+    pattern = next(each for each in range(ALL_ITEMS) if rules.score(each).level == Level.WATCH)
+    world.rate(world.student, [item.key for item in ITEMS if pattern & item.bit])
+    (checklist,) = fetch(signed_in(world.counsellor), world.student).json()["record"]["checklist"]
+    assert checklist["rule"].startswith("One more yes would meet this rule")

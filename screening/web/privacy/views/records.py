@@ -23,6 +23,7 @@ _AS_TABLES = {
     "enrolment": ("school_class", "started_on", "ended_on", "ends_on"),
     "plannedenrolment": ("school_class", "starts_on", "ends_on"),
     "consentrecord": ("dated", "screening", "training", "recorded_by", "recorded_at"),
+    "supportplan_classes": ("supportplan", "schoolclass"),
     "caseevent": ("case", "summary", "text", "by", "at"),
     "revision": ("checklist", "saved_at", "by", "answers", "not_known", "level"),
     "logentry": ("at", "by", "action", "what"),
