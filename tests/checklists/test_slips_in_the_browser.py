@@ -144,3 +144,12 @@ def test_history_goes_back_to_earlier_answers(world, class_page):
     row(page, world.student).get_by_role("button", name="Undo").click()
     expect(ticks(page, world.student)).to_have_count(0)
     assert saved() == {world.student: 0}
+
+
+@pytest.mark.parametrize("width", [1024, 1366])
+def test_details_keeps_clear_of_the_tables_edge(world, class_page, width):
+    world.rate(world.student, [])
+    page = class_page(viewport={"width": width, "height": 768})
+    details = row(page, world.student).get_by_role("button", name="No concern Details").bounding_box()
+    table = page.locator(".checklist").bounding_box()
+    assert details["x"] + details["width"] <= table["x"] + table["width"] - 6
