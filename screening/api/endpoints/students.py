@@ -131,7 +131,7 @@ def _refuse_second_record(student: Student) -> None:
             continue
         # A program that sends only names has no other way to add two namesakes.
         only_names = not (new.roster_id or new.born or known.roster_id or known.born)
-        is_same = any(new.is_same_child(Identity.of(each)) for each in (other, *other.merged_records.all()))
+        is_same = any(map(new.is_same_child, [known, *map(Identity.of, other.merged_records.all())]))
         if is_same and (not only_names or other.training_consent is False):
             raise Refused(
                 f'This seems to be student {other.pk}. If it is not, also send "different_child": true.'
