@@ -30,7 +30,9 @@ def separator_of(start: str, meaning: Meaning) -> str:
         if header.matches and header.width > 1 and _is_even(openings[each][header.position :])
     ]
     possible = [each for each in _SEPARATORS if not even or found[each].position <= min(even)]
-    return max(possible, key=lambda each: found[each][:3])
+    # In "Name," over "Nora,Whitlock", only the nameless second column shows the comma to be the separator.
+    reach = {each: sum(map(len, openings[each][found[each].position :][:1])) for each in possible}
+    return max(possible, key=lambda each: (*found[each][:3], reach[each]))
 
 
 def _is_even(rows: list[list[str]]) -> bool:

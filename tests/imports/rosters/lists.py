@@ -16,11 +16,11 @@ def case(prefix):
     return min(CASES.glob(f"{prefix}*"))
 
 
-def read(content, answers=None, replies=None, school="Oak", **options):
+def read(content, answers=None, replies=None, school="Oak", today=TODAY, **options):
     """Applies a file, or a table's text, unless something about it is unanswered."""
     files = {content.name: content.read_bytes()} if isinstance(content, Path) else {"a.csv": content.encode()}
     source = open_source(files, account=Account(answers or {}))
-    job = RosterImport(source, Options(TODAY, school, **options), replies or Replies())
+    job = RosterImport(source, Options(today, school, **options), replies or Replies())
     return finish(job.apply(None, lambda plan: True))
 
 

@@ -30,7 +30,7 @@ from screening.imports.rosters.reading.roster import (
     Teacher,
     count_of,
 )
-from screening.imports.rosters.reading.rows import skipping, without_dittos
+from screening.imports.rosters.reading.rows import sexes_under_headings, skipping, without_dittos
 from screening.imports.rosters.reading.standing import read_consents, read_leaving
 from screening.imports.rosters.reading.strays import not_students, query_adults, query_names
 from screening.schools.names import person_key, place_key
@@ -130,7 +130,8 @@ def _entries(
     classes = ClassNames(cells, years, groups, current, options.school_class, trusted)
     if not trusted and _are_roll_numbers(cells, ids, classes.names, schools, names):
         ids = [""] * len(ids)
-    sexes, consents = read_sexes(cells, notes), read_consents(cells)
+    sexes = read_sexes(cells, notes) if "sex" in cells.columns else sexes_under_headings(table)
+    consents = read_consents(cells)
     enrolments = {name: (name,) if name else None for name in set(classes.names)}
     details = (schools, ids, *(map(itemgetter(at), names) for at in (0, 1)), births, sexes, classes.years)
     rows = map(table.row_name, range(len(names)))

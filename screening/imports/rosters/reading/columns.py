@@ -12,6 +12,7 @@ _BEFORE_A_NAME = (
     *("student", "students", "pupil", "pupils", "child", "childs", "learner", "scholar", "stu"),
     *("current", "present", ""),
 )
+NAME_KEYS = ("full_name", "given_name", "family_name")
 # Microsoft Forms puts the response's number and its author under these names.
 _FORMS_OWN = frozenset({"id", "name", "email"})
 
@@ -69,8 +70,9 @@ def match_columns(
 
 def refuse_twin_columns(table: Spreadsheet, columns: Mapping[str, int], chosen: Chosen) -> None:
     """Two columns called "Surname" are usually a child's and a parent's, in either order."""
-    try:
-        for key in columns.keys() - chosen.keys():
+    for key in sorted(columns.keys() - chosen.keys(), key=lambda key: (key not in NAME_KEYS, key)):
+        try:
             table.find(table.header[columns[key]])
-    except TableError as error:
-        raise ChoiceNeeded("columns", f"{error} Or choose the one to use.") from error
+        except TableError as error:
+            stack = " If these are lists side by side, put one under the other instead." * (key in NAME_KEYS)
+            raise ChoiceNeeded("columns", f"{error} Or choose the one to use.{stack}") from error

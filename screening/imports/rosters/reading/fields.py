@@ -48,7 +48,7 @@ BIRTH_DATE = Field(
     "birth_date",
     "Date of birth",
     "birth date, date of birth, dob, birthday, born, birth dt, bdate, date de naissance, geburtsdatum,"
-    "fecha de nacimiento",
+    "fecha de nacimiento, bday, date of birth in figures",
 )
 SCHOOL = Field(
     "school",
@@ -65,7 +65,7 @@ CLASS = Field(
     "form class, tutor group, roll class, roll group, advisory, classroom, class section, class and section,"
     "reg form, reg form this academic year, registration form this academic year, class sec, class and sec,"
     "class div, class division, class and division, std div, std and div, std sec, grade section,"
-    "grade and section, form, hr, room, room number, room no, class code, klasse, classe, clase",
+    "grade and section, form, hr, hmrm, room, room number, room no, class code, klasse, classe, clase",
 )
 TEACHER_EMAIL = Field(
     "teacher_email",
@@ -86,7 +86,7 @@ ROSTER_FIELDS = (
     Field(
         "sex",
         "Sex",
-        "sex, legal sex, gender, legal gender, gender code, sex code, m/f, boy/girl, sexe, geschlecht",
+        "sex, legal sex, gender, legal gender, gender code, sex code, m/f, boy/girl, b/g, sexe,geschlecht",
     ),
     Field(
         "year_group",

@@ -31,7 +31,6 @@ _ANOTHER_MATTER = re.compile(
     r"|created|updated|modified"
     r"|\bfees?\b|meal|lunch|fsm|premium|\b(sen|send|iep|504|ell?|esl|eal|lep|sped|bus|age|pin|zip|ssn|rte)\b"
     r"|special|transport|route|photo|media|trip|internet|medic|vaccin|immuni|aadh?aa?r|bank|account"
-    r""
     r"|phone|mobile|\btel\b|mail|address|post ?code|blood|house|caste|categor|ethnic|race|religio|langua"
     r"|resid"
     r"|attend|score|marks|test|exam|level|reading|math|english|locker|library|login|user|password|place"
@@ -68,6 +67,11 @@ def _are_ids(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) > 1 and _mostly(shaped, cells)
 
 
+def _are_names(cells: list[str]) -> bool:
+    shaped = re.compile(r"[^\W\d_a-z][^\W\d_]*(['\u2019. -]+[^\W\d_]+)?\.?").fullmatch
+    return 2 * len(set(cells)) > len(cells) > 1 and max(map(len, cells)) > 3 and _mostly(shaped, cells)
+
+
 def _are_statuses(cells: list[str]) -> bool:
     return any(len(cell) > 1 and values.says_left(cell) for cell in cells)
 
@@ -80,11 +84,16 @@ _CLUES = (
         _are_statuses,
     ),
     _Clue(("birth_date",), r"birth|born|\bd ?o ?b\b", lambda cells: _mostly(_is_birth_date, cells)),
+    _Clue(
+        ("sex",), r"\b(sex|gender)\b", lambda cells: {"F", "M"} <= set(map(values.sex, cells)) <= {*"FMX", ""}
+    ),
+    _Clue(("family_name", "given_name"), r"(?!)", _are_names),
     _Clue(("family_name",), r"sur ?name|(last|family) ?name|^initials?$"),
     _Clue(("given_name",), r"fore ?name|(first|given) ?name"),
     _Clue(
         ("class", "section"),
-        r"class|\b(form|home ?room|room|reg|tutor|group|batch|cohort|sec|sect|section|div|division)\b",
+        r"class|\b(form|cls|(h(o?me?)? ?)?r(oo)?m|reg|tutor|group"
+        r"|batch|cohort|sec|sect|section|div|division)\b",
         lambda cells: _mostly(re.compile(r"(Y?\d\d?|[IVX]{1,4}[ -])[ -]?[A-Z]{1,2}").fullmatch, cells),
     ),
     _Clue(("section",), r"\b(sec|sect|section|div|division)\b", lambda cells: set(cells) <= set("ABCDE")),
@@ -112,6 +121,8 @@ def settle_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
             if column not in columns.values() and column not in reasons:
                 cells = cells or list(filter(None, table.column(column)))[:_SAMPLE]
                 reasons[column] = _consider(table, column, cells, columns, chosen, samples)
+    if _is_family_name(columns, samples):
+        columns["family_name"] = columns.pop("full_name")
     used = _without_needless(columns)
     account = table.account
     account.used_columns = {column: _FIELDS[key].label for key, column in used.items()}
@@ -146,6 +157,20 @@ def _is_section_name(table: Spreadsheet, columns: dict[str, int]) -> bool:
     """In the US a section is a subject's class. Beside a class that is only a year, it is a part of that."""
     named = "subject_class" in columns and table.keys[columns["subject_class"]] == "sectionname"
     return named and "class" in columns and _are_years(set(table.column(columns["class"])) - {""})
+
+
+def _is_family_name(columns: dict[str, int], samples: list[list[str]]) -> bool:
+    """Beside "First name", a column called "Name" holds either the whole name or the rest of it."""
+    if "family_name" in columns or not {"full_name", "given_name"} <= columns.keys():
+        return False
+    wholes, givens = samples[columns["full_name"]], samples[columns["given_name"]]
+    words = set(re.findall(r"\w+", " ".join(wholes).casefold()))
+    is_apart = _mostly(lambda cell: words.isdisjoint(re.findall(r"\w+", cell.casefold())), givens)
+    return is_apart and 2 * len(givens) > len(wholes) and _are_single_words(wholes)
+
+
+def _are_single_words(cells: list[str]) -> bool:
+    return 2 * sum(" " not in cell for cell in cells) > len(cells)
 
 
 def _are_years(cells: Iterable[str]) -> bool:
@@ -224,10 +249,10 @@ def _lacking(columns: dict[str, int], samples: list[list[str]]) -> set[str]:
         lacking.add("status")  # It is about something else, such as who boards.
     elif "status" not in lacking:
         lacking.discard("left_on")
-    if "full_name" in columns and "given_name" not in columns:
+    if "full_name" in columns and not _are_single_words(samples[columns["full_name"]]):
+        lacking -= {"given_name", "family_name"}
+    elif {"full_name", "family_name"} <= columns.keys():
         lacking.discard("given_name")
-        if not _mostly(lambda cell: " " not in cell, samples[columns["full_name"]]):
-            lacking.discard("family_name")
     if set(BIRTH_PARTS) <= columns.keys():
         lacking.discard("birth_date")
     if "class" not in lacking and all(all(leading_year(cell)) for cell in samples[columns["class"]]):

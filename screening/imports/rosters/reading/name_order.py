@@ -1,6 +1,7 @@
 """Whether a column of whole names has the family name first."""
 
 import re
+from collections.abc import Iterable
 
 from screening.imports.rosters.reading.cells import Cells
 from screening.imports.rosters.reading.fields import FAMILY_NAME_FIRST
@@ -10,6 +11,8 @@ from spreadsheets.cells import bare_key
 GIVEN_FIRST, FAMILY_FIRST = "given-first", "family-first"
 _HEADINGS = tuple(map(name_key, [*FAMILY_NAME_FIRST.split(","), "surname first", "last name first"]))
 _FATHER = re.compile("fathers?(full)?(name)?|nameof(the)?father")
+_INITIALS_FIRST = re.compile(r"((?:[A-Z](?:\. ?| ))++)([^,]{3,})")
+_INITIAL_LAST = re.compile(r"[ .][A-Z]\.?$")
 _SAMPLE = 500
 # Common in the US, Britain and India. They only decide whether to ask.
 _FAMILY_NAMES = """
@@ -34,6 +37,32 @@ _LEANING = dict.fromkeys(_FAMILY_NAMES.split(), 1) | dict.fromkeys(_GIVEN_NAMES.
 _TOO_FEW_TO_BE_SORTED = 5
 
 
+def leaning(names: Iterable[list[str]]) -> int:
+    """Above 0 if these names, as words in lower case, seem to have the family name first."""
+    return sum(_LEANING.get(words[0], 0) - _LEANING.get(words[-1], 0) for words in names)
+
+
+def with_initials_last(cells: Cells, wholes: list[str]) -> list[str]:
+    """In south India "R. Meena" is Meena, and R stands where a family name would. "A.J. Lee" is not Lee."""
+    leading = {whole: found for whole in wholes if (found := _INITIALS_FIRST.fullmatch(whole))}
+    if not leading:
+        return wholes
+    with_initials = sum(whole in leading or bool(_INITIAL_LAST.search(whole)) for whole in wholes)
+    question = Question(
+        "initials",
+        "Some names begin with initials. What do they stand for?",
+        {
+            "given": "The first name, as in A.J. Lee",
+            "family": "The family's or father's name, as in R. Meena",
+        },
+        list(leading)[:3],
+    )
+    is_rare = with_initials < max(2, len(wholes) / 10)
+    if cells.table.account.ask(question, assuming="given" if is_rare else None) != "family":
+        return wholes
+    return [leading[whole].expand(r"\1, \2") if whole in leading else whole for whole in wholes]
+
+
 def is_family_first(cells: Cells, wholes: list[str]) -> bool:
     """A name with a comma shows its own order. Others are given name first, unless the file suggests not."""
     open_to_doubt = [at for at, whole in enumerate(wholes) if " " in whole and "," not in whole][:_SAMPLE]
@@ -48,11 +77,11 @@ def is_family_first(cells: Cells, wholes: list[str]) -> bool:
         if _FATHER.fullmatch(key)
         for at, own in words.items()
     )
-    leaning = sum(_LEANING.get(own[0], 0) - _LEANING.get(own[-1], 0) for own in words.values())
+    lean = leaning(words.values())
     firsts = [own[0] for own in words.values()]
     # A register is often in the order of its family names.
     is_sorted = len(set(firsts)) > _TOO_FEW_TO_BE_SORTED and firsts == sorted(firsts)
-    looks_reversed = len(words) > 1 and (leaning > 0 or (not leaning and is_sorted))
+    looks_reversed = len(words) > 1 and (lean > 0 or (not lean and is_sorted))
     shown = None if looks_reversed else GIVEN_FIRST
     if any(key(heading).endswith(_HEADINGS) for key in (name_key, bare_key)) or 2 * like_father > len(words):
         shown = FAMILY_FIRST

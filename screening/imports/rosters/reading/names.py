@@ -6,16 +6,17 @@ _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "della", "der", "di", "dos", "du", "el", "la", "le", "st", "van", "von"}
 )
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+# The number or bullet in front of a line of a list.
+NUMBERING = re.compile(r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7\uf0b7*]+\s*)(?=[^\W\d])")
 _AROUND = re.compile(
-    r"^(\d{1,3}\s*[.):-]\s*|\d{1,3}\s+|[-\u2022\u00b7*]+\s*)(?=[^\W\d])"
-    r"|^(master|mast\.|miss|kum\.|ku\.)\s+(?=\S+\s+\S)"
+    rf"{NUMBERING.pattern}|^(master|mast\.|miss|kum\.|k[um]\.)\s+(?=\S+\s+\S)"
     r"|\((?!(?:class )?teacher|ta\)|staff|aide)[^()]*\)"
     r'|\[[^\[\]]*\]|(?<=\s)["\u201c][^"\u201d]*["\u201d]|[*\u2020#^]+(?=\s|,|$)'
     r"|\s[sd]/o\b.*|\s[-\u2013]\s+(sen|send|eal|ell|iep|pp|fsm|rte|new|left|tc)\b.*",
     re.I,
 )
 _ODD = re.compile(
-    r"[\d<>{}()@|&_;/\\?!%]|\s[-\u2013]\s|^(mrs?|ms|miss|dr|smt|shri)\b"
+    r"[\d<>{}()@|&_;/\\?!%\u2600-\u27bf\U0001f300-\U0001faff]|\s[-\u2013]\s|^(mrs?|ms|miss|dr|smt|shri)\b"
     r"|\b(class|teachers?|school|total|register|roster|signature|principal|grade|section|boys|girls|leavers"
     r"|students|pupils|children|vacant|and|tb[ac]|unknown)\b"
     r"|^((first|last|full|test|new|sample|student|pupil|child|name|surname|forename|of|the)\b[ ,]*){2,}$"

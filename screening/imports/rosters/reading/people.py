@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells
 from screening.imports.rosters.reading.choices import ChoiceNeeded
-from screening.imports.rosters.reading.name_order import is_family_first
+from screening.imports.rosters.reading.name_order import is_family_first, with_initials_last
 from screening.imports.rosters.reading.names import split_name, without_marks
 from screening.imports.rosters.reading.roster import Links, Options, count_of
 from screening.schools.names import place_key
@@ -28,6 +28,7 @@ def read_names(cells: Cells, as_written: bool = False) -> list[tuple[str, str]]:
         return list(zip(cells.read("given_name", name), cells.read("family_name", name), strict=True))
     wholes = cells.read("full_name", name)
     if "family_name" not in present:
+        wholes = with_initials_last(cells, wholes)
         family_first = is_family_first(cells, wholes)
         return [split_name(whole, family_first) for whole in wholes]
     # Beside "Surname", a column called "Name" holds either the first name or the whole of it.

@@ -1,7 +1,8 @@
 """What a person has said of a row, and how a row is left out or filled in."""
 
 import re
-from collections.abc import Iterable, Mapping
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from spreadsheets import Question, Skipped, Spreadsheet
@@ -43,6 +44,19 @@ def skipping(table: Spreadsheet, reasons: Mapping[int, str]) -> Spreadsheet:
         if reasons
         else table
     )
+
+
+def sex_headed(cells: Sequence[str]) -> str:
+    return {"boys": "M", "girls": "F"}.get("".join(cells).strip(" :-").lower(), "")
+
+
+def sexes_under_headings(table: Spreadsheet) -> list[str]:
+    """A row that says only "Boys" or "Girls" speaks for those below it, up to the next that is skipped."""
+    said = {place: sex_headed(row.cells) for place, row in table.account.skipped_rows.items()}
+    if not {"F", "M"} <= set(said.values()):
+        return [""] * len(table.rows)
+    starts = sorted({(sheet, 0) for sheet in ("", *table.sheets)} | said.keys())
+    return [said.get(starts[bisect(starts, place_of(table, at)) - 1], "") for at in range(len(table.rows))]
 
 
 def without_dittos(table: Spreadsheet, columns: Iterable[int]) -> Spreadsheet:

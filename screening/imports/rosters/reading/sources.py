@@ -1,7 +1,6 @@
 """From a path, uploads or pasted text to the table or bundle that they hold."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from rules.item_headings import item_named
@@ -14,6 +13,7 @@ from screening.imports.rosters.reading.formats import (
     KNOWN_FILES,
 )
 from screening.imports.rosters.reading.limits import MOST_LIST_ROWS
+from screening.imports.rosters.reading.typed_lines import read_lines
 from spreadsheets import Account, Spreadsheet, TableError, read_bytes, read_table
 from spreadsheets.archives import is_workbook, is_zip, open_zip
 from spreadsheets.cells import bare_key, name_key
@@ -87,8 +87,8 @@ def open_table(
         account=account,
         most_rows=MOST_LIST_ROWS,
     )
-    if has_header is None and not table.header_number and _is_list_of_names(table):
-        return replace(table, header=("",), rows=[(", ".join(filter(None, row)),) for row in table.rows])
+    if has_header is None and not table.header_number:
+        return read_lines(table, has_spaced_commas=b", " in data)
     return table
 
 
@@ -105,9 +105,3 @@ def _meaning_among(fields: Iterable[Field]) -> Meaning:
         return known.get(name_key(heading)) or known.get(bare_key(heading))
 
     return meaning
-
-
-def _is_list_of_names(table: Spreadsheet) -> bool:
-    """Lines of "Lee, Ana" look like two columns."""
-    has_digits = any(char.isdigit() for row in table.rows for char in "".join(row))
-    return len(table.header) == 2 and table.separator not in ("", "\t") and not has_digits

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from itertools import chain
 
 from screening.imports.rosters.reading.cells import Cells
+from screening.imports.rosters.reading.columns import NAME_KEYS
 from screening.imports.rosters.reading.formats import STUDENT_ROLES, TEACHER_ROLES
-from screening.imports.rosters.reading.names import is_odd, without_marks
+from screening.imports.rosters.reading.names import NUMBERING, is_odd, without_marks
 from screening.imports.rosters.reading.repeats import has_contacts
 from screening.imports.rosters.reading.roster import count_of
-from screening.imports.rosters.reading.rows import STUDENT, ask_about_row, corrections
+from screening.imports.rosters.reading.rows import STUDENT, ask_about_row, corrections, sex_headed
 from screening.imports.rosters.reading.standing import Meanings
 from screening.schools.names import person_key
 from spreadsheets import Question, Spreadsheet, name_key
 
 _ADULT = re.compile("staff|admin.*|parent|guardian|relative|aide|assistant|principal|counsell?or|proctor|ta")
-_NAME_KEYS = ("full_name", "given_name", "family_name")
 _OLDEST_STUDENT = 22
 # Past this many, such rows are the file's way and not strays.
 _MOST_ASKED = 40
@@ -30,6 +30,12 @@ def not_students(table: Spreadsheet, columns: dict[str, int]) -> dict[int, str]:
         # Some reports name a child once, and leave those cells empty beside each further contact.
         bare = (at for at, row in enumerate(table.rows) if not any(map(row.__getitem__, used)))
         reasons |= dict.fromkeys(bare, "another contact of the student above")
+    for index, row in enumerate(table.rows):
+        if row.count("") == len(row) - 1:
+            if sex_headed(row):
+                reasons[index] = "a heading"
+            elif "".join(row).rstrip(".").isdigit() and not any(map(row.__getitem__, used)):
+                reasons[index] = "it has only a number"
     lone = [index for index in _lone_cells(cells) if index not in reasons]
     for index in lone if len(lone) <= _MOST_ASKED else ():
         ask_about_row(table, index, "is not laid out like the students' rows")
@@ -55,7 +61,7 @@ def _adults(cells: Cells) -> list[int]:
 def _lone_cells(cells: Cells) -> list[int]:
     """Rows of one cell that may head the rows below, as "Robins" does, or be a note."""
     table = cells.table
-    name_columns = [cells.columns[key] for key in _NAME_KEYS if key in cells.columns]
+    name_columns = [cells.columns[key] for key in NAME_KEYS if key in cells.columns]
     fewest_blanks = len(table.header) - 1
     lone = {
         index: next(filter(None, row))
@@ -64,12 +70,14 @@ def _lone_cells(cells: Cells) -> list[int]:
     }
     most_are_lone = 2 * len(lone) > len(table.rows)
     most_have_two_words = 2 * sum(" " in text for text in lone.values()) > len(lone)
+    first_names = table.column(name_columns[0]) if lone else []
+    most_are_numbered = 2 * sum(map(bool, map(NUMBERING.match, first_names))) > len(first_names)
     found = []
     for index, text in lone.items():
         name = without_marks(text)
         if not any(table.rows[index][column] for column in name_columns):
             doubtful = any(map(str.isalpha, text))
-        elif is_odd(name) or name.endswith(":"):
+        elif is_odd(name) or name.endswith(":") or (most_are_numbered and not NUMBERING.match(text)):
             doubtful = True
         elif most_are_lone:
             doubtful = " " not in name and most_have_two_words

@@ -14,6 +14,8 @@ _EMAIL = re.compile(r"\b[^\s@<>,;\"()]{1,64}@[^\s@<>,;\"()]+\.[^\s@<>,;\"().]+")
 _SEXES = {
     **dict.fromkeys(["f", "female", "girl", "g", "w", "weiblich", "fille", "femenino"], "F"),
     **dict.fromkeys(["m", "male", "boy", "b", "mannlich", "garcon", "masculino"], "M"),
+    **dict.fromkeys(["बालिका", "छात्रा", "लड़की", "महिला", "स्त्री", "मुलगी"], "F"),
+    **dict.fromkeys(["बालक", "छात्र", "लड़का", "पुरुष", "मुलगा"], "M"),
     **dict.fromkeys(["x", "o", "other", "nonbinary", "nb", "intersex", "diverse", "genderdiverse"], "X"),
     **dict.fromkeys(["", "u", "unknown", "unspecified", "notspecified", "notknown", "notstated"], ""),
 }
@@ -104,7 +106,9 @@ def year_group(cell: str) -> str:
 
 def sex(cell: str) -> str | None:
     """None for a word that is not known, which is no reason to refuse a student. "2-Female" is F."""
-    return "" if cell in _NOTHING else _SEXES.get(re.sub(r"^\d(?=\D)", "", name_key(cell)))
+    # As written first, since a key has lost the vowel signs that tell the Hindi words apart.
+    word = cell if cell in _SEXES else re.sub(r"^\d(?=\D)", "", name_key(cell))
+    return "" if cell in _NOTHING else _SEXES.get(word)
 
 
 def emails(cell: str) -> list[str]:
