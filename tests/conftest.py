@@ -22,6 +22,13 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames or item.path.parent.name == "processes":
+            item.add_marker("slow")
+
+
 def pytest_collection_finish():
     # What is loaded by now stays for good, and each full collection would walk it again.
     gc.freeze()

@@ -13,6 +13,7 @@ from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.models.second_look import UNANSWERED, RaterInvitation
+from screening.models.support import SupportPlan
 from screening.privacy.tables import links_to, move_rows
 
 _FURTHEST_FIRST = [Case.State.REFERRED, Case.State.MONITORING, Case.State.GATHERING, Case.State.NEW]
@@ -82,6 +83,9 @@ def _join_cases(by: User, lead: Case, second: Case) -> None:
     for link in links_to(Case):
         with suppress(IntegrityError), transaction.atomic():
             move_rows(link, second, lead)
+    # Teachers are shown one plan for a student.
+    if SupportPlan.objects.filter(case=lead, shared=True).exists():
+        SupportPlan.objects.filter(case=second).update(shared=False)
     CaseEvent.of(Event.MERGED, {"number": second.pk}, case=lead, checklist=second.checklist, by=by).save()
     if not lead.checklist or (second.is_flagged and not lead.is_flagged):
         lead.checklist, lead.flag_removed = second.checklist, second.flag_removed

@@ -157,6 +157,13 @@ def test_two_open_cases_become_one_with_the_notes_of_both(world, double, signed_
     assert Letter.objects.get(case=second).text == f"Letter {second.pk}"
 
 
+def test_teachers_are_shown_one_plan_after_a_merge(world, double):
+    for case in (world.flag(), world.flag(double)):
+        SupportPlan.objects.create(case=case, text="Sit near the front", saved_by=world.counsellor)
+    case = merged(world, world.student, double).cases.get(OPEN)
+    assert SupportPlan.objects.get(shared=True).case == case
+
+
 def test_the_case_that_is_further_on_continues_and_the_other_leads_to_it(world, double, signed_in):
     first, second = world.flag(), world.flag(double)
     cases.decide(world.counsellor, first, Case.State.MONITORING, "Try support first")

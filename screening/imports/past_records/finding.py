@@ -27,7 +27,8 @@ class StudentFinder:
         self._by_id: dict[str, list[KnownStudent]] = defaultdict(list)
         self._by_name: dict[str, list[KnownStudent]] = defaultdict(list)
         for student in students:
-            self._by_id[student.roster_id].append(student)
+            for number in {student.roster_id, student.student_number}:
+                self._by_id[number].append(student)
             self._by_name[plain_name(student)].append(student)
 
     def find(self, who: Entry) -> KnownStudent:

@@ -8,11 +8,12 @@ from django.urls import reverse
 from screening.access.search import named_q
 from screening.imports.rosters.reading import bundle_files, limits
 from screening.models.accounts import User
+from screening.models.cases import Outcome
 from screening.models.schools import School, SchoolClass, Student
 from screening.web.consent.forms import ListedConsentForm
 from spreadsheets import TableError
 from tests.support.bundles import OAK, export, run, set_clock, who_sees_whom
-from tests.support.imports import exported
+from tests.support.imports import ImportPage, exported
 
 pytestmark = pytest.mark.django_db
 
@@ -87,6 +88,14 @@ def test_the_schools_own_number_finds_a_student(world, signed_in):
     assert listed() == [ada.pk]
     Student.objects.filter(roster_id="s2").update(student_number="N0001")
     assert listed() is None
+
+
+def test_past_records_match_on_the_schools_own_number(world, signed_in):
+    Student.objects.filter(pk=world.student.pk).update(student_number="N1")
+    page = ImportPage(signed_in(world.counsellor), reverse("past_records:upload"))
+    page.upload("Student ID,Date,Outcome,Outcome source\nN1,2024-03-01,yes,clinician")
+    page.apply()
+    assert Outcome.objects.get().student == world.student
 
 
 def test_a_list_by_number_and_a_bundle_by_id_are_about_the_same_children():

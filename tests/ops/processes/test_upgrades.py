@@ -38,7 +38,7 @@ READ_WORDS = """
 import json
 from allauth.mfa.utils import decrypt
 print(json.dumps({
-    "screening_logentry": [each.what for each in LogEntry.objects.order_by("pk")],
+    "screening_logentry": [each.summary for each in LogEntry.objects.order_by("pk")],
     "screening_caseevent": [each.summary for each in CaseEvent.objects.order_by("pk")],
     "two-step secret": decrypt(Authenticator.objects.get().data["secret"]),
 }))
