@@ -77,6 +77,8 @@ def question_lines(question: Question) -> Iterator[str]:
 
 def _assumption(question: Question, answer: str) -> Iterator[str]:
     yield f"{question.text} Assumed: {_short(question.choices.get(answer, answer))}"
+    if not question.choices:
+        yield f"  Or {_flag(question, '...')}"
     for choice, label in question.choices.items():
         if choice != answer:
             yield f"  Or {_flag(question, choice)}  {_short(label)}"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.models.accounts import User
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, Student
 
@@ -35,5 +35,5 @@ def roster_rows(by: User | None) -> Iterator[tuple[object, ...]]:
             "pk", "roster_id", "given_name", "family_name", "birth_date", "sex", "school__name"
         )
     )
-    log.record(by, log.Action.EXPORTED, kinds.ROSTER_ENTRY, [row[0] for row in rows])
+    log.record(by, log.Action.EXPORTED, log.Kind.ROSTER_ENTRY, [row[0] for row in rows])
     return ((*row[1:], name) for row in rows for name in sorted(classes.get(row[0], [""])))

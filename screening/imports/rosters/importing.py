@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import transaction
 
-from screening.audit import kinds, log
+from screening.audit import log
 from screening.imports.rosters import jobs, schedule, stored, wording
 from screening.imports.rosters.applying import apply_plan, find_refusals
 from screening.imports.rosters.planning.known import KnownStudent
@@ -124,11 +124,11 @@ def log_preview(by: User | None, plan: Plan, lines: int | None, questions: Itera
     log.record(
         by,
         log.Action.VIEWED,
-        kinds.ROSTER_ENTRY,
+        log.Kind.ROSTER_ENTRY,
         {each.pk for each in people if isinstance(each, KnownStudent)},
     )
     # New students have no record yet for an entry to point at.
-    log.record(by, log.Action.VIEWED, "roster preview")
+    log.record(by, log.Action.VIEWED, log.Kind.ROSTER_PREVIEW)
 
 
 def perform(job: RosterJob, claim: Claim) -> None:

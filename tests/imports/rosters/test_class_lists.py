@@ -245,3 +245,13 @@ def test_after_any_imports_a_repeat_and_the_export_change_nothing(first, second,
     if exported():
         round_trip = finish(job(command("export_roster")).preview())
         assert (round_trip.students, round_trip.problems, round_trip.questions) == ([], [], [])
+
+
+def test_a_leaver_gives_up_an_id_that_passes_to_another_child(db):
+    apply("ID,First name,Last name,Class,Status\n7,Tom,Hale,3A,Active\n8,Ada,Finch,3A,Active\n", school="Oak")
+    apply("ID,First name,Last name,Class,Status\n7,Tom,Hale,3A,Left\n8,Ada,Finch,3A,Active\n", school="Oak")
+    reused = "ID,First name,Last name,Class\n7,Amy,Reeve,3A\n8,Ada,Finch,3A\n"
+    assert not apply(reused, school="Oak").applied
+    assert apply(reused, Replies(others="different"), school="Oak").applied
+    assert dict(Student.objects.values_list("given_name", "roster_id")) == {"Tom": "", "Ada": "8", "Amy": "7"}
+    assert not Student.objects.get(given_name="Tom").is_active

@@ -28,6 +28,7 @@ def settings_for_database():
             yield {"DATABASE_URL": server.url()}
 
 
+@pytest.mark.slow
 def test_a_killed_import_changes_nothing_and_can_be_run_again(tmp_path, settings_for_database):
     site = Installation(tmp_path, **settings_for_database)
     for year in (3, 4):

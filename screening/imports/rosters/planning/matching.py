@@ -172,14 +172,14 @@ class Matcher:
             self._ask_or_add(entries, [] if holder.entries else [holder], id_is_taken=True)
 
     def _drop_taken_ids(self) -> None:
-        """A student keeps their ID unless the file gives them another, and then nobody else can have it."""
+        """A student keeps their ID unless they have left or get another, and then nobody else can have it."""
         claims = {
             subject: holder
             for subject in (self.subjects if self._holders else ())
             if subject.entries and (holder := self._holders.get(_id_in_school(subject.entries[0])))
             if holder is not subject
         }
-        while blocked := [subject for subject, holder in claims.items() if not _gets_an_id(holder)]:
+        while blocked := [subject for subject, holder in claims.items() if _keeps_their_id(holder)]:
             for subject in blocked:
                 subject.entries = [replace(entry, roster_id="") for entry in subject.entries]
                 del claims[subject]
@@ -320,8 +320,11 @@ def _id_in_school(entry: Entry) -> tuple[str, str]:
     return place_key(entry.school), entry.roster_id
 
 
-def _gets_an_id(subject: Subject) -> bool:
-    return any(entry.roster_id and not entry.has_left for entry in subject.entries)
+def _keeps_their_id(holder: Subject) -> bool:
+    """A leaver who kept a reused ID would be taken for its new owner by a file that gives only IDs."""
+    if not holder.entries and isinstance(holder.person, KnownStudent):
+        return holder.person.is_active
+    return not any(entry.roster_id and not entry.has_left for entry in holder.entries)
 
 
 def _is_borne_out(namesake: Subject, entry: Entry) -> bool:

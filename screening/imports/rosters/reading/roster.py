@@ -150,7 +150,6 @@ class Roster:
     splits_names: bool = True
     # Its format gives enrolments days, so it speaks for those still to come as well.
     has_days: bool = False
-    has_contact_rows: bool = False
     # A bad row could be anyone's, so nobody can be called missing.
     has_unidentified_rows: bool = False
 
