@@ -33,7 +33,8 @@ def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolCl
 def students_in(school_class: SchoolClass | OuterRef) -> QuerySet[Student]:
     # A student has one current enrolment in a class at most, so the join repeats nobody.
     enrolled = Q(enrolments__school_class=school_class, enrolments__ended_on=None)
-    return Student.objects.filter(enrolled, not_over_q("school", "enrolments__ends_on"), is_active=True)
+    school = school_class.school if isinstance(school_class, SchoolClass) else "school"
+    return Student.objects.filter(enrolled, not_over_q(school, "enrolments__ends_on"), is_active=True)
 
 
 def students_taught(user: User) -> QuerySet[Student]:

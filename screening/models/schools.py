@@ -64,9 +64,9 @@ def today_at(school: str) -> Expression:
     return Case(*elsewhere, default=Value(usual)) if elsewhere else Value(usual)
 
 
-def not_over_q(school: str, *ends: str) -> Q:
+def not_over_q(school: School | str, *ends: str) -> Q:
     """None of these end dates has come. The worker acts on one within a minute, but access must not wait."""
-    today = today_at(school)
+    today = school.today() if isinstance(school, School) else today_at(school)
     return Q(*(Q(**{end: None}) | Q(**{f"{end}__gt": today}) for end in ends))
 
 

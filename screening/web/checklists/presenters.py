@@ -119,9 +119,8 @@ def class_rows(
     return rows
 
 
-def namesakes_in(school_class: SchoolClass) -> set[int]:
-    students = scope.students_in(school_class).values_list("pk", "given_name", "family_name")
-    keys = {pk: person_key(*names) for pk, *names in students}
+def namesakes_among(students: list[Student]) -> set[int]:
+    keys = {each.pk: person_key(each.given_name, each.family_name) for each in students}
     bearers = Counter(keys.values())
     return {pk for pk, key in keys.items() if bearers[key] > 1}
 

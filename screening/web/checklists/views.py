@@ -52,10 +52,7 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
         "progress": progress_of([(window, school_class)])[0],
         "rows": rows,
         "next_row": next((row for _, row in rows if row and row.saved.state is State.UNFINISHED), None),
-        "namesakes": presenters.namesakes_in(school_class),
-        "awaiting_consent": set(
-            newcomers.awaiting_consent(request.user, school_class).values_list("pk", flat=True)
-        ),
+        "namesakes": presenters.namesakes_among([student for student, _ in rows]),
         "undoable": undoable,
         "unsaved": unsaved,
         "unsaved_off_list": [
@@ -64,10 +61,13 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             if pk not in shown
         ],
         "items": ITEMS,
-        "item_labels": [(item.key, item.label) for item in ITEMS],
         "yes_means": YES_MEANS,
         "orders": presenters.ORDERS,
     }
+    if len(shown) < len(rows):
+        context["awaiting_consent"] = {
+            each.pk for each in newcomers.awaiting_consent(request.user, school_class)
+        }
     return render(request, "checklists/class.html", context, status=409 if unsaved else 200)
 
 
