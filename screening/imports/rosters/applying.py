@@ -20,8 +20,10 @@ from screening.imports.rosters.stored import STUDENT_DETAILS, school_ids
 from screening.models.accounts import User
 from screening.models.bulk import insert_numbered, insert_rows, update_rows
 from screening.models.schools import Enrolment, PlannedEnrolment, Student
+from screening.schools.listing import spared_leavers
 from screening.schools.names import place_key
 from screening.schools.returning import remembered_for, restore_refusals
+from screening.schools.students import free_roster_id
 
 # The date now at the school of that name.
 TodayAt = Callable[[str], dt.date]
@@ -65,14 +67,14 @@ def apply_plan(plan: Plan, by: User | None, today_at: TodayAt) -> Work[None]:
 
 
 def _free_ids(changes: list[StudentChange], schools: dict[str, int]) -> None:
-    """Those that pass to another student, from a leaver or from one who takes a new ID."""
+    """Those that pass to another student, from one who takes a new ID or whom retention has spared."""
     moving = [each for each in changes if "roster_id" in each.values or each.changes_school]
     wanted = {(schools[place_key(each.school)], _value(each, "roster_id")) for each in moving}
-    leavers = Student.objects.filter(is_active=False, school__in={school for school, _ in wanted})
-    left = leavers.exclude(roster_id="").values_list("pk", "school", "roster_id")
+    for school_id, roster_id in spared_leavers().exclude(roster_id="").values_list("school", "roster_id"):
+        if (school_id, roster_id) in wanted:
+            free_roster_id(Student(school_id=school_id, roster_id=roster_id))
     holders = (each.known for each in moving if each.known and each.known.roster_id)
     freed = [("", each.pk) for each in holders if (schools[place_key(each.school)], each.roster_id) in wanted]
-    freed += [("", pk) for pk, school, roster_id in left if (school, roster_id) in wanted]
     update_rows(Student, ["roster_id"], freed)
 
 

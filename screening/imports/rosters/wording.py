@@ -43,6 +43,7 @@ def student_line(change: StudentChange) -> Line:
         parts += [template.format(value(key)) for key, template in templates.items() if value(key)]
     elif change.kind is Kind.GONE:
         parts = [f"leaves {leaves} and the school" if leaves else "leaves the school"]
+        parts += ["their ID passes to another student"] if "roster_id" in change.values else []
     else:
         parts = [
             *(["returns"] if "is_active" in change.values else []),
@@ -50,7 +51,7 @@ def student_line(change: StudentChange) -> Line:
             *([f"leaves {leaves}"] if leaves else []),
             *([f"joins {joins}"] if joins else []),
             *(
-                f"{label} {_shown(getattr(change.known, key)) or 'blank'} becomes {value(key)}"
+                f"{label} {_shown(getattr(change.known, key)) or 'blank'} becomes {_shown(change.values[key]) or 'blank'}"
                 for key, label in _LABELS.items()
                 if key in change.values
             ),

@@ -41,6 +41,8 @@ class Subject:
     entries: list[Entry] = field(default_factory=list)
     # Mentioned by a row that cannot be used yet, so not to be called missing.
     spared: bool = False
+    # The ID in their rows, and the student who has it now.
+    id_held_by: "tuple[str, Subject] | None" = None
 
     def class_keys(self) -> set[str]:
         stored = [each.name for each in self.person.classes] if isinstance(self.person, KnownStudent) else []
@@ -172,17 +174,17 @@ class Matcher:
             self._ask_or_add(entries, [] if holder.entries else [holder], id_is_taken=True)
 
     def _drop_taken_ids(self) -> None:
-        """A student keeps their ID unless they have left or get another, and then nobody else can have it."""
+        """A student keeps their ID unless the file gives them another, and then nobody else can have it."""
         claims = {
             subject: holder
             for subject in (self.subjects if self._holders else ())
             if subject.entries and (holder := self._holders.get(_id_in_school(subject.entries[0])))
             if holder is not subject
         }
-        while blocked := [subject for subject, holder in claims.items() if _keeps_their_id(holder)]:
+        while blocked := [subject for subject, holder in claims.items() if not _gets_an_id(holder)]:
             for subject in blocked:
+                subject.id_held_by = subject.entries[0].roster_id, claims.pop(subject)
                 subject.entries = [replace(entry, roster_id="") for entry in subject.entries]
-                del claims[subject]
 
     def _usable(self, entries: list[Entry]) -> bool:
         if any(entry.invalid for entry in entries):
@@ -320,11 +322,8 @@ def _id_in_school(entry: Entry) -> tuple[str, str]:
     return place_key(entry.school), entry.roster_id
 
 
-def _keeps_their_id(holder: Subject) -> bool:
-    """A leaver who kept a reused ID would be taken for its new owner by a file that gives only IDs."""
-    if not holder.entries and isinstance(holder.person, KnownStudent):
-        return holder.person.is_active
-    return not any(entry.roster_id and not entry.has_left for entry in holder.entries)
+def _gets_an_id(subject: Subject) -> bool:
+    return any(entry.roster_id and not entry.has_left for entry in subject.entries)
 
 
 def _is_borne_out(namesake: Subject, entry: Entry) -> bool:

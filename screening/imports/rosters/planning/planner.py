@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from dataclasses import replace
 
 from screening.imports.rosters.planning.classes import ClassPlanner
 from screening.imports.rosters.planning.consent import ConsentPlanner
@@ -41,7 +42,10 @@ class _Planner:
         self.classes = ClassPlanner(roster, known, self.schools, self.absence_counts)
         self.consent = ConsentPlanner()
 
-        for subject in matcher.subjects:
+        # A leaver who kept a reused ID would be taken for its new owner by a file that gives only IDs.
+        self.ids_wanted = {each.id_held_by[1] for each in matcher.subjects if each.id_held_by}
+        self.ids_given_up: set[Subject] = set()
+        for subject in sorted(matcher.subjects, key=lambda each: each.id_held_by is not None):
             self._plan_student(subject)
         self.consent.conclude(plan)
         review_leaving_dates(plan, known.erased_if_left_before)
@@ -70,6 +74,8 @@ class _Planner:
 
     def _plan_student(self, subject: Subject) -> None:
         stored = subject.person if isinstance(subject.person, KnownStudent) else None
+        if subject.id_held_by and subject.id_held_by[1] in self.ids_given_up:
+            subject.entries = [replace(each, roster_id=subject.id_held_by[0]) for each in subject.entries]
         present = [entry for entry in subject.entries if not entry.has_left]
         change: StudentChange | None
         if stored is None:
@@ -84,6 +90,10 @@ class _Planner:
         if stored and stored.is_active and (subject.entries or self._is_covered(stored)):
             self.plan.covered += 1
         change = change or StudentChange(Kind.CHANGED, stored, subject.person.school)
+        has_left = stored and not present and (change.kind is Kind.GONE or not stored.is_active)
+        if has_left and subject in self.ids_wanted:
+            change.values["roster_id"] = ""
+            self.ids_given_up.add(subject)
         change.consent = self.consent.to_record(stored, subject.entries)
         if not stored or stored.is_active or change.values:
             says_all = self._says_all(present) if present else self._is_missed(subject)
