@@ -51,6 +51,8 @@ def open_district(students: int = 100_000) -> None:
             cursor.execute("ANALYZE")
             return
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    # Copying a file that this process has open would drop its locks.
+    connection.close()
     for stale in cached.parent.glob(f"{students}-*"):
         stale.unlink(missing_ok=True)
     Path(shutil.copy(folder / "hcad.sqlite3", folder / "finished")).replace(cached)

@@ -40,6 +40,9 @@ def note_activity(request: HttpRequest) -> None:
 
 def _time_zone_of(user_id: int | None) -> str:
     """An admin with no school of their own takes the first school's."""
+    zones = {zone or settings.TIME_ZONE for zone in School.objects.values_list("time_zone", flat=True)}
+    if len(zones) == 1:
+        return zones.pop()
     taught = Teaching.objects.filter(teacher=user_id, school_class__is_active=True)
     own = Q(counsellors=user_id) | Q(pk__in=taught.values("school_class__school"))
     school = School.objects.filter(own).first() or School.objects.order_by("pk").first() or School()
