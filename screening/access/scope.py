@@ -146,3 +146,9 @@ def _students_in_care(user: User) -> QuerySet[Student]:
 def _ids_of_schools_counselled(user: User) -> list[int]:
     """Given a subquery, PostgreSQL plans for one school even when the user has a hundred."""
     return list(schools_counselled(user).order_by().values_list("pk", flat=True))
+
+
+def spared_leavers() -> QuerySet[Student]:
+    """Past the retention period, and kept only for an open case."""
+    # Starting from the few who were ever spared saves a pass over every student.
+    return Student.objects.filter(is_spared(), is_active=False, pk__in=SparedLeaver.objects.values("student"))

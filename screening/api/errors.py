@@ -8,9 +8,8 @@ from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.response import Response
 
-from screening.casework.changes import Stale
 from screening.checklists.saving import Conflict
-from screening.refusal import Refused
+from screening.refusal import Refused, Stale
 from screening.training.activation import ActiveChanged
 from screening.web.access.vanishing import has_vanished
 

@@ -7,6 +7,7 @@ from django.utils.formats import date_format
 from rules.items import Item, items_in
 from rules.ruleset import Level
 from rules.strategies import leaning
+from screening.access.scope import spared_leavers
 from screening.casework.cases import has_owner
 from screening.casework.history_chart import Bar, bars_for
 from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
@@ -15,7 +16,6 @@ from screening.models.cases import Case, CaseEvent, Outcome
 from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
 from screening.models.schools import Enrolment, Student
-from screening.schools.listing import spared_leavers
 
 
 class StudentFile:

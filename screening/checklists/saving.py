@@ -14,7 +14,6 @@ from screening.checklists.rateable import OffTheList, lock_student, require_rate
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
 from screening.models.checklists import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
-from screening.models.consent import may_screen_q
 from screening.models.schools import SchoolClass, Student
 from screening.models.windows import SignOff, Window
 from screening.refusal import Refused
@@ -82,7 +81,7 @@ def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
     _require_open(window)
     if window.mode != Window.Mode.CONCERN_ONLY:
         raise Refused("A class is marked as finished only in a window for students of concern.")
-    rows = scope.class_checklists(teacher, school_class, window).filter(may_screen_q("student__"))
+    rows = scope.class_checklists(teacher, school_class, window)
     if rows.filter(~ANSWERED, yes__gt=0).exists():
         raise Refused("Some students have ticks but are not finished. Choose Done for each, or clear them.")
     SignOff.objects.get_or_create(window=window, school_class=school_class, defaults={"by": teacher})

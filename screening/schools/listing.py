@@ -3,20 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
-from screening.access.scope import is_spared
 from screening.audit import log
 from screening.models.accounts import User
-from screening.models.privacy import SparedLeaver
 from screening.models.schools import Enrolment, SchoolClass, Student, Teaching
 from screening.schools.names import person_key
-
-
-def spared_leavers() -> QuerySet[Student]:
-    """Past the retention period, and kept only for an open case."""
-    # Starting from the few who were ever spared saves a pass over every student.
-    return Student.objects.filter(is_spared(), is_active=False, pk__in=SparedLeaver.objects.values("student"))
 
 
 def teachers_by_class(classes: Iterable[SchoolClass]) -> dict[int, list[User]]:

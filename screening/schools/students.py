@@ -4,12 +4,12 @@ from datetime import date
 
 from django.db import IntegrityError, transaction
 
+from screening.access.scope import spared_leavers
 from screening.audit import log
 from screening.models.accounts import User
 from screening.models.schools import Enrolment, PlannedEnrolment, School, SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.ages import SCHOOL_AGES, age_on
-from screening.schools.listing import spared_leavers
 from screening.schools.locks import lock_roster, locked
 from screening.schools.returning import restore_refusals
 

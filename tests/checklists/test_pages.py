@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from rules.items import ALL_ITEMS, KEYS, pattern_of
-from screening.api import reach
+from screening.access import scope
 from screening.checklists.saving import add_checklist
 from screening.consent.recording import record_consent
 from screening.models.answers import Answers, State
@@ -234,7 +234,7 @@ def test_the_first_rater_keeps_a_row_that_a_colleague_corrected(world, teacher):
     assert "Your answers from" in teacher.get("/classes/").text
     assert "Last saved by Co Teacher" in teacher.get(address(world)).text
     assert "Talks too much" in teacher.get(address(world, "history", world.student.pk)).text
-    assert list(reach.checklists(world.teacher)) == [checklist]
+    assert list(scope.visible_checklists(world.teacher)) == [checklist]
 
 
 def test_only_namesakes_are_shown_with_their_birth_dates(world, teacher):
@@ -280,4 +280,4 @@ def test_a_one_day_window_and_its_answers_keep_the_schools_own_date(world, teach
     add_checklist(world.student.pk, Answers(0, ALL_ITEMS), "parent", None)
     assert [each.rated_on for each in Checklist.objects.all()] == [today, today]
     assert "Continue checklist" in teacher.get("/classes/").text
-    assert reach.checklists(world.staff("co_teacher", teaches=world.school_class)).count() == 1
+    assert scope.visible_checklists(world.staff("co_teacher", teaches=world.school_class)).count() == 1

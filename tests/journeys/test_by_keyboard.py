@@ -9,6 +9,7 @@ from rules.items import KEYS
 from screening.models.accounts import User
 from screening.models.cases import Case
 from tests.support.browser import assert_accessible
+from tests.support.imports import run_waiting_jobs
 from tests.support.keyboard import Keys
 from tests.support.world import FLAGGED, PASSWORD
 
@@ -30,6 +31,8 @@ def test_an_admin_sets_a_school_up(browse):
     keys.type("Or paste from a spreadsheet", "Name,Class\nZuri Abara,3A\nMilo Brennan,3A")
     keys.follow("button", "Preview")
     keys.follow("button", "Import")
+    run_waiting_jobs()
+    expect(page.get_by_role("heading", name="The roster is imported")).to_be_visible()
     keys.follow("link", "Continue")
 
     keys.follow("link", "Add a teacher to 3A")

@@ -16,7 +16,6 @@ from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.models.accounts import Role
 from screening.models.consent import ConsentRecord
 from screening.models.log_kinds import Kind
-from screening.models.schools import Student
 
 
 class ConsentRecordSerializer(serializers.ModelSerializer):
@@ -72,7 +71,7 @@ class ConsentViewSet(ListModelMixin, ApiViewSet):
 
         For one student or many. If any of them is not known, nothing is recorded.
         """
-        if Student.objects.filter(pk__in=students).count() < len(set(students)):
+        if scope.known_to_admins().filter(pk__in=students).count() < len(set(students)):
             raise Http404
         changed_minds = {None: None, True: students, False: []}[replace_refusals]
         return record_consent(self.user, students, changed_minds=changed_minds, **answer)

@@ -14,10 +14,10 @@ from typing import Any
 from django.db.models import Case, Q, QuerySet, When
 
 from screening.access import scope
+from screening.access.scope import spared_leavers
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
 from screening.models.log_kinds import ADMINISTRATIVE
-from screening.schools.listing import spared_leavers
 
 VEILED = "screening record"
 # That a teacher with one student, or in a concerns-only window, changed something says who was rated.

@@ -49,7 +49,7 @@ class Result:
 
 def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None:
     """None for an unfinished checklist, and wherever the school keeps results from teachers."""
-    if not scored.level or not school_class.school.teachers_see_results:
+    if not scored.level or scope.hides_results_from_teachers(school_class.school):
         return None
     reason = scored.explanation
     return Result(scored.level, leaning(scored.yes), reason, strategies_for(scored.yes), scored.rule_set_id)

@@ -139,7 +139,7 @@ def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: in
 @role_required(Role.TEACHER)
 def history(request: StaffRequest, class_id: int, window_id: int, student_id: int) -> HttpResponse:
     school_class, window = scope.class_in_window(request.user, class_id, window_id)
-    checklists = scope.class_checklists(request.user, school_class, window).filter(may_screen_q("student__"))
+    checklists = scope.class_checklists(request.user, school_class, window)
     checklist = get_object_or_404(checklists.select_related("student"), student=student_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.CHECKLIST_HISTORY, [student_id])
     revisions = [

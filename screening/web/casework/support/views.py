@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from screening.access import scope
 from screening.audit import log
 from screening.casework.case_file import CaseFile
 from screening.casework.second_look.invitations import booked_re_rating
@@ -38,7 +39,7 @@ def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
             messages.success(request, "Support plan saved.")
             return _redirect_to("support:plan", request, case)
     intro = "The teachers of the student's present classes see this plan, and nothing else from the case."
-    if not case.student.school.teachers_see_results:
+    if scope.hides_results_from_teachers(case.student.school):
         intro += " Your school hides results from teachers, so leave them out."
     return render_case_form(request, case, form, title="Support plan", intro=intro, submit="Save plan")
 

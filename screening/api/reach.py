@@ -1,3 +1,0 @@
-from screening.access.scope import visible_checklists as checklists
-
-__all__ = ["checklists"]
