@@ -10,6 +10,7 @@ from functools import cache
 
 from django.db import connection
 
+from screening.access.scope import spared_leavers
 from screening.audit import log
 from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.imports.rosters.applying_classes import ClassIds, save_classes, save_schools
@@ -20,7 +21,6 @@ from screening.imports.rosters.stored import STUDENT_DETAILS, school_ids
 from screening.models.accounts import User
 from screening.models.bulk import insert_numbered, insert_rows, update_rows
 from screening.models.schools import Enrolment, PlannedEnrolment, Student
-from screening.schools.listing import spared_leavers
 from screening.schools.names import place_key
 from screening.schools.returning import remembered_for, restore_refusals
 from screening.schools.students import free_roster_id

@@ -51,7 +51,8 @@ def student_line(change: StudentChange) -> Line:
             *([f"leaves {leaves}"] if leaves else []),
             *([f"joins {joins}"] if joins else []),
             *(
-                f"{label} {_shown(getattr(change.known, key)) or 'blank'} becomes {_shown(change.values[key]) or 'blank'}"
+                f"{label} {_shown(getattr(change.known, key)) or 'blank'} "
+                f"becomes {_shown(change.values[key]) or 'blank'}"
                 for key, label in _LABELS.items()
                 if key in change.values
             ),

@@ -1,1 +1,0 @@
-"""Tokens: making, checking and revoking them. Nothing here imports Django REST framework."""
