@@ -12,7 +12,7 @@ from screening.casework.second_look import invitations
 from screening.models.accounts import User
 from screening.models.cases import LONGEST_TEXT, Case, Outcome
 from screening.models.schools import Student
-from screening.web.pages.forms import DateField, student_search_field
+from screening.web.pages.forms import DateField, LongSelect, student_search_field
 
 MOST_ASSIGNED = 500
 
@@ -35,12 +35,12 @@ class VersionedForm(forms.Form):
 class QueueFilterForm(forms.Form):
     search = student_search_field()
     state = forms.ChoiceField(required=False, choices=[("", "All open"), *Case.State.choices])
-    owner = forms.ChoiceField(required=False)
+    owner = forms.ChoiceField(required=False, widget=LongSelect)
     priority = forms.TypedChoiceField(
         required=False, coerce=int, empty_value=None, choices=[("", "Any"), *Case.Priority.choices]
     )
     origin = forms.ChoiceField(label="Reason", required=False, choices=[("", "Any"), *Case.Origin.choices])
-    school = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    school = forms.TypedChoiceField(required=False, coerce=int, empty_value=None, widget=LongSelect)
     overdue = forms.BooleanField(label="Overdue", required=False)
     updated = forms.BooleanField(required=False)
 

@@ -43,3 +43,9 @@ class TickedRecordsField(forms.ModelMultipleChoiceField):
 def student_search_field() -> forms.CharField:
     widget = forms.SearchInput({"autocomplete": "off"})
     return forms.CharField(label="Name or student ID", required=False, max_length=255, widget=widget)
+
+
+class LongSelect(forms.Select):
+    """For every time zone or school. Django's own includes two templates for each option, which shows."""
+
+    template_name = "forms/long_select.html"

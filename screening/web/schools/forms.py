@@ -10,7 +10,7 @@ from screening.models.schools import School, SchoolClass, Student, Teaching
 from screening.schools.students import DETAILS
 from screening.schools.time_zones import zone_names
 from screening.web.accounts.forms import EmailField
-from screening.web.pages.forms import DateField, student_search_field
+from screening.web.pages.forms import DateField, LongSelect, student_search_field
 
 
 def _zone_choices() -> list[tuple[str, str]]:
@@ -26,7 +26,9 @@ class SchoolForm(forms.ModelForm):
         error_messages={"required": "Choose opt-in or opt-out."},
     )
     time_zone = forms.ChoiceField(
-        required=False, help_text="It decides when a day ends, and so when a window closes."
+        required=False,
+        widget=LongSelect,
+        help_text="It decides when a day ends, and so when a window closes.",
     )
 
     class Meta:
@@ -65,7 +67,7 @@ class SchoolForm(forms.ModelForm):
 
 
 class ZoneQuestionForm(forms.Form):
-    time_zone = forms.ChoiceField(choices=_zone_choices, widget=forms.Select({"data-offer-zone": True}))
+    time_zone = forms.ChoiceField(choices=_zone_choices, widget=LongSelect({"data-offer-zone": True}))
 
     def __init__(self, schools: list[School]) -> None:
         super().__init__(initial={"time_zone": settings.TIME_ZONE})

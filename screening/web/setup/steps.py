@@ -36,15 +36,15 @@ def setup_steps() -> list[Step]:
     enrolled = Enrolment.objects.current().filter(school_class=OuterRef("pk"))
     teachings = Teaching.objects.filter(school_class=OuterRef("pk"), teacher__is_active=True)
     classes = SchoolClass.objects.filter(Exists(enrolled), is_active=True)
-    with_classes = set(classes.values_list("school", flat=True))
-    ready = [each for each in schools if each.pk in with_classes]
+    classes_at = Counter(classes.order_by().values_list("school", flat=True))
+    ready = [each for each in schools if each.pk in classes_at]
     return [
         _school_step(schools),
         _roster_step(schools, ready),
         _teachers_step(ready, classes.exclude(Exists(teachings))),
         _counsellor_step(schools),
         _invitation_step(),
-        _consent_step(ready, classes),
+        _consent_step(ready, classes.order_by(), classes_at),
         _window_step(ready),
     ]
 
@@ -73,7 +73,8 @@ def _school_step(schools: list[School]) -> Step:
 
 def _roster_step(schools: list[School], ready: list[School]) -> Step:
     title = "Bring in your classes and students"
-    if empty := [each for each in schools if each not in ready]:
+    with_classes = set(ready)
+    if empty := [each for each in schools if each not in with_classes]:
         links: tuple[Link, ...] = (
             _link("Import a roster", "rosters:upload", query={"school": empty[0].pk}),
             _link("Add them by hand", "schools:school", empty[0].pk),
@@ -126,7 +127,7 @@ def _invitation_step() -> Step:
     return Step(title, teachers.exists())
 
 
-def _consent_step(ready: list[School], classes: QuerySet[SchoolClass]) -> Step:
+def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_at: Counter[int]) -> Step:
     """A class whose parents have all said no holds nothing up, unless most classes are like it."""
     title = "Record parents' consent"
     members = Enrolment.objects.current().filter(school_class=OuterRef("pk"), student__is_active=True)
@@ -134,7 +135,6 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass]) -> Step:
     unasked = Exists(members.filter(student__screening_consent=None))
     blocked = list(classes.exclude(rateable).annotate(unasked=unasked).values_list("school", "unasked"))
     blocked_at, awaited_at = Counter(school for school, _ in blocked), {at for at, waits in blocked if waits}
-    classes_at = Counter(classes.values_list("school", flat=True))
     for school in ready:
         count, total = blocked_at[school.pk], classes_at[school.pk]
         if school.pk in awaited_at or count > total / 2:
