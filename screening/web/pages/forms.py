@@ -49,3 +49,7 @@ class LongSelect(forms.Select):
     """For every time zone or school. Django's own includes two templates for each option, which shows."""
 
     template_name = "forms/long_select.html"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        context = super().get_context(name, value, attrs)
+        return context | {"options": [options[0] for _, options, _ in context["widget"]["optgroups"]]}
