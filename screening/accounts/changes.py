@@ -7,7 +7,7 @@ from screening.audit import log
 from screening.models.accounts import User
 
 # A kind of entry, alone or with its parameters.
-Change = str | tuple[log.Kind, log.Parameters]
+Change = log.Kind | tuple[log.Kind, log.Parameters]
 
 
 def log_change(by: User | None, person: User, what: log.Kind, **parameters: Any) -> None:

@@ -20,22 +20,22 @@ _COLUMNS = ("what", "parameters", "student_id", "about_student")
 
 
 def record(
-    by: User | None, action: Action, what: str, student_ids: Iterable[int] | None = None, **parameters: Any
+    by: User | None, action: Action, what: Kind, student_ids: Iterable[int] | None = None, **parameters: Any
 ) -> None:
     """One entry for each student, or a single one when no student is concerned.
 
-    `what` is a `Kind`. Its parameters never hold a child's name, an answer or a note.
+    The parameters never hold a child's name, an answer or a note.
     """
     concerned: Iterable[int | None] = [None] if student_ids is None else student_ids
     _write(by, action, [(what, parameters, each) for each in concerned])
 
 
-def record_each(by: User | None, action: Action, entries: Iterable[tuple[str, Parameters]]) -> None:
+def record_each(by: User | None, action: Action, entries: Iterable[tuple[Kind, Parameters]]) -> None:
     """Many entries that concern no student."""
     _write(by, action, [(what, parameters, None) for what, parameters in entries])
 
 
-def _write(by: User | None, action: Action, entries: list[tuple[str, Parameters, int | None]]) -> None:
+def _write(by: User | None, action: Action, entries: list[tuple[Kind, Parameters, int | None]]) -> None:
     kinds = {what: Kind(what).value for what in {entry[0] for entry in entries}}
     rows = [
         (kinds[what], json.dumps(values) if values else None, pk, bool(pk)) for what, values, pk in entries
