@@ -139,7 +139,7 @@ def perform(job: RosterJob, claim: Claim) -> None:
     gc.collect()
     with jobs.reading(job, claim) as previewed:
         choices = dict(previewed.choices)
-        source = open_source(previewed.files, previewed.has_header, Account(choices.pop("answers", {})))
+        source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
         claim.progress(0.2, "Checking the rows")
         importing = RosterImport.as_of_today(source, **choices)
         plan = finish(importing.plan(importing.read()), lambda step: claim.progress(step.share, step.doing))

@@ -30,7 +30,6 @@ class Previewed(NamedTuple):
     """A file, how its uploader chose to read it, and the fingerprint of the changes that they saw."""
 
     files: Files
-    has_header: bool | None
     choices: dict[str, Any]
     fingerprint: str
     lesson: Lesson | None = None

@@ -134,7 +134,7 @@ class ImportPage(ABC):
         if plan and self.is_agreed(plan):
             choices = self.choices() | {"answers": dict(self.account.answers)}
             lesson = self.account.lesson(self.chosen, self.options.cleaned_data.get("date_order"))
-            previewed = Previewed(files, None, choices, plan.fingerprint, lesson)
+            previewed = Previewed(files, choices, plan.fingerprint, lesson)
             return redirect(start_import(self.job_model, user, previewed))
         if plan:
             context |= self.show(plan)
