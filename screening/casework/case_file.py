@@ -90,7 +90,7 @@ class CaseFile(StudentFile):
 
     @cached_property
     def plan_left_behind(self) -> bool:
-        return plans_left_behind().filter(case=self.case).exists()
+        return hasattr(self.case, "plan") and plans_left_behind().filter(case=self.case).exists()
 
     @cached_property
     def plan_readers(self) -> PlanReaders:

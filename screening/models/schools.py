@@ -1,5 +1,9 @@
 import calendar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date
+from functools import cache
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -51,11 +55,27 @@ class School(models.Model):
         return timezone.localdate(timezone=self.zone)
 
 
+def _zones_in_use() -> list[str]:
+    return list(School.objects.order_by().values_list("time_zone", flat=True).distinct())
+
+
+_zones: ContextVar[Callable[[], list[str]]] = ContextVar("zones", default=_zones_in_use)
+
+
+@contextmanager
+def zones_read_once() -> Iterator[None]:
+    """For work that changes no school. A page may use `today_at` a dozen times."""
+    token = _zones.set(cache(_zones_in_use))
+    try:
+        yield
+    finally:
+        _zones.reset(token)
+
+
 def today_at(school: str) -> Expression:
     """In a query, the date now at each row's school. `school` is the lookup that leads to it."""
     usual = School().today()
-    zones = School.objects.order_by().values_list("time_zone", flat=True).distinct()
-    days = {zone: School(time_zone=zone).today() for zone in zones}
+    days = {zone: School(time_zone=zone).today() for zone in _zones.get()()}
     elsewhere = [
         When(Q(**{f"{school}__time_zone": zone}), then=Value(day))
         for zone, day in days.items()

@@ -54,7 +54,9 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
     checklists = Checklist.objects.filter(ANSWERED, rateable, Exists(place), **scope)
     counts = checklists.values_list("window", "school_class").annotate(Count("pk"))
     answered = {(window, school_class): count for window, school_class, count in counts}
-    signed_off = set(SignOff.objects.filter(**scope).values_list("window", "school_class"))
+    signed_off = set()
+    if any(window.mode == Window.Mode.CONCERN_ONLY for window, _ in pairs):
+        signed_off = set(SignOff.objects.filter(**scope).values_list("window", "school_class"))
     return [
         Progress(
             window,

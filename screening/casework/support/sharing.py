@@ -33,8 +33,10 @@ def readers_of(case: Case) -> PlanReaders:
 
 
 def plans_shared_with(teacher: User) -> QuerySet[SupportPlan]:
-    plans = _shared_plans().filter(case__student__in=scope.students_taught(teacher))
-    return plans.filter(Exists(_places_reached().filter(school_class__in=scope.classes_taught(teacher))))
+    taught = list(scope.classes_taught(teacher).order_by().values_list("pk", flat=True))
+    in_those_classes = Enrolment.objects.filter(school_class__in=taught).values("student")
+    reached = Exists(_places_reached().filter(school_class__in=taught))
+    return _shared_plans().filter(reached, case__student__in=in_those_classes)
 
 
 def plans_left_behind() -> QuerySet[SupportPlan]:

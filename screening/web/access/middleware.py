@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from django.contrib.auth import logout
@@ -7,6 +8,7 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
+from screening.models.schools import zones_read_once
 from screening.web.access import idle, resend
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -27,7 +29,8 @@ def in_local_time(get_response: Handler) -> Handler:
     """Pages give times as they are at the person's own school."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        with timezone.override(request.session.get(idle.TIME_ZONE)):
+        zones = zones_read_once() if request.method == "GET" else nullcontext()
+        with zones, timezone.override(request.session.get(idle.TIME_ZONE)):
             return get_response(request)
 
     return middleware

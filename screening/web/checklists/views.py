@@ -25,7 +25,6 @@ from screening.web.casework.second_look.inbox import teacher_inbox
 from screening.web.checklists import class_form, presenters
 from screening.web.checklists.forms import NewStudentForm, RowForm
 from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
-from screening.windows.progress import progress_of
 
 
 @role_required(Role.TEACHER)
@@ -46,12 +45,15 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             return redirect(_after_saving(request, school_class, window, undoable))
     rows = presenters.class_rows(request.user, school_class, window, order, unsaved)
     shown = {student.pk for student, row in rows if row}
+    to_do = [row for _, row in rows if row and row.saved.state is State.UNFINISHED]
     log.record(request.user, log.Action.VIEWED, log.Kind.CLASS_CHECKLIST, shown)
     context = {
         **_class_context(request, school_class, window),
-        "progress": progress_of([(window, school_class)])[0],
+        "whole_class": window.mode == Window.Mode.WHOLE_CLASS,
         "rows": rows,
-        "next_row": next((row for _, row in rows if row and row.saved.state is State.UNFINISHED), None),
+        "students": len(shown),
+        "answered": len(shown) - len(to_do),
+        "next_row": next(iter(to_do), None),
         "namesakes": presenters.namesakes_among([student for student, _ in rows]),
         "undoable": undoable,
         "unsaved": unsaved,

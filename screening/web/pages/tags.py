@@ -1,5 +1,7 @@
 """Template tags that every template has without loading them."""
 
+from functools import cache
+
 from django import template
 from django.template import Context
 from django.urls import reverse
@@ -25,6 +27,7 @@ def percent(share: object, places: int = 0) -> str:
 
 
 @register.simple_tag
+@cache
 def level_tag(level: str) -> str:
     if not level:
         return ""
