@@ -24,12 +24,14 @@ _LABEL = (
 )
 _RULED = r"[-=_*+: ]+"
 TRIAL = "survey preview|survey test|spam"
-# A row is looked at only if it starts like this, or has a cell like `TRIAL`. Polars has to read both too.
+# Narrow enough to be nobody's name, so it counts whatever else is in the row.
+TOTAL_LABEL = "(grand )?totals?:?"
+# A row is looked at only if it starts like this, or has a cell like those two. Polars has to read them too.
 SUSPECT_START = "|".join([_SUMMARY, _LABEL, _RULED, r'\{"ImportId".*'])
 
 _LONGEST_LABEL = 60
-_is_summary, _is_label, _is_ruled, _is_trial = (
-    partial(re.fullmatch, f"(?i){pattern}") for pattern in (_SUMMARY, _LABEL, _RULED, TRIAL)
+_is_summary, _is_label, _is_ruled, _is_trial, _is_total_label = (
+    partial(re.fullmatch, f"(?i){pattern}") for pattern in (_SUMMARY, _LABEL, _RULED, TRIAL, TOTAL_LABEL)
 )
 _GROUPS_OF_CHILDREN = frozenset({"boys", "girls", "males", "females"})
 _INSTRUCTION = re.compile(
@@ -42,7 +44,9 @@ def is_instructions(row: Row) -> bool:
     return 2 * sum(bool(_INSTRUCTION.match(cell)) for cell in filled) > len(filled)
 
 
-def why_no_record(row: Row, header: Row, is_category: Callable[[int, str], bool]) -> str | None:
+def why_no_record(
+    row: Row, header: Row, name_columns: Sequence[int], is_category: Callable[[int, str], bool]
+) -> str | None:
     """`is_category` says whether a text is one of the few that a column's records have."""
     filled = list(filter(None, row))
     if is_import_ids(row):
@@ -54,6 +58,8 @@ def why_no_record(row: Row, header: Row, is_category: Callable[[int, str], bool]
         return "a trial of the survey, or spam"
     if all(map(_is_ruled, filled)):
         return "a ruled line"
+    if _is_total_label("".join(row[at] for at in name_columns if at < len(row))):
+        return TOTAL
     first = filled[0][:_LONGEST_LABEL]
     # Date and Sum are family names too, so the rest of the row has to be labels, marks or dates.
     if _is_label(first) and all(_is_label(cell) or any(map(str.isdigit, cell)) for cell in filled):

@@ -1,7 +1,7 @@
 """From a grid to its tables: each row is a title, column names, a record, or skipped for a stated reason."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -31,6 +31,7 @@ class Layout:
     # As the account knows it.
     sheet: str
     meaning: Meaning
+    naming: Collection[str]
     account: Account
     # A sheet's cells cannot slip sideways, as those of a line of text can.
     is_text: bool
@@ -58,7 +59,7 @@ class Layout:
                 header, start = following, following.positions.start
             elif row[: used_width(row)] in titles:
                 self._skip(at, TITLE)
-            elif reason := furniture.why_no_record(row, header.names, self._is_category):
+            elif reason := self._why_no_record(row, header):
                 self._skip(at, reason)
         yield self._table(header, range(start, len(self.grid.rows)))
 
@@ -94,8 +95,9 @@ class Layout:
         repeatable = [*titles, *(self.grid.rows[at] for at in header.positions)]
         texts = {next(filter(None, row), "") for row in repeatable} | set(filter(self.meaning, header.names))
         literals = (re.sub(r"\W", ".", text[:200]) for text in texts if text)
+        totals = [furniture.TOTAL_LABEL] if self.naming else []
         found = self.grid.matching(
-            "|".join([furniture.TRIAL, r"([\w']+ )?name", *literals]), furniture.SUSPECT_START
+            "|".join([furniture.TRIAL, *totals, r"([\w']+ )?name", *literals]), furniture.SUSPECT_START
         )
         return sorted({*found, *self._corrected} - self._dropped)
 
@@ -119,6 +121,10 @@ class Layout:
 
     def _said(self, at: int) -> str | None:
         return self._answers.get(at + 1)
+
+    def _why_no_record(self, row: Row, header: Header) -> str | None:
+        name_columns = [at for at, heading in enumerate(header.names) if self.meaning(heading) in self.naming]
+        return furniture.why_no_record(row, header.names, name_columns, self._is_category)
 
     def _is_category(self, column: int, text: str) -> bool:
         return furniture.is_category(self._evidence(column), text)

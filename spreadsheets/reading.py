@@ -1,6 +1,6 @@
 """From a file, an upload or pasted text to a `Spreadsheet`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -55,6 +55,7 @@ def read_table(
     expected: Iterable[str] | Meaning = (),
     *,
     name: str = "",
+    naming: Collection[str] = (),
     allow_overlong: bool = False,
     has_header: bool | None = True,
     account: Account | None = None,
@@ -65,7 +66,8 @@ def read_table(
 
     `expected` are column names that mark the header, or a function that knows them; none has to be there.
     With `has_header` None, a table in which none is there has no header. `name` goes into messages, and
-    stands for the sheet in the account.
+    stands for the sheet in the account. `naming` are the meanings of the columns that say whose row it is:
+    "Total" there marks a total, wherever those columns stand.
     """
     meaning = lru_cache(maxsize=4096)(expected if callable(expected) else _one_of(expected))
     account = account or Account()
@@ -79,7 +81,7 @@ def read_table(
         tables = []
         for title in titles:
             sheet = title if len(titles) > 1 else ""
-            layout = Layout(grids.pop(title), sheet or name, meaning, account, bool(separator))
+            layout = Layout(grids.pop(title), sheet or name, meaning, naming, account, bool(separator))
             # Beside sheets that have column names, one that has none carries on from them.
             headed = has_header is not False and (title in named if named else bool(has_header))
             tables += [(sheet, table) for table in layout.tables(headed)]

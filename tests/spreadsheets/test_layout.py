@@ -80,6 +80,22 @@ def test_a_record_that_starts_like_a_total_is_kept(line):
     assert len(read(f"Surname,First name,Ticks\nLee,Ana,1\n{line}\n").rows) == 2
 
 
+@pytest.mark.parametrize(
+    ("line", "is_total"),
+    [
+        ("2,3A,,Total,Mum", True),
+        ("2,,GRAND TOTAL:", True),
+        ("2,3A,8,Total,", False),
+        ("1,3A,,Ben,Total", False),
+        ("1,Total,,,", False),
+    ],
+)
+def test_a_total_is_known_by_the_label_that_stands_for_a_name(line, is_total):
+    text = f"Ticks,Class,ID,Name,Note\n1,3A,7,Ana,\n{line}\n"
+    table = read_table(text, ["id", "name"], naming={"id", "name"})
+    assert (len(table.rows), reasons(table).get(3)) == ((1, TOTAL) if is_total else (2, None))
+
+
 def test_a_reports_pages_repeat_its_title_and_header():
     page = "Oak School,,\nID,Name,\n,First name,Surname\n{},Ana,Lee\n-----,,\nPage 1 of 2,,\n"
     assert read(page.format(1) + page.format(2)).rows == [("1", "Ana", "Lee"), ("2", "Ana", "Lee")]

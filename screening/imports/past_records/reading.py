@@ -16,10 +16,9 @@ from screening.imports.rosters.reading.columns import Chosen
 from screening.imports.rosters.reading.dates import DateOrder
 from screening.imports.rosters.reading.people import read_names
 from screening.imports.rosters.reading.roster import Entry
-from screening.imports.rosters.reading.rows import corrections, place_of, skipping
+from screening.imports.rosters.reading.rows import note_skipped
 from screening.imports.rosters.reading.sources import Files, open_table
-from spreadsheets import Account, Question, Skipped, Spreadsheet, TableError, name_key
-from spreadsheets.account import TOTAL
+from spreadsheets import Account, Question, Spreadsheet, TableError, name_key
 
 CLINICIAN, SCHOOL_ASSESSMENT, NOT_AN_OUTCOME = "clinician", "school_assessment", "skip"
 _SOURCES = {
@@ -31,7 +30,6 @@ _SOURCE_CHOICES = {
     SCHOOL_ASSESSMENT: "A full school assessment",
     NOT_AN_OUTCOME: "Neither, such as a flag that was dismissed: leave these outcomes out",
 }
-_TOTAL = re.compile("(grand )?totals?:?", re.I)
 _UNFINISHED = "There is no answer, and unanswered is never “no”, so this checklist is unfinished."
 
 
@@ -101,7 +99,6 @@ def open_records(files: Files, account: Account) -> Spreadsheet:
 def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     notes: list[str] = []
     columns = record_columns(table, options.columns)
-    table = _without_totals(table, columns)
     if not table.rows:
         raise TableError("The file has column names but no records.")
     # A fault in `cells` costs its row. The others cost only a detail, the checklist or the outcome.
@@ -144,28 +141,14 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
             if faults:
                 file.losses[index] = faults
         elif raters.get(index) is Rater.OTHER:
-            _skip(table, index, "its rater is neither a teacher nor a parent")
+            note_skipped(table, index, "its rater is neither a teacher nor a parent")
         elif sources[index] == NOT_AN_OUTCOME and not faults:
-            _skip(table, index, "it holds no outcome, as you said")
+            note_skipped(table, index, "it holds no outcome, as you said")
         elif is_settled:
             cells.problems[index] = faults or [Problem(who.where, "This row has no answers and no outcome.")]
     if left_out := sum(rater is Rater.OTHER for rater in raters.values()):
         notes.append(f"Checklists left out, because neither a teacher nor a parent rated them: {left_out:,}.")
     return file
-
-
-def _without_totals(table: Spreadsheet, columns: dict[str, int]) -> Spreadsheet:
-    """The reader finds a total by its first cell. Here it is known which cells name the student."""
-    cells, said = Cells(table, columns), corrections(table)
-    names = map(
-        "".join, zip(*map(cells.raw, ("student_id", "full_name", "given_name", "family_name")), strict=True)
-    )
-    totals = [index for index, name in enumerate(names) if _TOTAL.fullmatch(name) and index not in said]
-    return skipping(table, dict.fromkeys(totals, TOTAL))
-
-
-def _skip(table: Spreadsheet, index: int, reason: str) -> None:
-    table.account.skipped_rows[place_of(table, index)] = Skipped(reason, table.rows[index])
 
 
 def _checklists(cells: Cells, options: RecordOptions) -> tuple[list[int | None], dict[int, Rater | None]]:

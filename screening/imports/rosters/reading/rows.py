@@ -35,10 +35,14 @@ def ask_about_row(table: Spreadsheet, index: int, why: str) -> None:
     )
 
 
+def note_skipped(table: Spreadsheet, index: int, reason: str) -> None:
+    table.account.skipped_rows[place_of(table, index)] = Skipped(reason, table.rows[index])
+
+
 def skipping(table: Spreadsheet, reasons: Mapping[int, str]) -> Spreadsheet:
     """The table without these rows, which go into its account."""
     for index, reason in reasons.items():
-        table.account.skipped_rows[place_of(table, index)] = Skipped(reason, table.rows[index])
+        note_skipped(table, index, reason)
     return (
         table.keeping([index for index in range(len(table.rows)) if index not in reasons])
         if reasons

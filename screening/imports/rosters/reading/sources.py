@@ -82,6 +82,7 @@ def open_table(
     table = read_table(
         data,
         _meaning_among(fields),
+        naming={"student_id", "full_name", "given_name", "family_name", "family_name_first"},
         allow_overlong=True,
         has_header=has_header,
         account=account,
