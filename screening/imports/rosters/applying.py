@@ -5,6 +5,7 @@ for their own student's row, so those are changed last.
 """
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -62,7 +63,8 @@ def apply_plan(plan: Plan, by: User | None, today_at: TodayAt) -> Work[None]:
     if connection.vendor == "postgresql":
         # Otherwise every new row's links are checked at the commit, with the students' rows held.
         connection.check_constraints()
-    _update_students(stored, schools, today_at)
+    _update_students(stored, schools)
+    _mark_leavers(stored, today_at)
     _record_consent(stored, plan.consent_to_training, by)
 
 
@@ -93,6 +95,11 @@ def _add_students(plan: Plan, schools: dict[str, int]) -> Saved:
     return {keys[position]: change for position, change in new.items()}
 
 
+def _leaving_day(change: StudentChange, school: str, today_at: TodayAt) -> dt.date:
+    day = change.values.get("left_on")
+    return day if isinstance(day, dt.date) else today_at(school)
+
+
 def _save_enrolments(saved: Saved, class_ids: ClassIds, today_at: TodayAt) -> None:
     ended: list[tuple[object, ...]] = []
     restated: list[tuple[object, ...]] = []
@@ -101,7 +108,7 @@ def _save_enrolments(saved: Saved, class_ids: ClassIds, today_at: TodayAt) -> No
     for pk, change in saved.items():
         joined += [(pk, class_ids[each], *change.stays.get(each, undated)) for each in change.joins]
         if change.known:
-            held, day = change.known.held, change.values.get("left_on") or today_at(change.known.school)
+            held, day = change.known.held, _leaving_day(change, change.known.school, today_at)
             ended += [(day, None, held[each].pk) for each in change.leaves]
             restated += [
                 (*stay[1:], held[each.known].pk) for each, stay in change.stays.items() if each.known in held
@@ -123,12 +130,12 @@ def _save_enrolments(saved: Saved, class_ids: ClassIds, today_at: TodayAt) -> No
     insert_rows(PlannedEnrolment, ["student_id", "school_class_id", *Stay._fields], planned)
 
 
-def _update_students(stored: Saved, schools: dict[str, int], today_at: TodayAt) -> None:
-    # Those with consent to record are among them, so that all rows are locked in one go.
+def _update_students(stored: Saved, schools: dict[str, int]) -> None:
+    # Leavers and those with consent to record are among them, so that all rows are locked in one go.
     altered = {
         pk: change
         for pk, change in stored.items()
-        if change.values or change.changes_school or change.consent is not None
+        if change.values or change.changes_school or change.kind is Kind.GONE or change.consent is not None
     }
     named = {name for change in altered.values() for name in change.values}
     if any(change.changes_school for change in altered.values()):
@@ -137,14 +144,21 @@ def _update_students(stored: Saved, schools: dict[str, int], today_at: TodayAt) 
 
     def rows() -> Iterator[tuple[object, ...]]:
         for pk, change in altered.items():
-            left_on: object = None
-            if change.kind is Kind.GONE:
-                left_on = change.values.get("left_on") or today_at(change.school)
-            elif change.known and not _value(change, "is_active"):
-                left_on = change.known.left_on
+            left_on = change.known.left_on if change.known and not _value(change, "is_active") else None
             yield schools[place_key(change.school)], left_on, *[_value(change, name) for name in details], pk
 
     update_rows(Student, ["school_id", "left_on", *details], list(rows()))
+
+
+def _mark_leavers(stored: Saved, today_at: TodayAt) -> None:
+    """Their enrolments are ended beforehand, as the plan shows them, so their rows are held only briefly."""
+    by_day = defaultdict(list)
+    for pk, change in stored.items():
+        if change.kind is Kind.GONE:
+            by_day[_leaving_day(change, change.school, today_at)].append(pk)
+    for day, pks in by_day.items():
+        for _, some in batches(pks, ""):
+            Student.objects.filter(pk__in=some).leave(day)
 
 
 def _record_consent(saved: Saved, to_training: bool, by: User | None) -> None:

@@ -249,8 +249,8 @@ def _details(entries: Iterable[Entry]) -> dict[str, object]:
 
 
 def _gone(stored: KnownStudent, left_on: dt.date | None = None) -> StudentChange:
-    values = {"is_active": False, "left_on": left_on} if left_on else {"is_active": False}
-    return StudentChange(Kind.GONE, stored, stored.school, dict(values), leaves=stored.classes)
+    values: dict[str, object] = {"left_on": left_on} if left_on else {}
+    return StudentChange(Kind.GONE, stored, stored.school, values, leaves=stored.classes)
 
 
 def _without_zeros(person: KnownStudent | Entry) -> tuple[str, str]:
