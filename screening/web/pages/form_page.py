@@ -1,13 +1,13 @@
 """A page with one form, which calls a workflow and shows its refusal beside what was typed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from screening.refusal import Refused, Stale
 
@@ -41,3 +41,17 @@ def render_form(
     request: HttpRequest, form: forms.BaseForm, template: str = "pages/form.html", **page: Any
 ) -> HttpResponse:
     return render(request, template, {"form": form, **page})
+
+
+def confirm(
+    request: HttpRequest, action: Callable[[], object], *, then: str, done: str = "", **page: Any
+) -> HttpResponse:
+    """A page with only a button, which takes the `action`, says `done` and leads to `then`."""
+    form = forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            action()
+            if done:
+                messages.success(request, done)
+            return redirect(then)
+    return render_form(request, form, **page)

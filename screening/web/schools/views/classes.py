@@ -1,4 +1,3 @@
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -14,7 +13,7 @@ from screening.schools import classes
 from screening.schools.listing import roster_rows
 from screening.staff import people, teaching
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import posted, render_form, showing_refusal
+from screening.web.pages.form_page import confirm, posted, render_form, showing_refusal
 from screening.web.schools.forms import ClassForm, TeacherForm
 
 
@@ -64,15 +63,11 @@ def class_page(request: StaffRequest, class_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def close_class(request: StaffRequest, class_id: int) -> HttpResponse:
     school_class = current_class(class_id)
-    form = forms.Form(posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            classes.close_classes(request.user, SchoolClass.objects.filter(pk=class_id))
-            messages.success(request, "The class is closed.")
-            return redirect(school_class.school)
-    return render_form(
+    return confirm(
         request,
-        form,
+        lambda: classes.close_classes(request.user, SchoolClass.objects.filter(pk=class_id)),
+        done="The class is closed.",
+        then=school_class.school.get_absolute_url(),
         caption=school_class.school.name,
         title=f"Close {school_class.name}?",
         intro="Its teachers lose access to it, and it cannot be reopened. "

@@ -1,4 +1,3 @@
-from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -11,7 +10,7 @@ from screening.refusal import Refused
 from screening.schools import classes, time_zones
 from screening.schools.listing import teachers_by_class
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
+from screening.web.pages.form_page import announcing_refusal, confirm, posted, render_form, showing_refusal
 from screening.web.schools.forms import SchoolForm, SearchForm
 
 
@@ -101,15 +100,11 @@ def answer_zone_question(request: StaffRequest) -> HttpResponse:
 @role_required(Role.ADMIN)
 def delete_school(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
-    form = forms.Form(posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            classes.delete_school(request.user, school)
-            messages.success(request, "The school is deleted.")
-            return redirect("schools:list")
-    return render_form(
+    return confirm(
         request,
-        form,
+        lambda: classes.delete_school(request.user, school),
+        done="The school is deleted.",
+        then=reverse("schools:list"),
         caption=school.name,
         title="Delete this school?",
         intro="Its empty classes and windows go with it.",

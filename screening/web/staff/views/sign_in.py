@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
@@ -18,7 +17,7 @@ from screening.refusal import Refused
 from screening.staff import invitations
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.downloads import download
-from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
+from screening.web.pages.form_page import announcing_refusal, confirm, posted, showing_refusal
 from screening.web.staff import finding
 from screening.web.staff.forms import InviteAllForm
 from screening.web.staff.views.people import page_of
@@ -82,15 +81,11 @@ def _invite_all(request: StaffRequest, form: InviteAllForm, how: str) -> HttpRes
 @role_required(Role.ADMIN)
 def reset_two_step(request: StaffRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
-    form = forms.Form(posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            invitations.reset_two_step(request.user, person)
-            messages.success(request, "Their two-step sign-in is reset.")
-            return redirect(page_of(person))
-    return render_form(
+    return confirm(
         request,
-        form,
+        lambda: invitations.reset_two_step(request.user, person),
+        done="Their two-step sign-in is reset.",
+        then=page_of(person),
         title="Reset two-step sign-in?",
         caption=person.name,
         intro="Their authenticator app and recovery codes will stop working. "

@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +12,7 @@ from screening.models.schools import School
 from screening.models.windows import Window
 from screening.schools.listing import teachers_by_class
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
+from screening.web.pages.form_page import announcing_refusal, confirm, posted, render_form, showing_refusal
 from screening.web.windows.forms import ReopenForm, WindowForm
 from screening.windows import reminders, scheduling
 from screening.windows.progress import window_progress
@@ -100,14 +99,10 @@ def remind(request: StaffRequest, window_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def close_window(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
-    form = forms.Form(posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            scheduling.close_now(request.user, window)
-            return redirect(window)
-    return render_form(
+    return confirm(
         request,
-        form,
+        lambda: scheduling.close_now(request.user, window),
+        then=window.get_absolute_url(),
         caption=window.name,
         title="Close this window now?",
         intro="Teachers can no longer add or change answers. "
@@ -143,15 +138,11 @@ def reopen_window(request: StaffRequest, window_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def delete_window(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
-    form = forms.Form(posted(request))
-    if form.is_valid():
-        with showing_refusal(form):
-            scheduling.delete_window(request.user, window)
-            messages.success(request, "The window is deleted.")
-            return redirect("windows:school", window.school_id)
-    return render_form(
+    return confirm(
         request,
-        form,
+        lambda: scheduling.delete_window(request.user, window),
+        done="The window is deleted.",
+        then=reverse("windows:school", args=[window.school_id]),
         caption=window.name,
         title="Delete this window?",
         intro="Only a window that no teacher has used can be deleted.",
