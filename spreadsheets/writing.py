@@ -57,7 +57,7 @@ def write_csv(stream: Writable, header: Sequence[str], rows: Rows) -> None:
         stream.write(chunk)
 
 
-def write_xlsx(stream: IO[bytes], header: Sequence[str], rows: Rows, title: str = "Sheet1") -> None:
+def write_xlsx(stream: IO[bytes], header: Sequence[str], rows: Rows) -> None:
     """Strings are stored as text, so IDs keep their zeros; numbers and dates keep their type."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -65,7 +65,7 @@ def write_xlsx(stream: IO[bytes], header: Sequence[str], rows: Rows, title: str 
     from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(title)
+    sheet = workbook.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
     for column, name in enumerate(header, 1):
         sheet.column_dimensions[get_column_letter(column)].width = max(len(name) + 3, 12)

@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import TypedDict
 
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count, Subquery
 
 from rules.ruleset import Level, RuleSet, rounded_unless_small_group
 from screening.models.consent import may_screen_q
 from screening.models.schools import Student
 from screening.training.pacing import in_slices
-from screening.training.tally import screening_checklists
+from screening.training.tally import checklists_latest_first
 
 # Good rules flag about one child in seven.
 _USUAL_MOST_FLAGGED = 0.25
@@ -56,7 +56,7 @@ def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
 
 
 def _current_patterns() -> dict[int, int]:
-    latest = screening_checklists().filter(student=OuterRef("pk")).order_by("-rated_on", "-pk")
+    latest = checklists_latest_first()
     counts: Counter[int | None] = Counter()
     for students in in_slices(Student.objects.filter(may_screen_q(), is_active=True)):
         patterns = students.annotate(pattern=Subquery(latest.values("yes")[:1])).values_list("pattern")

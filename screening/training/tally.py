@@ -40,6 +40,11 @@ def screening_checklists() -> QuerySet[Checklist]:
     return Checklist.objects.filter(FINISHED, source__in=[Checklist.Source.CLASS, Checklist.Source.IMPORTED])
 
 
+def checklists_latest_first() -> QuerySet[Checklist]:
+    """In a query of students, each one's screening checklists."""
+    return screening_checklists().filter(student=OuterRef("pk")).order_by("-rated_on", "-pk")
+
+
 def latest_outcome() -> Subquery:
     """In a query of checklists, whether the student's latest outcome confirmed a need."""
     return Subquery(_outcomes_of(OuterRef("student_id")).values("confirmed")[:1])
@@ -51,7 +56,7 @@ def paired_checklists(students: QuerySet[Student]) -> QuerySet[Checklist]:
     Help given after an assessment changes what teachers see. So for a student with an outcome it is the one
     that led to the assessment, or else the last one before it, or else the first one after it.
     """
-    latest_first = screening_checklists().filter(student=OuterRef("pk")).order_by("-rated_on", "-pk")
+    latest_first = checklists_latest_first()
     outcome = _outcomes_of(OuterRef(OuterRef("pk")))
     candidates = (
         latest_first.filter(pk=Subquery(outcome.values("case__checklist")[:1])),

@@ -55,6 +55,13 @@ class RosterImport:
         days = {place_key(school.name): school.today() for school in schools}
         return cls(source, Options(stored.latest_day(schools), school_days=days, **choices), replies)
 
+    @classmethod
+    def as_previewed(cls, previewed: jobs.Previewed) -> "RosterImport":
+        """Its `choices` have `as_of_today`'s arguments and, under "answers", those for the `Account`."""
+        choices = dict(previewed.choices)
+        source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
+        return cls.as_of_today(source, **choices)
+
     def preview(self) -> Work[Plan]:
         yield Step("Checking the rows")
         return (yield from self.plan(self.read()))
@@ -132,16 +139,13 @@ def log_preview(by: User | None, plan: Plan, lines: int | None, questions: Itera
 
 
 def perform(job: RosterJob, claim: Claim) -> None:
-    """`previewed.choices` has `as_of_today`'s arguments and, under "answers", those for the `Account`."""
     if not job.by.is_admin:
         raise Refused(jobs.NO_LONGER_ALLOWED)
     # The preview may have been made by this process, and two large rosters must not be in memory at once.
     gc.collect()
     with jobs.reading(job, claim) as previewed:
-        choices = dict(previewed.choices)
-        source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
+        importing = RosterImport.as_previewed(previewed)
         claim.progress(0.2, "Checking the rows")
-        importing = RosterImport.as_of_today(source, **choices)
         plan = finish(importing.plan(importing.read()), lambda step: claim.progress(step.share, step.doing))
 
     @contextmanager

@@ -24,7 +24,7 @@ from screening.imports.sync.managing import log_sync, tonight
 from screening.jobs.running import Claim
 from screening.models.sync import SyncImport, SyncRun, SyncService
 from screening.refusal import Refused
-from spreadsheets import Account, TableError
+from spreadsheets import TableError
 
 KEPT_OPTIONS = ("school", "coverage")
 UNREADABLE = "What the service sent cannot be read as a roster. The preview says why."
@@ -96,11 +96,9 @@ def apply_previewed(job: SyncImport, claim: Claim) -> None:
         raise Refused(holding.GONE)
     run, _ = kept
     with jobs.reading(job, claim) as previewed:
-        choices = dict(previewed.choices)
-        source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
-        importing = RosterImport.as_of_today(source, **choices)
+        importing = RosterImport.as_previewed(previewed)
         plan = finish(importing.preview())
-    options = {name: str(choices[name]) for name in KEPT_OPTIONS if choices.get(name)}
+    options = {name: str(previewed.choices[name]) for name in KEPT_OPTIONS if previewed.choices.get(name)}
 
     @contextmanager
     def finishing(plan: Plan) -> Iterator[None]:
