@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from rules.items import ITEMS, Item
 from spreadsheets import name_key
@@ -11,6 +12,11 @@ _REMARK = re.compile(r"\s*\([^()]*\)$")
 # Where survey tools end a grid's title or a field's name, as in "Does the child often - Fidgets".
 _TITLE_END = re.compile(r"\(choice=|\s[-\u2013\u2014]\s|\.\.\.|[:?/_.\u2026]")
 _LONGEST_HEADING = 500
+# Schools' own forms carry the wording that they were copied from.
+_OTHER_WORDING = {
+    "careless": "Makes slips in work that they know how to do",
+    "loses": "Mislays the things that they need",
+}
 
 
 def _spelt(text: str) -> str:
@@ -18,8 +24,9 @@ def _spelt(text: str) -> str:
 
 
 def _names(item: Item) -> list[str]:
-    label, wording, example = item.label, item.wording, item.example
-    return [item.key, label, wording, label + wording, wording + example, label + wording + example]
+    wordings = {item.wording, _OTHER_WORDING.get(item.key, item.wording)}
+    parts = product(("", item.label), wordings, ("", item.example, item.teenage_example))
+    return [item.key, item.label, *map("".join, parts)]
 
 
 _ITEMS = {_spelt(name): item for item in ITEMS for name in _names(item)}

@@ -105,6 +105,7 @@ def add_checklist(
 def fill_in(checklist: Checklist, answers: Answers, rule_set_version: int, by: User | None) -> Revision:
     """Put the answers and their result on the checklist, and return its next revision. Saves neither."""
     checklist.yes, checklist.answered, checklist.not_known = answers.yes, answers.answered, answers.not_known
+    checklist.impact = answers.impact
     checklist.level, checklist.rule_id, checklist.rule_set_id = "", "", None
     if answers.state is State.FINISHED:
         score = store.load(rule_set_version).score(answers.yes)

@@ -1,6 +1,7 @@
 """Simulated children: about 7% have the condition, and teachers flag about twice as many."""
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from random import Random
 
@@ -35,6 +36,8 @@ _ITEM_TRAITS = {
 }
 # Ticks are as weak a sign as teachers' scales are known to be: the starter rules find about 7 in 10.
 _CONDITION_ABOVE, _UNSEEN_AT_SCHOOL = 2.07, 0.7
+# Where the stronger trait, as a teacher sees it, passes from one step of impact to the next.
+_IMPACT_STEPS, _IMPACT_NOISE = (0.3, 1.4, 2.3), 0.6
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,11 @@ class Child:
             if random.random() < 1 / (1 + math.exp(-log_odds)):
                 pattern |= item.bit
         return pattern
+
+    def impact(self, occasion: object = "") -> int:
+        """A teacher's answer from 0 to 3. Its noise is its own, so that asking shifts no other draw."""
+        noise = Random(f"{self.traits}{occasion}").gauss(0, _IMPACT_NOISE)
+        return bisect(_IMPACT_STEPS, max(self.traits.values()) + noise)
 
 
 def simulate_child(random: Random) -> Child:

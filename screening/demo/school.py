@@ -126,7 +126,8 @@ def _rate(
                 rater=each.teacher,
                 rated_on=when.astimezone(window.school.zone).date(),
             )
-            answers = Answers.ticked(child.ticks(random, each.strictness), State.FINISHED)
+            ticks = child.ticks(random, each.strictness)
+            answers = Answers.ticked(ticks, State.FINISHED, child.impact(window.name))
             revision = fill_in(checklist, answers, version, each.teacher)
             checklist.saved_at = revision.saved_at = when
             revisions.append(revision)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db import models
+
 from rules.items import ALL_ITEMS
 
 
@@ -12,6 +14,15 @@ class State(StrEnum):
     NOT_KNOWN = "not_known"
 
 
+class Impact(models.IntegerChoices):
+    """How much the ticked things get in the way of learning or friendships. None, not 0, is "not given"."""
+
+    NOT_AT_ALL = 0, "Not at all"
+    A_LITTLE = 1, "A little"
+    QUITE_A_LOT = 2, "Quite a lot"
+    A_GREAT_DEAL = 3, "A great deal"
+
+
 @dataclass(frozen=True)
 class Answers:
     """`yes` and `answered` are patterns. An item outside `answered` is unanswered, which is never "no"."""
@@ -19,19 +30,24 @@ class Answers:
     yes: int = 0
     answered: int = 0
     not_known: bool = False
+    impact: Impact | None = None
 
     def __post_init__(self) -> None:
         if self.yes & ~self.answered or self.answered & ~ALL_ITEMS:
             raise ValueError("Every yes must be an answered item.")
         if self.not_known and self.answered == ALL_ITEMS:
             raise ValueError("A student who is not known well enough has no finished checklist.")
+        if self.impact is not None and not (self.yes and self.answered == ALL_ITEMS):
+            raise ValueError("Only a finished checklist with a yes has an impact.")
 
     @classmethod
-    def ticked(cls, yes: int, state: State) -> "Answers":
-        """Unticked items become "no" only when the rater says that they have finished."""
+    def ticked(cls, yes: int, state: State, impact: int | None = None) -> "Answers":
+        """Unticked items become "no", and the impact counts, only when the rater has finished."""
         if state is State.NOT_KNOWN:
             return cls(not_known=True)
-        return cls(yes, ALL_ITEMS if state is State.FINISHED else yes)
+        if state is State.UNFINISHED:
+            return cls(yes, yes)
+        return cls(yes, ALL_ITEMS, impact=Impact(impact) if yes and impact is not None else None)
 
     @property
     def state(self) -> State:

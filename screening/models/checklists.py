@@ -8,7 +8,7 @@ from rules.items import ALL_ITEMS
 from rules.models import StoredRuleSet
 from rules.ruleset import Level, Rule, explain_level
 from screening.models.accounts import User
-from screening.models.answers import Answers
+from screening.models.answers import Answers, Impact
 from screening.models.schools import SchoolClass, Student
 from screening.models.windows import Window
 
@@ -23,6 +23,7 @@ class ScoredAnswers(models.Model):
     yes = models.PositiveSmallIntegerField(default=0)
     answered = models.PositiveSmallIntegerField(default=0)
     not_known = models.BooleanField(default=False)
+    impact = models.PositiveSmallIntegerField("impact on learning or friendships", choices=Impact, null=True)
     level = models.CharField(max_length=10, choices=[(each.value, each.label) for each in Level], blank=True)
     rule_id = models.CharField(max_length=16, blank=True)
     rule_set = models.ForeignKey(StoredRuleSet, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -34,7 +35,8 @@ class ScoredAnswers(models.Model):
 
     @property
     def answers(self) -> Answers:
-        return Answers(self.yes, self.answered, self.not_known)
+        impact = None if self.impact is None else Impact(self.impact)
+        return Answers(self.yes, self.answered, self.not_known, impact)
 
     @property
     def rule(self) -> Rule | None:
