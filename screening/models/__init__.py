@@ -12,6 +12,7 @@ from screening.models import (
     health,
     jobs,
     mail,
+    places,
     privacy,
     rosters,
     schools,

@@ -11,6 +11,7 @@ from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, CaseEvent
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
+from screening.models.places import Place
 from screening.models.schools import Student
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.models.support import SupportPlan
@@ -56,6 +57,7 @@ def _join_checklists(current: Checklist, earlier: Checklist) -> None:
     # In two steps, because no two revisions may share a number even in passing.
     current.revisions.update(version=F("version") + versions)
     current.revisions.update(version=F("version") - current.version)
+    Place.objects.filter(checklist=earlier).delete()
     for link in links_to(Checklist):
         move_rows(link, earlier, current)
     earlier.delete()

@@ -28,6 +28,7 @@ _TITLES = {
     "plannedenrolment": "Classes still to be joined",
     "consentrecord": "Consent",
     "checklist": "Checklists",
+    "place": "Where each checklist stands among the school's",
     "case": "Cases",
     "caseevent": "Notes and decisions",
     "request": "Questions put to teachers and parents",

@@ -1,0 +1,46 @@
+"""Where a checklist stands among its window's. Derived from the checklists, and for counsellors only."""
+
+from functools import partial, reduce
+from operator import add
+from typing import Any
+
+from django.db import models
+from django.db.models import F
+from django.db.models.functions import Coalesce
+
+from rules.items import ITEMS
+from rules.ordering import need
+from screening.models.checklists import Checklist
+from screening.models.windows import Window
+
+
+class Place(models.Model):
+    """Written by screening.checklists.placing, up to a minute after a save."""
+
+    checklist = models.OneToOneField(Checklist, models.CASCADE, related_name="place")
+    ticks = models.PositiveSmallIntegerField()
+    percentile = models.FloatField("place out of 100, allowing for the teacher")
+    # In log odds. Above zero where the rater ticks less than colleagues do.
+    allowance = models.FloatField("allowance for the teacher")
+    # As it was at the time: the student's own moves on each year.
+    year_group = models.CharField(max_length=30, blank=True)
+    year_percentile = models.FloatField("students in 100 of the year group with fewer ticks", null=True)
+
+
+class Placing(models.Model):
+    """When a window's places were last worked out. Without one, they are due."""
+
+    window = models.OneToOneField(Window, models.CASCADE, related_name="placing")
+    fingerprint = models.CharField(max_length=100)
+    at = models.DateTimeField()
+
+
+def ticks_in(prefix: str = "") -> Any:
+    """In a query, a checklist's number of ticks. `prefix` leads to the checklist, as "checklist__" does."""
+    return reduce(add, (F(f"{prefix}yes").bitrightshift(at).bitand(1) for at in range(len(ITEMS))))
+
+
+def need_of(prefix: str = "") -> Any:
+    """In a query, `rules.ordering.need`. With no checklist it is null."""
+    first_known = partial(Coalesce, output_field=models.FloatField())
+    return need(F(f"{prefix}impact"), F(f"{prefix}place__percentile"), ticks_in(prefix), first_known)
