@@ -11,12 +11,12 @@ TOO_FEW_CHECKLISTS = (
     "so these are the starter rules."
 )
 TOO_FEW_OUTCOMES = (
-    f"Not enough outcomes yet: training needs {LEAST_OUTCOMES} that confirm a need and "
+    f"Not enough outcomes yet: training needs {LEAST_OUTCOMES} that confirm ADHD and "
     f"{LEAST_OUTCOMES} that do not, so these provisional rules flag the same children as the starter rules "
     "and claim no accuracy."
 )
 NO_SIGNAL = (
-    "In these records a confirmed need does not go with more yes answers, so these provisional rules flag "
+    "In these records confirmed ADHD does not go with more yes answers, so these provisional rules flag "
     "the same children as the starter rules and claim no accuracy."
 )
 TOO_FEW_UNFLAGGED = (
@@ -57,7 +57,7 @@ def verdict(
         comparison = "not clearly different from the active rules"
     return (
         f"Tested on children they had not seen, rules learnt this way flagged "
-        f"{new['sensitivity']['value']:.0%} of those with a confirmed need "
+        f"{new['sensitivity']['value']:.0%} of those with confirmed ADHD "
         f"and {1 - new['specificity']['value']:.0%} of the others, "
         f"which is {comparison}."
     )
@@ -66,6 +66,6 @@ def verdict(
 def unreachable(floors_specificity: float, min_specificity: float) -> str:
     return (
         f"A specificity of {min_specificity:.1%} cannot be reached: the safety floors alone flag "
-        f"{1 - floors_specificity:.1%} of the children with no confirmed need. "
+        f"{1 - floors_specificity:.1%} of the children without ADHD. "
         "The floors always apply, so this set holds no other rule. Train again with a lower figure."
     )

@@ -1,5 +1,6 @@
 """Recording what an assessment found. These are the only labels that training learns from."""
 
+from collections.abc import Collection
 from datetime import date
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from screening.audit import log
 from screening.casework import changes
 from screening.checklists.rateable import lock_student
 from screening.models.accounts import User
-from screening.models.cases import OPEN, Case, Outcome
+from screening.models.cases import OPEN, Case, OtherFinding, Outcome
 from screening.models.event_kinds import Event
 from screening.models.schools import Student
 from screening.refusal import Refused, Stale
@@ -28,6 +29,7 @@ def record_outcome(
     dated: date,
     case: Case | None = None,
     version: int | None = None,
+    other_findings: Collection[str] | None = None,
 ) -> Outcome:
     """For any student, so an existing diagnosis needs no case. Without `case` it joins the open one.
 
@@ -43,13 +45,42 @@ def record_outcome(
     if case and case.student_id != student.pk:
         raise Refused("That case is about another student.")
     finding = {"confirmed": confirmed, "source": source, "dated": dated}
-    if same := student.outcomes.filter(**finding).first():
-        return same
+    others = _checked(other_findings)
+    if same := student.outcomes.filter(**finding).last():
+        return same if others is None else change_other_findings(counsellor, same, others, replacing=None)
     _require_no_conflict(student, confirmed, dated, version)
     case = case or student.cases.filter(OPEN).first()
-    outcome = student.outcomes.create(case=case, recorded_by=counsellor, **finding)
+    outcome = student.outcomes.create(case=case, recorded_by=counsellor, other_findings=others, **finding)
     _add_to_history(counsellor, outcome, Event.CONFIRMED if confirmed else Event.NOT_CONFIRMED)
     return outcome
+
+
+@transaction.atomic
+def change_other_findings(
+    counsellor: User, outcome: Outcome, found: Collection[str] | None, replacing: list[str] | None
+) -> Outcome:
+    """`replacing` is what the counsellor believes to be recorded now."""
+    student = lock_student(scope.students_counselled(counsellor), outcome.student_id)
+    stored, others = student.outcomes.filter(pk=outcome.pk).first(), _checked(found)
+    if stored is None:
+        raise Refused("That outcome has just been removed.")
+    if stored.other_findings == others:
+        return stored
+    if stored.other_findings != replacing:
+        raise Refused(
+            f"That assessment is already recorded differently. {stored.other_findings_in_words} "
+            "Yours was not saved. To correct it, choose “Change other findings” on the student's page."
+        )
+    stored.other_findings = others
+    stored.save(update_fields=["other_findings"])
+    _add_to_history(counsellor, stored, Event.OTHER_FINDINGS)
+    return stored
+
+
+def _checked(found: Collection[str] | None) -> list[str] | None:
+    if not set(found or ()) <= set(OtherFinding.values):
+        raise Refused(f"The other findings are among: {', '.join(OtherFinding.values)}.")
+    return OtherFinding.in_order(found)
 
 
 def _require_no_conflict(student: Student, confirmed: bool, dated: date, version: int | None) -> None:

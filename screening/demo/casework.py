@@ -16,6 +16,7 @@ from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.explanations import save_explanations
 from screening.casework.support import documents, drafts
 from screening.demo.children import Child
+from screening.demo.findings import other_findings
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, Outcome
 from screening.models.checklists import Checklist
@@ -56,6 +57,7 @@ def follow_up(
             student=checklist.student,
             case=case,
             confirmed=confirmed,
+            other_findings=other_findings(children[checklist.student_id]),
             source=Outcome.Source.CLINICIAN if confirmed else Outcome.Source.SCHOOL_ASSESSMENT,
             dated=decided.date() + timedelta(30),
             recorded_by=counsellor,

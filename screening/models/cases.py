@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import date, timedelta
 from typing import Any
 
@@ -118,6 +119,28 @@ class CaseEvent(models.Model):
         return Event(self.what).in_words(self.parameters or {})
 
 
+class OtherFinding(models.TextChoices):
+    """What an assessment can find besides ADHD."""
+
+    LEARNING = "learning", "A learning difficulty"
+    LANGUAGE = "language", "Language"
+    HEARING_VISION = "hearing_vision", "Hearing or vision"
+    ANXIETY = "anxiety", "Anxiety"
+    AUTISM = "autism", "Autism"
+    OTHER = "other", "Another need"
+
+    @classmethod
+    def in_order(cls, found: Collection[str] | None) -> list[str] | None:
+        return None if found is None else [each for each in cls.values if each in found]
+
+    @classmethod
+    def in_words(cls, found: Collection[str] | None) -> str:
+        if found is None:
+            return "Other findings were not recorded."
+        names = ", ".join(cls(each).label.lower() for each in found)
+        return f"Other findings: {names}." if found else "Nothing else was found."
+
+
 class Outcome(models.Model):
     """What an assessment found: never a flag or its dismissal. A student's latest outcome holds."""
 
@@ -128,6 +151,10 @@ class Outcome(models.Model):
     student = models.ForeignKey(Student, models.CASCADE, related_name="outcomes")
     case = models.ForeignKey(Case, models.SET_NULL, null=True, related_name="outcomes")
     confirmed = models.BooleanField()
+    # `OtherFinding` values, in order. Empty if nothing else was found, and null if that is not recorded.
+    other_findings = models.JSONField(null=True)
+    # Whether a training run has shown totals of other findings that include this one.
+    counted_in_totals = models.BooleanField(default=False, db_default=False)
     source = models.CharField(max_length=20, choices=Source)
     dated = models.DateField()
     recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
@@ -136,6 +163,10 @@ class Outcome(models.Model):
     @property
     def finding(self) -> str:
         return "ADHD confirmed" if self.confirmed else "ADHD not confirmed"
+
+    @property
+    def other_findings_in_words(self) -> str:
+        return OtherFinding.in_words(self.other_findings)
 
     @property
     def in_words(self) -> str:

@@ -51,6 +51,7 @@ class Event(StrEnum):
     DUE = "due", "Due {day}"
     CONFIRMED = "confirmed", "Outcome recorded: ADHD confirmed"
     NOT_CONFIRMED = "not_confirmed", "Outcome recorded: ADHD not confirmed"
+    OTHER_FINDINGS = "other_findings", "Outcome changed: what else was found"
     OUTCOME_REMOVED = "outcome_removed", "Outcome removed as a mistake"
     EXPLANATIONS = "explanations", "Other explanations updated"
     PLAN_SAVED = "plan_saved", "Support plan saved, not shared"

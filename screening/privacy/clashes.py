@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from rules.ruleset import Level
 from screening.models.accounts import User
-from screening.models.cases import OPEN, Case, CaseEvent
+from screening.models.cases import OPEN, Case, CaseEvent, OtherFinding, Outcome
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
 from screening.models.places import Place
@@ -23,6 +23,7 @@ _FURTHEST_FIRST = [Case.State.REFERRED, Case.State.MONITORING, Case.State.GATHER
 def settle(by: User, kept: Student, other: Student) -> None:
     """The caller has locked both students."""
     _join_enrolments(kept, other)
+    _join_findings(kept, other)
     rows = {(each.window_id, each.school_class_id): each for each in kept.checklists.all()}
     for checklist in other.checklists.exclude(window=None).exclude(school_class=None):
         if twin := rows.get((checklist.window_id, checklist.school_class_id)):
@@ -42,6 +43,15 @@ def _join_enrolments(kept: Student, other: Student) -> None:
             enrolment.roster_id = enrolment.roster_id or twin.roster_id
             enrolment.save()
             twin.delete()
+
+
+def _join_findings(kept: Student, other: Student) -> None:
+    """Either record of one assessment may be the one that holds, so both get all that was found."""
+    both = Outcome.objects.filter(student__in=[kept, other])
+    for outcome in both.filter(other_findings__isnull=False):
+        twins = both.filter(dated=outcome.dated, confirmed=outcome.confirmed, source=outcome.source)
+        found = [each for twin in twins for each in twin.other_findings or ()]
+        twins.update(other_findings=OtherFinding.in_order(found))
 
 
 def _weight(checklist: Checklist) -> tuple[object, ...]:

@@ -60,6 +60,8 @@ _LABELS = {
     "daily_life": "Affects class or home",
     "six_months": "For six months or more",
     "confirmed": "ADHD confirmed",
+    "other_findings": "What else was found",
+    "counted_in_totals": "Counted, without a name, in totals of findings",
     "reply": "Reply to the questions numbered",
     "copy": "Copy of what was given",
 }

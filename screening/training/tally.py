@@ -46,7 +46,7 @@ def checklists_latest_first() -> QuerySet[Checklist]:
 
 
 def latest_outcome() -> Subquery:
-    """In a query of checklists, whether the student's latest outcome confirmed a need."""
+    """In a query of checklists, whether the student's latest outcome confirmed ADHD."""
     return Subquery(_outcomes_of(OuterRef("student_id")).values("confirmed")[:1])
 
 

@@ -48,7 +48,7 @@ def test_an_active_imported_set_is_measured_on_later_outcomes(world, read, signe
     activate(world.admin, imported(world, count_of(1)))
     add_children(world.school, [0] * 50 + [1] * 50 + [63] * 30, [False] * 100 + [True] * 30)
     page = read("version")
-    assert "100% of those with a confirmed need and 50% of the others" in page
+    assert "100% of those with confirmed ADHD and 50% of the others" in page
     assert "over your limit on false flags, which is 10%" in page
     assert "not enough outcomes" not in signed_in(world.admin).get(reverse("training:home")).text
 

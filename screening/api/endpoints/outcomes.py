@@ -14,14 +14,36 @@ from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import CreateMixin
 from screening.casework import outcomes
 from screening.models.accounts import Role
-from screening.models.cases import Outcome
+from screening.models.cases import OtherFinding, Outcome
 from screening.models.log_kinds import Kind
 
 
+def _other_findings(**options: Any) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.ChoiceField(OtherFinding.choices),
+        allow_null=True,
+        max_length=len(OtherFinding),
+        help_text="What was found besides ADHD: empty if nothing was, and null if that is not recorded.",
+        **options,
+    )
+
+
 class OutcomeSerializer(serializers.ModelSerializer):
+    other_findings = _other_findings()
+
     class Meta:
         model = Outcome
-        fields = ["id", "student", "case", "confirmed", "source", "dated", "recorded_by", "recorded_at"]
+        fields = [
+            "id",
+            "student",
+            "case",
+            "confirmed",
+            "source",
+            "dated",
+            "recorded_by",
+            "recorded_at",
+            "other_findings",
+        ]
 
 
 class NewOutcome(Input):
@@ -29,6 +51,7 @@ class NewOutcome(Input):
     confirmed = serializers.BooleanField(help_text="Whether the assessment confirmed ADHD.")
     source = serializers.ChoiceField(Outcome.Source.choices)  # type: ignore[assignment]
     dated = Day(help_text="The date of the assessment.")
+    other_findings = _other_findings(required=False)
     case = Id(required=False, help_text="The student's open case, if they have one, when not given.")
 
 
@@ -57,6 +80,7 @@ class OutcomeViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
 
         The rules learn from outcomes, so a flag, a hunch or a closed case is never one.
         A finding opposite to one of the same date is refused: remove the mistaken one first.
+        Sending an assessment again adds its `other_findings`, if none were recorded.
         """
         assessed = get_object_or_404(scope.students_counselled(self.user), pk=student)
         within = get_object_or_404(scope.cases_counselled(self.user), pk=case) if case else None

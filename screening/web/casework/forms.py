@@ -1,4 +1,3 @@
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -7,11 +6,10 @@ from django.db.models import Q
 from django.utils.text import normalize_newlines
 
 from screening.access import scope
-from screening.casework import cases, outcomes, queue
+from screening.casework import cases, queue
 from screening.casework.second_look import invitations
 from screening.models.accounts import User
-from screening.models.cases import LONGEST_TEXT, Case, Outcome
-from screening.models.schools import Student
+from screening.models.cases import LONGEST_TEXT, Case
 from screening.web.pages.forms import DateField, LongSelect, student_search_field
 
 MOST_ASSIGNED = 500
@@ -97,21 +95,6 @@ class HandlingForm(VersionedForm):
         super().__init__(data, initial={name: getattr(case, name) for name in self.base_fields})
         at_school = Q(pk__in=cases.possible_owners(case.student.school_id))
         self.fields["owner"].queryset = User.objects.filter(at_school | Q(pk=case.owner_id))  # type: ignore[attr-defined]
-
-
-class OutcomeForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, required=False)
-    confirmed = forms.TypedChoiceField(
-        label="What did the assessment find?",
-        choices=[("yes", "ADHD confirmed"), ("no", "ADHD not confirmed")],
-        coerce=lambda answer: answer == "yes",
-        widget=forms.RadioSelect,
-    )
-    source = forms.ChoiceField(label="Who made it?", choices=Outcome.Source.choices, widget=forms.RadioSelect)
-    dated = DateField(label="Date of the assessment", help_text="The nearest date that you know.")
-
-    def __init__(self, data: Any, student: Student, dated: date | None = None) -> None:
-        super().__init__(data, initial={"dated": dated, "version": outcomes.newest_outcome_id(student)})
 
 
 class ConcernForm(forms.Form):

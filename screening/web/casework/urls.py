@@ -20,5 +20,6 @@ urlpatterns = [
     path("students/<int:student_id>/", students.student_page, name="student"),
     path("students/<int:student_id>/outcome/", outcomes.record_diagnosis, name="diagnosis"),
     path("students/<int:student_id>/concern/", students.raise_concern, name="raise_concern"),
+    path("students/outcomes/<int:outcome_id>/others/", outcomes.change_other_findings, name="other_findings"),
     path("students/outcomes/<int:outcome_id>/remove/", outcomes.remove_outcome, name="remove_outcome"),
 ]

@@ -9,7 +9,7 @@ from screening.models.training import TrainingSettings
 
 class OperatingPointForm(forms.Form):
     left_alone = forms.DecimalField(
-        label="Of every 100 children with no need, leave at least this many unflagged",
+        label="Of every 100 children without ADHD, leave at least this many unflagged",
         help_text="90 suits most schools. A higher number means fewer cases for counsellors, "
         "and more children missed. Statisticians call it the least specificity.",
         min_value=0,

@@ -85,5 +85,6 @@ ROUTES = {
     "casework:diagnosis": Route(COUNSELLOR, student),
     "casework:class_concern": Route({"teacher"}, lambda world: {"class_id": world.school_class.pk}),
     "casework:raise_concern": Route({"teacher", "counsellor"}, student),
+    "casework:other_findings": Route(COUNSELLOR, outcome),
     "casework:remove_outcome": Route(COUNSELLOR, outcome),
 }

@@ -22,7 +22,7 @@ from screening.web.casework.case_pages import (
     render_case_form,
     render_student_form,
 )
-from screening.web.casework.forms import OutcomeForm
+from screening.web.casework.outcome_forms import OtherFindingsForm, OutcomeForm
 from screening.web.pages.form_page import posted, showing_refusal
 from screening.web.pages.places import return_address
 
@@ -72,11 +72,37 @@ def _what_follows(outcome: Outcome) -> str:
     return "Outcome recorded. The rules can learn from it only with consent and a finished class checklist."
 
 
+def _outcome_and_way_back(request: StaffRequest, outcome_id: int) -> tuple[Outcome, str]:
+    visible = Outcome.objects.filter(student__in=scope.students_counselled(request.user))
+    outcome = get_object_or_404(visible, pk=outcome_id)
+    return outcome, return_address(request, reverse("casework:student", args=[outcome.student_id]))
+
+
+@role_required(Role.COUNSELLOR)
+def change_other_findings(request: StaffRequest, outcome_id: int) -> HttpResponse:
+    outcome, back = _outcome_and_way_back(request, outcome_id)
+    form = OtherFindingsForm(posted(request), outcome)
+    if form.is_valid():
+        with showing_refusal(form):
+            outcomes.change_other_findings(request.user, outcome, **form.cleaned_data)
+            messages.success(request, "Other findings saved.")
+            return redirect(back)
+    return render_student_form(
+        request,
+        outcome.student,
+        form,
+        logged_as=log.Kind.OUTCOME,
+        title="Other findings",
+        intro=f"{outcome.in_words}.",
+        submit="Save findings",
+        back=back,
+    )
+
+
 @role_required(Role.COUNSELLOR)
 def remove_outcome(request: StaffRequest, outcome_id: int) -> HttpResponse:
-    visible = Outcome.objects.filter(student__in=scope.students_counselled(request.user))
-    outcome, form = get_object_or_404(visible, pk=outcome_id), forms.Form(posted(request))
-    back = return_address(request, reverse("casework:student", args=[outcome.student_id]))
+    outcome, back = _outcome_and_way_back(request, outcome_id)
+    form = forms.Form(posted(request))
     if form.is_valid():
         with showing_refusal(form):
             outcomes.remove_outcome(request.user, outcome)

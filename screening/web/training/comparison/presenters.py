@@ -47,8 +47,8 @@ BALANCED = Measure(
 SILHOUETTE = Measure("silhouette", "Silhouette", "How distinct the groups are, from -1 to 1.")
 MEASURES = (
     BALANCED,
-    Measure("found", "Found", "Of unseen children with a confirmed need, those flagged.", ".0%"),
-    Measure("left_alone", "Left alone", "Of unseen children with no need, those not flagged.", ".0%"),
+    Measure("found", "Found", "Of unseen children with confirmed ADHD, those flagged.", ".0%"),
+    Measure("left_alone", "Left alone", "Of unseen children without ADHD, those not flagged.", ".0%"),
     Measure(
         "held_out_accuracy",
         "Accuracy",

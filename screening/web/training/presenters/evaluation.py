@@ -7,10 +7,10 @@ from rules.store import STARTER_VERSION
 
 # key: (plain name, what it means, a statistician's name)
 MEASURES = {
-    "sensitivity": ("Found", "Of children with a confirmed need, those flagged", "sensitivity"),
-    "specificity": ("Left alone", "Of children with no need, those not flagged", "specificity"),
-    "ppv": ("Rightly flagged", "Of flagged children, those with a need", "positive predictive value"),
-    "npv": ("Rightly not flagged", "Of unflagged children, those with no need", "negative predictive value"),
+    "sensitivity": ("Found", "Of children with confirmed ADHD, those flagged", "sensitivity"),
+    "specificity": ("Left alone", "Of children without ADHD, those not flagged", "specificity"),
+    "ppv": ("Rightly flagged", "Of flagged children, those with ADHD", "positive predictive value"),
+    "npv": ("Rightly not flagged", "Of unflagged children, those without ADHD", "negative predictive value"),
     "flag_rate": ("Flagged", "Of all children, those flagged", "flag rate"),
 }
 _STARTER_VERDICT = (
