@@ -65,6 +65,7 @@ def _filler(field, word, rows):
         models.DateField: dt.date(2026, 1, 1),
         models.BooleanField: True,
         models.IntegerField: 1,
+        models.FloatField: 1.5,
         models.UUIDField: uuid.uuid4(),
     }
     return next(value for kind, value in by_type.items() if isinstance(field, kind))
