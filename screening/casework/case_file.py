@@ -15,6 +15,7 @@ from screening.checklists.rateable import why_not_rateable
 from screening.models.cases import Case, CaseEvent, Outcome
 from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
+from screening.models.full_form import OutsideScore
 from screening.models.schools import Enrolment, Student
 
 
@@ -68,6 +69,10 @@ class StudentFile:
     @property
     def open_case(self) -> Case | None:
         return next((case for case in self.cases if case.is_open), None)
+
+    @cached_property
+    def outside_scores(self) -> list[OutsideScore]:
+        return list(self.student.outside_scores.order_by("kind", "-dated", "-pk"))
 
     @cached_property
     def outcomes(self) -> list[Outcome]:

@@ -9,6 +9,7 @@ from screening.models import (
     checklists,
     comparison,
     consent,
+    full_form,
     health,
     jobs,
     mail,

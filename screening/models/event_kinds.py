@@ -67,10 +67,10 @@ class Event(StrEnum):
         "Closed: two records of this student were merged. It continues as case {number}",
     )
     IMPACT_BLOCKED = "impact_blocked", "Asked {rater} ({obstacle}): impact and duration"
-    CHECKLIST_BLOCKED = "checklist_blocked", "Asked {rater} ({obstacle}): second teacher's checklist"
+    FULL_FORM_BLOCKED = "full_form_blocked", "Asked {rater} ({obstacle}): the full form"
     RE_RATING_BLOCKED = "re_rating_blocked", "Asked {rater} ({obstacle}): re-rating on {day}"
     IMPACT_ASKED = "impact_asked", "Asked {rater}: impact and duration"
-    CHECKLIST_ASKED = "checklist_asked", "Asked {rater}: second teacher's checklist"
+    FULL_FORM_ASKED = "full_form_asked", "Asked {rater}: the full form"
     RE_RATING_ASKED = "re_rating_asked", "Asked {rater}: re-rating on {day}"
     LINK_MADE = "link_made", "Link made for: {rater}"
     REVOKED = "revoked", "Request to {rater} revoked"
@@ -85,7 +85,11 @@ class Event(StrEnum):
     PUT_BACK = "put_back", "Answers from {rater} put back"
     ANSWERED = "answered", "{rater} answered"
     NOT_KNOWN = "not_known", "{rater} does not know the student well enough"
+    SCORE_ADDED = "score_added", "Outside score recorded"
+    SCORE_REMOVED = "score_removed", "Outside score removed as a mistake"
     # Only in events from earlier releases.
+    CHECKLIST_ASKED = "checklist_asked", "Asked {rater}: second teacher's checklist"
+    CHECKLIST_BLOCKED = "checklist_blocked", "Asked {rater} ({obstacle}): second teacher's checklist"
     VERBATIM = "verbatim", "{text}"
 
     def in_words(self, parameters: dict[str, Any]) -> str:

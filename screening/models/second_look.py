@@ -28,13 +28,17 @@ class RaterInvitation(models.Model):
 
     class Kind(models.TextChoices):
         IMPACT = "impact", "Impact and duration"
-        SECOND_TEACHER = "second_teacher", "Second teacher's checklist"
+        SECOND_TEACHER = "second_teacher", "Teacher's ratings"
         RE_RATING = "re_rating", "Re-rating"
-        PARENT = "parent", "Parent's checklist"
+        PARENT = "parent", "Parent's ratings"
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="invitations")
     kind = models.CharField(max_length=20, choices=Kind)
+    # Otherwise the 13 items, or for the kind "impact" none.
+    asks_full_form = models.BooleanField(default=False)
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # The teacher's classes with the student when they were asked. Next year's roster does not change it.
+    subject = models.TextField("teaches the student in", blank=True, default="")
     asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     # It does not follow a student who moves: a parent's page would name their new school.
     school = models.ForeignKey(School, models.SET_NULL, null=True, related_name="+", db_index=False)
@@ -49,6 +53,12 @@ class RaterInvitation(models.Model):
     @property
     def asked_of(self) -> str:
         return self.teacher.name if self.teacher else self.parent_label or "Parent or carer"
+
+    @property
+    def asked_for(self) -> str:
+        if self.kind in (self.Kind.IMPACT, self.Kind.RE_RATING):
+            return self.get_kind_display()
+        return "Full form" if self.asks_full_form else "13-item checklist"
 
 
 class YesNoUnsure(models.TextChoices):

@@ -81,7 +81,9 @@ def _end_repeated_requests(by: User, lead: Case, second: Case) -> None:
     for each in second.invitations.filter(UNANSWERED).exclude(teacher=None):
         alike = lead.invitations.filter(UNANSWERED, kind=each.kind, school=each.school_id)
         is_re_rating = each.kind == RaterInvitation.Kind.RE_RATING
-        if (alike if is_re_rating else alike.filter(teacher=each.teacher_id)).exists():
+        same = alike.filter(teacher=each.teacher_id, asks_full_form=each.asks_full_form)
+        if (alike if is_re_rating else same).exists():
+            each.drafts.all().delete()
             each.revoked_at = timezone.now()
             each.save(update_fields=["revoked_at"])
             parameters = {"rater": each.asked_of, "day": str(each.opens_on)}

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import capfirst
 
+from rules.full_form import FULL_ITEMS
 from rules.items import ITEMS
 from screening.audit import log
 from screening.models.accounts import User
@@ -32,6 +33,9 @@ _TITLES = {
     "case": "Cases",
     "caseevent": "Notes and decisions",
     "request": "Questions put to teachers and parents",
+    "fullform": "Full forms",
+    "formdraft": "Forms that were begun and not sent, which only their writer can read",
+    "outsidescore": "Scores from outside scales, and attainment",
     "setaside": "Answers set aside as mistaken",
     "supportplan": "Support plans",
     "supportplan_classes": "Classes that each support plan was saved for",
@@ -65,8 +69,8 @@ _LABELS = {
     "reply": "Reply to the questions numbered",
     "copy": "Copy of what was given",
 }
-# Whoever held these could answer in a parent's place.
-SECRET = {"token_hash"}
+# The keys to a parent's link and draft, and what a rater has not chosen to send.
+SECRET = {"token_hash", "holder_hash", "unsent"}
 # Given in words by `_answers` instead.
 _CODED = {"yes", "answered", "rule_id"}
 
@@ -100,6 +104,7 @@ def as_json(sections: list[Section]) -> dict[str, Any]:
     return {
         "exported_at": timezone.now(),
         "items": {item.key: item.wording for item in ITEMS},
+        "full_form_items": {item.key: item.wording for item in FULL_ITEMS},
         "record": {
             each.key: [{fact.key: fact.value for fact in row} for row in each.rows] for each in sections
         },

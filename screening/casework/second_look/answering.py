@@ -6,16 +6,18 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from rules.full_form import is_complete
 from rules.items import ALL_ITEMS
 from screening.audit import log
 from screening.casework import changes
-from screening.casework.second_look.invitations import answerable
+from screening.casework.second_look.invitations import answerable, match_re_rating
 from screening.checklists.rateable import lock_student
 from screening.checklists.saving import add_checklist
 from screening.models.answers import Answers
 from screening.models.cases import Case
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
+from screening.models.full_form import FullForm
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation, Reply
 from screening.refusal import Refused
@@ -41,26 +43,42 @@ class Impact:
 
 
 @transaction.atomic
-def answer(invitation: RaterInvitation, impact: Impact, pattern: int | None = None) -> None:
-    """The caller has checked that the invitation is this rater's. `pattern` is all 13 answers."""
+def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm | None = None) -> None:
+    """The caller has checked that the invitation is this rater's.
+
+    `ratings` is an unsaved full form, or the pattern of all 13 answers.
+    """
+    form, pattern = (ratings, None) if isinstance(ratings, FullForm) else (None, ratings)
     student_id = invitation.case.student_id
     lock_student(Student.objects.all(), student_id)
     # A parent's double click must end on the page of thanks, and not on "this link does not work".
     sent = {"checklist__yes": pattern, **asdict(impact)}
-    if Reply.objects.filter(invitation=invitation, **sent).exists():
+    earlier = Reply.objects.filter(invitation=invitation, **sent).first()
+    if earlier and _entered(getattr(earlier, "full_form", None)) == _entered(form):
         return
     if not answerable().filter(pk=invitation.pk).exists():
         raise Refused(
             "These questions have already been answered, or are no longer needed. Nothing was saved."
         )
-    if (pattern is not None) != (invitation.kind in _SOURCES and not impact.not_known):
+    wants_ratings = invitation.kind in _SOURCES and not impact.not_known
+    if (ratings is not None) != wants_ratings or (form and not is_complete(form.ratings)):
         raise Refused("Those answers do not fit the questions that were asked.")
     reply = Reply(invitation=invitation, answered_at=timezone.now(), **asdict(impact))
     if pattern is not None:
         answers = Answers(pattern, ALL_ITEMS)
         reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher)
     reply.save()
+    if form:
+        form.reply = reply
+        form.save()
+        match_re_rating(invitation.case)
+    invitation.drafts.all().delete()
     Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
     said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
     changes.add_event(invitation.case, invitation.teacher, said, rater=invitation.asked_of)
     log.record(invitation.teacher, log.Action.CHANGED, log.Kind.SECOND_LOOK, [student_id])
+
+
+def _entered(form: FullForm | None) -> list[object]:
+    answers = (field for field in FullForm._meta.fields if not (field.primary_key or field.is_relation))
+    return [getattr(form, field.name, None) for field in answers]

@@ -26,7 +26,7 @@ FURTHEST_RE_RATING = timedelta(days=366)
 # What the history says where the teacher can sign in, and where they cannot.
 _ASKED: dict[str, tuple[Event, Event]] = {
     Kind.IMPACT: (Event.IMPACT_ASKED, Event.IMPACT_BLOCKED),
-    Kind.SECOND_TEACHER: (Event.CHECKLIST_ASKED, Event.CHECKLIST_BLOCKED),
+    Kind.SECOND_TEACHER: (Event.FULL_FORM_ASKED, Event.FULL_FORM_BLOCKED),
     Kind.RE_RATING: (Event.RE_RATING_ASKED, Event.RE_RATING_BLOCKED),
 }
 

@@ -12,10 +12,10 @@ from screening.casework.case_file import CaseFile
 from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import evidence, explanations
 from screening.casework.second_look.asking import teachers_at
-from screening.casework.second_look.evidence import Rater
+from screening.casework.second_look.rater import Rater
 from screening.models.cases import STILL_RELEVANT
 from screening.models.checklists import Checklist
-from screening.models.second_look import RaterInvitation, Reply, YesNoUnsure
+from screening.models.second_look import RaterInvitation, Reply
 
 Kind = RaterInvitation.Kind
 _IMPACT_ROWS = {
@@ -23,12 +23,6 @@ _IMPACT_ROWS = {
     "friendships": "Affects friendships",
     "daily_life": "Affects classroom or home",
     "six_months": "Six months or more",
-}
-_ROLES: dict[str, str] = {
-    Kind.IMPACT: "Teacher",
-    Kind.SECOND_TEACHER: "Second teacher",
-    Kind.RE_RATING: "Re-rating",
-    Kind.PARENT: "At home",
 }
 Rows = list[tuple[str, list[str]]]
 
@@ -40,7 +34,7 @@ class SecondLook:
 
     @cached_property
     def invitations(self) -> list[RaterInvitation]:
-        related = ("teacher", "link", "reply__checklist", "reply__set_aside")
+        related = ("teacher", "link", "reply__checklist", "reply__set_aside", "reply__full_form")
         return list(self.file.case.invitations.select_related(*related).order_by("pk"))
 
     @cached_property
@@ -77,7 +71,7 @@ class SecondLook:
         """Every set of answers beyond the class checklists, whether or not it counts."""
         imported = [each for each in self._imported_from_parents if each not in self.imported_too_old]
         return [Rater("Parent or carer", "At home, imported", each) for each in imported] + [
-            Rater(each.asked_of, _ROLES[each.kind], each.reply.checklist, each.reply)
+            Rater(each.asked_of, _role(each), each.reply.checklist, each.reply)
             for each in self.invitations
             if hasattr(each, "reply")
         ]
@@ -91,7 +85,7 @@ class SecondLook:
     def raters(self) -> list[Rater]:
         """A teacher's latest answers about impact join their checklist's column."""
         raters = [
-            Rater(each.rater.name if each.rater else "Earlier record", "Class checklist", each)
+            Rater(each.rater.name if each.rater else "Earlier record", _subject(each), each)
             for each in self.file.class_checklists
         ]
         for respondent in (each for each in self.respondents if each.counts):
@@ -138,22 +132,26 @@ def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
             rows = [(item.label, [_ticked(each, item.bit) for each in checklists]) for item in items]
             sections.append((domain.capitalize(), rows))
     if any(rater.reply for rater in raters):
-        rows = [
-            (label, [_replied(rater.reply, name) for rater in raters]) for name, label in _IMPACT_ROWS.items()
-        ]
+        rows = [(label, [rater.replied(name) for rater in raters]) for name, label in _IMPACT_ROWS.items()]
         sections.append(("Impact and duration", rows))
     return sections
 
 
 def _shares_column(respondent: Rater, rater: Rater) -> bool:
     is_impact = respondent.kind == Kind.IMPACT
-    return is_impact and rater.kind != Kind.RE_RATING and respondent.teacher_id == rater.teacher_id
+    return is_impact and not (rater.is_re_rating or rater.form) and respondent.teacher_id == rater.teacher_id
 
 
 def _ticked(checklist: Checklist | None, bit: int) -> str:
     return "" if checklist is None else "Yes" if checklist.yes & bit else "No"
 
 
-def _replied(reply: Reply | None, name: str) -> str:
-    answer = getattr(reply, name, "")
-    return YesNoUnsure(answer).label if answer else ""
+def _role(invitation: RaterInvitation) -> str:
+    if invitation.kind == Kind.PARENT:
+        return "At home"
+    subject = invitation.subject or "Teacher"
+    return f"{subject}, re-rating" if invitation.kind == Kind.RE_RATING else subject
+
+
+def _subject(checklist: Checklist) -> str:
+    return checklist.school_class.name if checklist.school_class else "Class checklist"

@@ -9,8 +9,10 @@ from screening.casework import changes
 from screening.casework.second_look.parent_links import live_links
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.checklists import FINISHED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.event_kinds import Event
+from screening.models.full_form import FullForm
 from screening.models.schools import today_at
 from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
 
@@ -40,6 +42,23 @@ def booked_re_rating(case: Case) -> RaterInvitation | None:
     return unanswered(case).filter(kind=RaterInvitation.Kind.RE_RATING, school=case.student.school_id).last()
 
 
+def re_rates_in_full(case: Case, teacher_id: int) -> bool:
+    """A re-rating repeats the teacher's fullest earlier answers, so that the two can be compared."""
+    forms = FullForm.objects.filter(
+        reply__invitation__case=case, reply__invitation__teacher=teacher_id, reply__set_aside=None
+    )
+    checklists = Checklist.objects.filter(FINISHED, student=case.student_id, rater=teacher_id, set_aside=None)
+    return forms.exists() or not checklists.exists()
+
+
+def match_re_rating(case: Case) -> None:
+    """After answers arrive or are set aside. One that has opened may be on screen, and stays as it is."""
+    booked = booked_re_rating(case)
+    if booked and booked.teacher_id and booked.opens_on > case.student.school.today():
+        booked.asks_full_form = re_rates_in_full(case, booked.teacher_id)
+        booked.save(update_fields=["asks_full_form"])
+
+
 def in_words(invitation: RaterInvitation) -> str:
     if invitation.kind == RaterInvitation.Kind.RE_RATING:
         return f"Re-rating by {invitation.asked_of} on {date_format(invitation.opens_on)}"
@@ -57,6 +76,7 @@ def end(
     invitation.revoked_at = timezone.now()
     invitation.save(update_fields=["revoked_at"])
     ParentLink.objects.filter(invitation=invitation).update(revoked_at=invitation.revoked_at)
+    invitation.drafts.all().delete()
     what = if_request
     if invitation.kind == RaterInvitation.Kind.RE_RATING:
         what, parameters["day"] = if_re_rating, str(invitation.opens_on)

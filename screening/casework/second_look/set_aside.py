@@ -2,7 +2,8 @@
 
 from screening.audit import log
 from screening.casework import changes
-from screening.casework.second_look.evidence import Rater
+from screening.casework.second_look.invitations import match_re_rating
+from screening.casework.second_look.rater import Rater
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.event_kinds import Event
@@ -18,6 +19,7 @@ def set_aside(counsellor: User, case: Case, rater: Rater, reason: str = "") -> N
         if is_new:
             changes.advance_version(case, None)
             changes.add_event(case, counsellor, Event.SET_ASIDE, reason, rater=rater.name)
+            match_re_rating(case)
 
 
 def put_back(counsellor: User, case: Case, rater: Rater) -> None:
@@ -27,3 +29,4 @@ def put_back(counsellor: User, case: Case, rater: Rater) -> None:
         if removed:
             changes.advance_version(case, None)
             changes.add_event(case, counsellor, Event.PUT_BACK, rater=rater.name)
+            match_re_rating(case)

@@ -13,9 +13,9 @@ from screening.casework.case_file import CaseFile
 from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.casework.second_look import asking, set_aside
 from screening.casework.second_look.comparison import SecondLook
-from screening.casework.second_look.evidence import Rater
 from screening.casework.second_look.explanations import save_explanations
 from screening.casework.second_look.parent_links import LINK_LIFE
+from screening.casework.second_look.rater import Rater
 from screening.models.cases import Case
 from screening.models.second_look import RaterInvitation
 from screening.web.access.roles import Role, StaffRequest, role_required

@@ -1,0 +1,41 @@
+"""Unsent answers to the full form. They last only while the invitation can be answered."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from screening.accounts.links import digest_of
+from screening.casework.second_look.invitations import answerable
+from screening.checklists.rateable import lock_student
+from screening.models.full_form import FormDraft
+from screening.models.schools import Student
+from screening.models.second_look import RaterInvitation
+from screening.refusal import Refused
+
+MOST_BROWSERS = 10
+
+
+def held_by(invitation: RaterInvitation, holder: str) -> QuerySet[FormDraft]:
+    """`holder` is the key in a parent's browser, so that the link alone shows nobody their answers."""
+    return invitation.drafts.filter(holder_hash=digest_of(holder))
+
+
+@transaction.atomic
+def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[str]]) -> None:
+    """Questions that `entered` leaves out keep their answers, so an older tab undoes nothing."""
+    lock_student(Student.objects.all(), invitation.case.student_id)
+    if not answerable().filter(pk=invitation.pk).exists():
+        raise Refused("These questions are closed. Nothing was saved.")
+    draft = held_by(invitation, holder).first()
+    if draft is None and invitation.drafts.count() >= MOST_BROWSERS:
+        raise Refused("Answers cannot be saved for later on this device. You can still send them now.")
+    draft = draft or FormDraft(invitation=invitation, holder_hash=digest_of(holder))
+    draft.unsent, draft.saved_at = draft.unsent | dict(entered), timezone.now()
+    draft.save()
+
+
+def delete_stranded() -> None:
+    """For what ends an invitation without touching it: a link running out, or a student moving or leaving."""
+    FormDraft.objects.exclude(invitation__in=answerable()).delete()
