@@ -65,6 +65,8 @@ def _by_path(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
     """Flattens nested errors to paths such as "checklists.3.listen"."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
-            yield from _by_path(inner, path if name == "non_field_errors" else f"{path}.{name}".lstrip("."))
+            yield from _by_path(
+                inner, path if name == "non_field_errors" else f"{path}.{name!s:.100}".lstrip(".")
+            )
     else:
         yield path or "body", " ".join(detail) if isinstance(detail, list) else str(detail)

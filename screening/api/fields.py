@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import BigIntegerField
 from rest_framework import serializers
 
+from screening.api.errors import MOST_FIELD_ERRORS
 from screening.web.pages.forms import check_year
 
 
@@ -14,7 +15,7 @@ def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
     """A misspelt filter or field must not be passed over."""
     if unknown := [name for name in names if name not in known]:
         message = f"This is not taken here. The names are: {', '.join(known) or 'none'}."
-        raise serializers.ValidationError(dict.fromkeys(unknown, message))
+        raise serializers.ValidationError(dict.fromkeys(unknown[:MOST_FIELD_ERRORS], message))
 
 
 class Input(serializers.Serializer):

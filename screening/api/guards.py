@@ -1,5 +1,6 @@
 """What a request passes before it reaches an endpoint: its token, its rate and the size of its body."""
 
+import re
 from typing import IO, Any
 
 from rest_framework import exceptions
@@ -14,6 +15,8 @@ from screening.api.errors import TooLarge
 from screening.models.accounts import User
 from screening.models.api import ApiToken
 from screening.refusal import Refused
+
+_LONG_TEXT = re.compile(rb'"[^"]{1048576}')
 
 
 class BearerToken(TokenAuthentication):
@@ -40,15 +43,21 @@ class TokenThrottle(BaseThrottle):
 
 
 class LimitedJson(BaseParser):
-    """JSON, up to the size that the endpoint states."""
+    """JSON, up to the size and the number of values that the endpoint states."""
 
     media_type = "application/json"
 
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
-        most = parser_context["view"].most_bytes
+        view = parser_context["view"]
+        most = view.most_bytes
         body = stream.read(most + 1)
         if len(body) > most:
             raise TooLarge(f"The body of this request can be at most {most // 2**20} MB.")
+        # Parsed, "{}," takes 24 times its size. Every value follows one of these marks, so count them.
+        if sum(map(body.count, b",[{")) > view.most_values:
+            raise exceptions.ValidationError(view.too_many_values)
+        if _LONG_TEXT.search(body):
+            raise TooLarge("A text in the body can be at most 1 MB.")
         try:
             return json.loads(body)
         except ValueError as error:

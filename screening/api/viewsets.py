@@ -28,6 +28,8 @@ class ApiViewSet(GenericViewSet):
     lookup_value_converter = "int"
     filterset_class = ListFilters
     most_bytes = 2**20
+    most_values = 50_000
+    too_many_values = f"Send at most {most_values:,} values in one call."
 
     # With no roles, any token will do.
     read_roles: Collection[Role] = tuple(Role)

@@ -71,7 +71,7 @@ def test_limits_of_number_size_and_nesting(api):
     assert "at most 50,000" in api.post("score/batch/", too_many, status=400)["error"]
     assert len(api.post("score/batch/", {"checklists": [1] * 1000}, status=400)["fields"]) == 50
     assert "at most 1 MB" in api.post("score/", " " * 2**20 + "{}", status=413)["error"]
-    assert "nested" in api.post("score/", "[" * 100_000, status=400)["error"]
+    assert "nested" in api.post("score/", "[" * 40_000, status=400)["error"]
     assert api.post("score/batch/", " " * 2**22 + '{"checklists": []}') == {"results": []}
 
 

@@ -17,8 +17,12 @@ from screening.api.errors import MOST_FIELD_ERRORS
 from screening.api.fields import Id, Input
 from screening.api.viewsets import ApiViewSet
 from screening.models.answers import Answers
+from screening.web.access import bodies
 
 MOST_CHECKLISTS = 50_000
+# Each checklist and its answers, with some to spare.
+_MOST_VALUES = MOST_CHECKLISTS * (len(ITEMS) + 2)
+_TOO_MANY = f"Send at most {MOST_CHECKLISTS:,} checklists in one call."
 
 
 class ItemSerializer(serializers.Serializer):
@@ -68,7 +72,7 @@ class Batch(serializers.ListField):
 
     def run_child_validation(self, data: list[Any]) -> list[Answers]:
         if len(data) > MOST_CHECKLISTS:
-            raise serializers.ValidationError(f"Send at most {MOST_CHECKLISTS:,} checklists in one call.")
+            raise serializers.ValidationError(_TOO_MANY)
         read, errors = [], {}
         for index, each in enumerate(data):
             try:
@@ -122,7 +126,14 @@ class ScoreViewSet(ApiViewSet):
         return Response(self.scores([sent["answers"]], sent.get("rule_set"))[0])
 
     @extend_schema(responses=ScoresSerializer)
-    @action(["POST"], detail=False, url_path="batch", most_bytes=32 * 2**20)
+    @action(
+        ["POST"],
+        detail=False,
+        url_path="batch",
+        most_bytes=bodies.API.largest,
+        most_values=_MOST_VALUES,
+        too_many_values=_TOO_MANY,
+    )
     def score_batch(self, request: Request) -> Response:
         """Score many checklists
 

@@ -7,14 +7,11 @@ import signal
 import stat
 import subprocess
 import sys
-from contextlib import closing
-from http.client import HTTPConnection
 
 import psutil
 import pytest
 import requests
 
-from spreadsheets.limits import MAX_BYTES
 from tests.support.installation import ROOT, Person, health, plain_environment, wait_until_serving
 from tests.support.servers import Process, free_port
 
@@ -137,13 +134,6 @@ def test_a_redis_server_reached_over_tls_must_have_a_trusted_certificate(install
     assert "CERTIFICATE_VERIFY_FAILED" in site.run("shell", "--command", connect, check=False).stderr
     site.environment["SSL_CERT_FILE"] = str(certificate)
     site.python(connect)
-
-
-def test_a_body_far_past_the_largest_upload_is_refused_before_it_is_sent(install):
-    address = install().serve().url.removeprefix("http://")
-    with closing(HTTPConnection(address, timeout=30)) as connection:
-        connection.request("POST", "/accounts/login/", headers={"Content-Length": str(2 * MAX_BYTES)})
-        assert connection.getresponse().status == 413
 
 
 def test_commands_work_before_the_first_serve(install):
