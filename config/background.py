@@ -13,6 +13,7 @@ from django.db import connection
 
 from config.celery import app
 from config.database import prepare_database
+from screening.access.address import is_guessed
 from screening.health.tasks import heartbeat
 
 
@@ -32,7 +33,7 @@ def run_celery(arguments: list[str], alive_file: Path | None, sign_of_life: Sign
         raise ImproperlyConfigured(
             "Set CELERY_BROKER_URL to a Redis server. Without one, `serve` does the background work itself."
         )
-    if settings.MAIL_CONFIGURED and not settings.SITE_URL:
+    if settings.MAIL_CONFIGURED and is_guessed():
         raise ImproperlyConfigured("Set HCAD_SITE_URL, so that links in emails lead to the site.")
     prepare_database()
     connection.close()

@@ -23,7 +23,7 @@ if DEMO:
 DEBUG = False
 SECRET_KEY = env.secret_key(DATA_DIR)
 SECRET_KEY_FALLBACKS = env.text("HCAD_SECRET_KEY_FALLBACKS").split()
-# The address that staff use, and that links in emails start with. `serve` fills it in when it is not set.
+# Read it through screening.access.address. `serve` fills it in when it is not set.
 SITE_URL = env.site_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([host_of(SITE_URL)] if SITE_URL else [])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []

@@ -5,13 +5,13 @@ import secrets
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.access.address import site_address
 from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.mail.outbox import Message, queue_mails, withdraw
@@ -28,7 +28,7 @@ def make_links(
 ) -> list[str]:
     """With `email`, which words the message for a person and their link, each is also mailed."""
     tokens = [secrets.token_urlsafe(24) for _ in people]
-    links = [settings.SITE_URL + reverse("sign_in_link", args=[token]) for token in tokens]
+    links = [site_address() + reverse("sign_in_link", args=[token]) for token in tokens]
     expires_at = timezone.now() + lasts
     records = [
         SignInLink(user=person, digest=digest_of(token), expires_at=expires_at)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.access.address import site_address
 from screening.mail.outbox import queue_mails
 from screening.models.accounts import Notice, User
 from screening.models.schools import School
@@ -38,7 +38,7 @@ def tell(readers: QuerySet[User], by: User | None, person: User, deed: str) -> N
     Notice.objects.bulk_create(Notice(reader=reader, text=text) for reader, text in texts.items())
     advice = (
         "If you did not expect this, tell whoever answers for data protection at your school.\n\n"
-        f"All such changes: {settings.SITE_URL}{reverse('staff:notices')}"
+        f"All such changes: {site_address()}{reverse('staff:notices')}"
     )
     if invited := User.objects.invited().filter(pk__in=[reader.pk for reader in texts]):
         queue_mails(

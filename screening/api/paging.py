@@ -7,6 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from screening.access.address import site_address
+
 PAGE_SIZE = 100
 LIMIT = serializers.IntegerField(
     min_value=1, max_value=500, help_text=f"Records a page; {PAGE_SIZE} if not given."
@@ -29,7 +31,7 @@ class KeysetPagination(BasePagination):
         found, self.next = list(queryset.order_by(*ordering)[: limit + 1]), None
         if len(found) > limit:
             cursor = "-".join(str(getattr(found[limit - 1], name)) for name in ordering)
-            self.next = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+            self.next = replace_query_param(site_address() + request.get_full_path(), "cursor", cursor)
         return found[:limit]
 
     def get_paginated_response(self, data: Any) -> Response:

@@ -14,12 +14,14 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from screening.access.address import site_address
+
 
 @login_not_required
 @require_safe
 def index(request: HttpRequest, routes: list[URLPattern]) -> HttpResponse:
     names = ["docs", "schema", *(each.name for each in routes if not each.pattern.converters)]
-    return JsonResponse({name: request.build_absolute_uri(reverse(f"api:{name}")) for name in names})
+    return JsonResponse({name: site_address() + reverse(f"api:{name}") for name in names})
 
 
 @cache
@@ -36,7 +38,7 @@ def schema(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    root = request.build_absolute_uri(reverse("api:index"))
+    root = site_address() + reverse("api:index")
     return render(request, "api/docs.html", {"root": root, "rate": settings.API_REQUESTS_A_MINUTE})
 
 

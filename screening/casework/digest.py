@@ -5,6 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.access.address import site_address
 from screening.casework.queue import queue_counts
 from screening.mail.outbox import queue_mail
 from screening.models.accounts import User
@@ -52,6 +53,6 @@ def _body(counts: dict[str, int]) -> str:
     lines = "".join(f"{label}: {counts[key]}\n" for key, label in _LINES.items() if counts[key])
     return (
         f"Open cases in your schools: {counts['open']}\n\n{lines}\n"
-        f"{settings.SITE_URL}{reverse('casework:queue')}\n\n"
+        f"{site_address()}{reverse('casework:queue')}\n\n"
         "You can stop this email at the foot of that page.\n"
     )

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from screening.access.address import site_address
 from screening.accounts import links, notices, single_sign_on, two_step
 from screening.accounts.changes import log_change
 from screening.accounts.standing import lock_current
@@ -85,7 +86,7 @@ def _invitation_email(by: User | None, person: User, link: str) -> Message:
         "person": person,
         "link": link,
         "days": INVITATION_LASTS.days,
-        "site": settings.SITE_URL,
+        "site": site_address(),
         "providers": [app["name"] for app in settings.SOCIALACCOUNT_PROVIDERS["openid_connect"]["APPS"]],
     }
     body = render_to_string("staff/invitation_email.txt", context)

@@ -2,13 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
 from rules import store
 from rules.models import StoredRuleSet
+from screening.access.address import site_address
 from screening.audit import log
 from screening.jobs import running
 from screening.mail.outbox import queue_mail
@@ -104,7 +104,7 @@ def _waiting_run(admin: User | None, min_specificity: float | None, scheduled: b
 
 
 def _tell_admins(stored: StoredRuleSet) -> None:
-    address = settings.SITE_URL + reverse("training:version", args=[stored.version])
+    address = site_address() + reverse("training:version", args=[stored.version])
     body = (
         f"Scheduled training has made version {stored.version} of the rules. "
         f"Nothing changes until an admin reads and activates it:\n\n{address}\n"

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.formats import date_format
 
+from screening.access.address import site_address
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
 from screening.mail.outbox import queue_mails, withdraw
@@ -101,5 +102,5 @@ def _message(teacher: User, window: Window, classes: list[Progress]) -> str:
         for each in classes
     ]
     closing = f"“{window.name}” at {window.school.name} closes on {date_format(window.closes_on, 'l j F')}."
-    link = f"Carry on here: {settings.SITE_URL}{reverse('checklists:classes')}"
+    link = f"Carry on here: {site_address()}{reverse('checklists:classes')}"
     return "\n\n".join([f"Hello {teacher.name},", closing, "\n".join(lines), link])

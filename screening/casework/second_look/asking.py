@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from screening.access.address import site_address
 from screening.audit import log
 from screening.casework import cases, changes
 from screening.casework.delivery import why_unreachable
@@ -144,7 +145,7 @@ def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     addresses = dict(due.select_for_update(of=["self"]).values_list("pk", "teacher__email"))
     body = (
         "A counsellor has a few questions for you about a student. They take about three minutes.\n\n"
-        f"{settings.SITE_URL}{reverse('checklists:classes')}\n"
+        f"{site_address()}{reverse('checklists:classes')}\n"
     )
     queue_mails(
         (address, "Class Checklist: a few questions for you", body) for address in set(addresses.values())

@@ -1,8 +1,8 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from screening.access.address import is_guessed
 from screening.models.accounts import User
 from screening.staff.invitations import new_link, reset_two_step
 
@@ -30,7 +30,6 @@ class Command(BaseCommand):
         if options["two_step"]:
             reset_two_step(None, person)
         link = new_link(None, person)
-        if not settings.SITE_URL:
-            link = f"http://127.0.0.1:8000{link}"
+        if is_guessed():
             self.stderr.write("HCAD_SITE_URL is not set. If the site is elsewhere, change the link's start.")
         self.stdout.write(link)

@@ -7,17 +7,25 @@ from allauth.account.utils import get_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
-from allauth.socialaccount.providers.openid_connect import views as openid_connect
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
+from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from requests import RequestException
 
+from screening.access.address import site_address
 from screening.accounts.single_sign_on import link_account
 from screening.refusal import Refused
 
 logger = logging.getLogger(__name__)
+
+
+class BackToTheSite(OpenIDConnectOAuth2Adapter):
+    def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
+        return site_address() + reverse("openid_connect_callback", args=[self.provider_id])
 
 
 @login_not_required
@@ -28,6 +36,7 @@ def start(request: HttpRequest, provider_id: str) -> HttpResponse:
         return redirect("home")
     try:
         provider = get_adapter().get_provider(request, provider_id)
+        provider.oauth2_adapter_class = BackToTheSite
         return provider.redirect(request, process="login", next_url=get_next_redirect_url(request))
     except (SocialApp.DoesNotExist, RequestException) as error:
         return _failed(request, error)
@@ -36,8 +45,8 @@ def start(request: HttpRequest, provider_id: str) -> HttpResponse:
 @login_not_required
 def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
     try:
-        return openid_connect.callback(request, provider_id)
-    except (Http404, RequestException) as error:
+        return OAuth2CallbackView.adapter_view(BackToTheSite(request, provider_id))(request)
+    except (SocialApp.DoesNotExist, RequestException) as error:
         return _failed(request, error)
 
 

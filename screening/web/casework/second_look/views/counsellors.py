@@ -1,7 +1,6 @@
 """The counsellor's side of the second look."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
+from screening.access.address import site_address
 from screening.casework.case_file import CaseFile
 from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.casework.second_look import asking, set_aside
@@ -80,7 +80,7 @@ def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
             context = {
                 "student": case.student,
                 "link": invitation.link,
-                "address": request.build_absolute_uri(settings.SITE_URL + path),
+                "address": site_address() + path,
                 "back": case_address(request, case),
             }
             # A redirect would have to store the token. With 201, a reload makes no second link.
