@@ -5,7 +5,7 @@ A word that is not known is asked about in the table's account, and reads as una
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
@@ -22,12 +22,13 @@ SPELLINGS = {
     **dict.fromkeys(["no", "n", "false", *(f"0{ending}" for ending in _NUMBER_ENDINGS)], False),
     "": None,
 }
+NO_ANSWER = frozenset({"", "na", "n/a", "n.a", "#n/a", "nan", "null"})
 _TICKS, _CROSSES = frozenset("✓✔☑✅√"), frozenset("✗✘❌\u00d7")
 _ANSWERS = {
     **SPELLINGS,
     **dict.fromkeys([*_TICKS, "checked", "ticked"], True),
     **dict.fromkeys(["☐", "unchecked", "unticked"], False),
-    **dict.fromkeys(["na", "n/a", "n.a", "#n/a", "nan", "null"], None),
+    **dict.fromkeys(NO_ANSWER, None),
 }
 _OUTCOMES = _ANSWERS | {
     f"{subject}{denial}{verb}": not denial
@@ -72,14 +73,19 @@ def item_columns(table: Spreadsheet) -> dict[Item, int]:
     for item in ITEMS:
         found = [column for column, named in enumerate(items) if named is item]
         found = [column for column in found if plainly_named(table.header[column])] or found
-        if len(found) > 1 and any(len(set(map(_known, run))) > 1 for run in table.distinct(found)[0]):
-            raise TableError(
-                f"Columns {' and '.join(map(table.column_name, found))} each name the item {item.key}, "
-                "and their answers differ. Rename or remove all but one."
-            )
         if found:
-            columns[item] = found[0]
+            columns[item] = only_column(table, item.key, found, _known)
     return columns
+
+
+def only_column(table: Spreadsheet, key: str, found: Sequence[int], read: Callable[[str], object]) -> int:
+    """The first of the columns that name one item, if they agree."""
+    if len(found) > 1 and any(len(set(map(read, run))) > 1 for run in table.distinct(found)[0]):
+        raise TableError(
+            f"Columns {' and '.join(map(table.column_name, found))} each name the item {key}, "
+            "and their answers differ. Rename or remove all but one."
+        )
+    return found[0]
 
 
 def answer_columns(table: Spreadsheet) -> dict[str, int]:
@@ -156,14 +162,14 @@ def _form_status_columns(table: Spreadsheet, last_item: int) -> list[int]:
 
 
 def _is_incomplete(status: str) -> bool:
-    return not status or _word(status) == "incomplete" or _known(status) is False
+    return not status or plain_word(status) == "incomplete" or _known(status) is False
 
 
 def _from_cells(
     table: Spreadsheet, items: Mapping[Item, int], runs: Sequence[Sequence[str]]
 ) -> list[Answers]:
     texts = set().union(*runs)
-    words = set(map(_word, texts))
+    words = set(map(plain_word, texts))
     # Qualtrics exports a ticked box as its label.
     known = _ANSWERS | {word: True for word in words if plainly_named(word)}
     if words & _TICKS:
@@ -209,10 +215,10 @@ def _meanings(
     meanings: dict[str, bool | None] = {}
     unknown: dict[str, list[str]] = {}
     for text in sorted(texts):
-        meanings[text] = known.get(word := _word(text))
+        meanings[text] = known.get(word := plain_word(text))
         if word not in known:
             unknown.setdefault(word, []).append(text)
-    places = _first_places(table, columns, unknown)
+    places = first_places(table, columns, unknown)
     for word, (index, column) in places.items():
         quoted = f'"{table.rows[index][column][:_LONGEST_QUOTE]}"'
         if len(unknown) > _MOST_UNKNOWN_WORDS or len(word) > _LONGEST_QUOTE:
@@ -230,7 +236,7 @@ def _meanings(
     return meanings
 
 
-def _first_places(
+def first_places(
     table: Spreadsheet, columns: Collection[int], words: Mapping[str, list[str]]
 ) -> dict[str, tuple[int, int]]:
     word_of = {text: word for word, texts in words.items() for text in texts}
@@ -286,10 +292,10 @@ def _columns_that_list_items(table: Spreadsheet) -> dict[int, int]:
     return found
 
 
-def _word(text: str) -> str:
+def plain_word(text: str) -> str:
     word = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\ufe0f", "").split())
     return word.rstrip(".") or word
 
 
 def _known(text: str) -> bool | str | None:
-    return _ANSWERS.get(_word(text), text)
+    return _ANSWERS.get(plain_word(text), text)

@@ -1,10 +1,12 @@
 """Which item a column's heading, or a form's list of ticked boxes, names."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
-from rules.items import ITEMS, Item
+from rules.full_form import FULL_ITEMS, FullItem
+from rules.items import BY_KEY, ITEMS, Item
 from spreadsheets import name_key
 
 _NUMBER = re.compile(r"^(q|question|item)?\d+")
@@ -30,22 +32,47 @@ def _names(item: Item) -> list[str]:
 
 
 _ITEMS = {_spelt(name): item for item in ITEMS for name in _names(item)}
+_FULL_ITEMS = {
+    _spelt(name): item
+    for item in FULL_ITEMS
+    for name in (
+        _names(BY_KEY[item.key])
+        if item.key in BY_KEY
+        else (item.key, item.label, item.wording, item.label + item.wording)
+    )
+}
 _ANY_ITEM = "|".join(sorted(_ITEMS, key=len, reverse=True))
 
 
 def plainly_named(heading: str) -> Item | None:
     """By its key, label or wording, as in "Fidgets", "Q3. Fidgets" or "How often? [Fidgets]"."""
-    return _named(heading.rpartition("[")[2] if heading.endswith("]") else heading)
+    return _named(_in_brackets(heading))
+
+
+def plainly_full_item(heading: str) -> FullItem | None:
+    return _FULL_ITEMS.get(_unnumbered(_in_brackets(heading)))
 
 
 @lru_cache(maxsize=4096)
 def item_named(heading: str) -> Item | None:
     """Also after a title or before a remark: "diff___fidgets", "Signs (choice=Fidgets)", "Fidgets (Y/N)"."""
-    if len(heading) > _LONGEST_HEADING:
-        return None
-    endings = (heading[end.end() :] for end in _TITLE_END.finditer(heading))
-    forms = (form for text in (heading, *endings) for form in (text, _REMARK.sub("", text)))
-    return plainly_named(heading) or next(filter(None, map(_named, forms)), None)
+    return next(filter(None, map(_named, _readings(heading))), None)
+
+
+@lru_cache(maxsize=4096)
+def full_item_named(heading: str) -> FullItem | None:
+    return next(filter(None, (_FULL_ITEMS.get(_unnumbered(each)) for each in _readings(heading))), None)
+
+
+def _readings(heading: str) -> Iterator[str]:
+    if len(heading) <= _LONGEST_HEADING:
+        yield _in_brackets(heading)
+        for text in (heading, *(heading[end.end() :] for end in _TITLE_END.finditer(heading))):
+            yield from (text, _REMARK.sub("", text))
+
+
+def _in_brackets(heading: str) -> str:
+    return heading.rpartition("[")[2] if heading.endswith("]") else heading
 
 
 def items_listed(cell: str) -> tuple[int, bool]:
@@ -60,4 +87,8 @@ def items_listed(cell: str) -> tuple[int, bool]:
 
 
 def _named(text: str) -> Item | None:
-    return _ITEMS.get(_NUMBER.sub("", _spelt(text)))
+    return _ITEMS.get(_unnumbered(text))
+
+
+def _unnumbered(text: str) -> str:
+    return _NUMBER.sub("", _spelt(text))
