@@ -1,7 +1,7 @@
 """Train a rule set on a tally, and report honestly on it. docs/method.md explains each step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from threadpoolctl import threadpool_limits
@@ -13,7 +13,7 @@ from rules.learning.evaluation import FOLDS, CrossValidation, best_count
 from rules.learning.fit import Learner, outcomes_follow_answers
 from rules.learning.followup import FollowUp
 from rules.learning.measures import Estimate, Measures, cross_tabulate, measure
-from rules.learning.patterns import flags
+from rules.learning.patterns import Flags, flags
 from rules.learning.search import FLOOR_FLAGS
 from rules.learning.tally import Tally
 from rules.ruleset import SMALLEST_GROUP, RuleSet, rounded_unless_small_group, unless_small_group
@@ -66,6 +66,8 @@ class Report(TypedDict):
 class Training:
     rule_set: RuleSet
     report: Report
+    # For each cluster of the report's tree, by its id, the patterns that reach it.
+    members: list[Flags] = field(default_factory=list, compare=False)
 
 
 # The matrices are small, so BLAS threads only wait for each other: on a busy server, fifty times as long.
@@ -97,12 +99,13 @@ def train(
         evaluation=None,
         trade_off=[],
     )
-    rule_set = STARTER
+    rule_set, members = STARTER, []
     if report["children"]:
         progress(0.0, "Growing the tree and choosing rules")
         learner = Learner(tally, provisional=bool(obstacle))
         rule_set = learner.rule_set(min_specificity)
         report["tree"] = describe_tree(learner.tree, tally, rule_set)
+        members = learner.tree.members()
         report["dependencies"] = describe_dependencies(learner.tree, tally)
         report["clearly_worse"] = bool(clearly_worse(tally, rule_set, active, min_specificity))
         if not obstacle:
@@ -110,7 +113,7 @@ def train(
             _evaluate(report, tally, rule_set, active, progress)
     report["rules"] = describe_rules(rule_set, tally.without_outcomes() if obstacle else tally)
     progress(1.0, "Finished")
-    return Training(rule_set, report)
+    return Training(rule_set, report, members)
 
 
 def clearly_worse(

@@ -12,6 +12,7 @@ from rules import store
 from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
+from screening.demo.letterhead import add_letterhead
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
 from screening.models.checklists import Checklist, Revision
@@ -51,6 +52,7 @@ def build_school() -> None:
     school = School.objects.create(
         name="Willow Brook School", consent_mode=School.ConsentMode.OPT_OUT, time_zone=settings.TIME_ZONE
     )
+    add_letterhead(staff["admin"], school)
     today = school.today()
     staff["counsellor"].counselled_schools.add(school)
     classes = [

@@ -59,6 +59,7 @@ class Kind(StrEnum):
     OPT_IN = "opt_in", "consent set to opt-in: {school}"
     OPT_OUT = "opt_out", "consent set to opt-out: {school}"
     TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
+    LETTERHEAD = "letterhead", "letterhead: {school}"
     NEW_YEAR = "new_year", "new school year: {school}"
     CLASS = "class", "class: {class_name}"
     CLASSES_CLOSED = "classes_closed", "closed classes: {classes}"

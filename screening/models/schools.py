@@ -33,6 +33,10 @@ class School(models.Model):
     parent_contact = models.CharField(max_length=200, blank=True)
     # Until the school has chosen, it keeps the installation's.
     time_zone = models.CharField(max_length=64, blank=True)
+    # The letterhead. The logo itself is a SchoolLogo, so that reading a school never loads it.
+    address = models.CharField(max_length=200, blank=True, db_default="")
+    phone = models.CharField(max_length=40, blank=True, db_default="")
+    logo_digest = models.CharField(max_length=32, blank=True, db_default="")
 
     class Meta:
         ordering = ["name", "pk"]
@@ -53,6 +57,17 @@ class School(models.Model):
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+
+class SchoolLogo(models.Model):
+    """A PNG that we encoded ourselves. An earlier one is kept while a disclosure's copy shows it."""
+
+    school = models.ForeignKey(School, models.CASCADE, related_name="logos")
+    digest = models.CharField(max_length=32)
+    png = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["school", "digest"], name="one_logo_per_digest")]
 
 
 def _zones_in_use() -> list[str]:

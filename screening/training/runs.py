@@ -16,6 +16,7 @@ from screening.models.accounts import User
 from screening.models.jobs import UNFINISHED
 from screening.models.training import TrainingRun, TrainingSettings
 from screening.refusal import Refused
+from screening.training.cluster_findings import assessed_children, publish_findings
 from screening.training.level_changes import level_changes
 from screening.training.tally import current_tally
 
@@ -79,7 +80,9 @@ def perform(run: TrainingRun, claim: running.Claim) -> None:
     )
     claim.progress(0.9, "Counting the students who would change level")
     report = {**training.report, "level_changes": level_changes(training.rule_set, active)}
+    assessed = assessed_children()
     with claim.finishing() as fields:
+        report["findings"] = publish_findings(training, assessed)
         stored = fields["rule_set"] = store.add(
             training.rule_set, StoredRuleSet.Origin.TRAINED, report=report, compared_with_id=active_version
         )

@@ -13,6 +13,7 @@ from rules.items import ITEMS, KEYS
 from rules.ruleset import Level
 from screening.access import scope
 from screening.audit import log
+from screening.imports.past_records.other_findings import write_other_findings
 from screening.models.accounts import User
 from screening.models.cases import Outcome
 from screening.models.checklists import FINISHED, Checklist
@@ -29,7 +30,15 @@ _STUDENT = {
 _CHECKLIST = ("class", "window", "rated_on", "rater", *KEYS, "level", "rule", "rule_set")
 _OUTCOME = ("outcome", "outcome_source", "outcome_date")
 _CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of")
-HEADER = (*_STUDENT, *_CHECKLIST, *_OUTCOME, "consent", "consent_to_training", *_CHECKLIST_DETAILS)
+HEADER = (
+    *_STUDENT,
+    *_CHECKLIST,
+    *_OUTCOME,
+    "consent",
+    "consent_to_training",
+    *_CHECKLIST_DETAILS,
+    "other_findings",
+)
 TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", "rater", *KEYS, *_OUTCOME)
 _YES_OR_NO = ("no", "yes")
 _RATERS: dict[str, str] = {
@@ -76,14 +85,14 @@ def result_rows(counsellor: User, results: Results) -> Iterator[Row]:
     )
     # A student who is first rated while the file is being sent is not in the log, so is left out.
     return (
-        (*described[pk][0], *answers, *described[pk][1], *details)
+        (*described[pk][0], *answers, *described[pk][1], *details, described[pk][2])
         for pk, answers, details in rows
         if pk in described
     )
 
 
-def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row]]:
-    """For each student: who they are, and then their latest outcome and their consent."""
+def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row, str | None]]:
+    """For each student: who they are; their latest outcome and their consent; and what else it found."""
     outcomes = Outcome.objects.filter(student__in=students).order_by("dated", "pk")
     latest = {
         student_id: (_YES_OR_NO[confirmed], source, dated)
@@ -91,6 +100,7 @@ def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row]]:
             "student", "confirmed", "source", "dated"
         )
     }
+    others = dict(outcomes.values_list("student", "other_findings"))
     rows = students.values_list(
         "pk",
         _consent("screening_consent", may_screen_q()),
@@ -98,7 +108,11 @@ def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row]]:
         *_STUDENT.values(),
     )
     return {
-        pk: (tuple(who), (*latest.get(pk, (None, None, None)), screening, training))
+        pk: (
+            tuple(who),
+            (*latest.get(pk, (None, None, None)), screening, training),
+            write_other_findings(others.get(pk)),
+        )
         for pk, screening, training, *who in rows
     }
 

@@ -49,6 +49,7 @@ _OTHER_FIELDS = (
     Field(
         "outcome_date", "Date of the outcome", "outcome date, date of outcome, diagnosis date, assessed on"
     ),
+    Field("other_findings", "Other findings", "other findings, what else was found, also found"),
 )
 RECORD_FIELDS = (*_OTHER_FIELDS, *_ANSWER_FIELDS)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from screening.imports.past_records.reading import Finding, Record
 from screening.imports.rosters.progress import batches
-from screening.models.cases import Outcome
+from screening.models.cases import OtherFinding, Outcome
 from screening.models.checklists import FINISHED, Checklist
 
 
@@ -23,6 +23,8 @@ class Rating(NamedTuple):
 class History:
     ratings: Counter[Rating] = field(default_factory=Counter)
     findings: set[Finding] = field(default_factory=set)
+    # For the findings that have them recorded.
+    other_findings: dict[Finding, list[str]] = field(default_factory=dict)
 
     def contradicted(self, records: list[Record]) -> list[Record]:
         """Rows whose outcome is new, and the opposite of another on the same day: neither is the later."""
@@ -59,6 +61,36 @@ class History:
             new.update({each.source: each for each in run if each.source not in sources}.values())
         return {rows[finding] for finding in new}
 
+    def other_findings_given(
+        self, records: list[Record], new: set[int]
+    ) -> dict[int, tuple[Finding, list[str]]]:
+        """By row index: a stored or `new` outcome, and all that its rows say was also found."""
+        kept = sorted(
+            self.findings | {each.finding for each in records if each.finding and each.index in new}
+        )
+        rows: dict[Finding, list[Record]] = defaultdict(list)
+        for each in records:
+            if each.finding and each.other_findings is not None:
+                rows[_standing_for(each.finding, kept)].append(each)
+        given = {}
+        for finding, its_rows in rows.items():
+            found = OtherFinding.in_order([name for each in its_rows for name in each.other_findings or ()])
+            adding = (each for each in records if each.index in new and each.finding == finding)
+            given[next(adding, its_rows[0]).index] = (finding, found or [])
+        return given
+
+
+def _standing_for(repeated: Finding, kept: list[Finding]) -> Finding:
+    """An outcome that is repeated beside checklists was kept once, before the opposite was found."""
+    opposite = [each for each in kept if each.confirmed != repeated.confirmed]
+    return min(
+        (each for each in kept if (each.confirmed, each.source) == (repeated.confirmed, repeated.source)),
+        key=lambda each: (
+            any(min(each, repeated) < other < max(each, repeated) for other in opposite),
+            abs(each.dated - repeated.dated),
+        ),
+    )
+
 
 def load_histories(student_ids: Iterable[int]) -> dict[int, History]:
     histories = {student_id: History() for student_id in student_ids}
@@ -66,8 +98,10 @@ def load_histories(student_ids: Iterable[int]) -> dict[int, History]:
         checklists = Checklist.objects.filter(FINISHED, student__in=some)
         for student, rated_on, yes, source in checklists.values_list("student", "rated_on", "yes", "source"):
             histories[student].ratings[Rating(rated_on, yes, source == Checklist.Source.PARENT)] += 1
-        for student, *finding in Outcome.objects.filter(student__in=some).values_list(
-            "student", *Finding._fields
+        for student, others, *finding in Outcome.objects.filter(student__in=some).values_list(
+            "student", "other_findings", *Finding._fields
         ):
             histories[student].findings.add(Finding(*finding))
+            if others is not None:
+                histories[student].other_findings[Finding(*finding)] = others
     return histories

@@ -14,7 +14,7 @@ from screening.access import scope
 from screening.audit import log
 from screening.checklists.saving import fill_in
 from screening.imports.past_records.finding import SomeoneElse, StudentFinder
-from screening.imports.past_records.history import load_histories
+from screening.imports.past_records.history import History, load_histories
 from screening.imports.past_records.raters import teacher_keys
 from screening.imports.past_records.reading import (
     Finding,
@@ -31,7 +31,7 @@ from screening.imports.rosters.reading.cells import Problem
 from screening.jobs.running import Claim
 from screening.models.accounts import User
 from screening.models.answers import Answers
-from screening.models.cases import Outcome
+from screening.models.cases import OtherFinding, Outcome
 from screening.models.checklists import Checklist, Revision
 from screening.models.consent import may_screen_q
 from screening.models.rosters import RecordsJob
@@ -52,6 +52,12 @@ class Addition:
     record: Record
     checklist: bool
     outcome: Finding | None
+    # What else was found, at this row's new outcome or at a stored one that does not say.
+    also: tuple[Finding, list[str]] | None = None
+
+    @property
+    def other_findings_in_words(self) -> str:
+        return OtherFinding.in_words(self.also[1]) if self.also else ""
 
 
 @dataclass
@@ -64,9 +70,11 @@ class RecordsPlan:
 
     @property
     def counts(self) -> list[tuple[str, int]]:
+        completed = sum(bool(each.also and not each.outcome) for each in self.additions)
         return [
             ("Checklists added", sum(each.checklist for each in self.additions)),
             ("Outcomes added", sum(each.outcome is not None for each in self.additions)),
+            *([("Outcomes given other findings", completed)] if completed else []),
             ("Rows already here", self.unchanged),
         ]
 
@@ -83,7 +91,9 @@ class RecordsPlan:
 
     @cached_property
     def fingerprint(self) -> str:
-        facts = [(each.student.pk, each.record, each.checklist, each.outcome) for each in self.additions]
+        facts = [
+            (each.student.pk, each.record, each.checklist, each.outcome, each.also) for each in self.additions
+        ]
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
@@ -107,16 +117,32 @@ def plan_records(counsellor: User, file: RecordFile) -> RecordsPlan:
             file.cells.refuse(record.index, "outcome", OPPOSITE_OUTCOMES)
         usable = [each for each in records if each.index not in file.cells.problems]
         checklists, outcomes = history.new_checklists(usable), history.new_outcomes(usable)
+        others = _new_other_findings(file, history, usable, outcomes)
         for record in usable:
             outcome = record.finding if record.index in outcomes else None
-            if not (outcome or record.index in checklists):
+            also = others.get(record.index)
+            if not (outcome or also or record.index in checklists):
                 plan.unchanged += 1
             elif student.pk in consenting:
-                plan.additions.append(Addition(student, record, record.index in checklists, outcome))
+                plan.additions.append(Addition(student, record, record.index in checklists, outcome, also))
             else:
                 file.refuse_student(record, "There is no consent to screen this student.")
     plan.problems = file.cells.listed_problems()
     return plan
+
+
+def _new_other_findings(
+    file: RecordFile, history: History, records: list[Record], new_outcomes: set[int]
+) -> dict[int, tuple[Finding, list[str]]]:
+    """A file adds other findings where none are recorded, and never replaces a counsellor's."""
+    new = {}
+    for index, (finding, found) in history.other_findings_given(records, new_outcomes).items():
+        if finding not in history.other_findings:
+            new[index] = (finding, found)
+        elif history.other_findings[finding] != found:
+            kept = "Different other findings are stored, and are kept. Change them on the student's page."
+            file.losses.setdefault(index, []).append(Problem(file.cells.table.row_name(index), kept))
+    return new
 
 
 def log_preview(counsellor: User, plan: RecordsPlan, lines: int) -> None:
@@ -182,7 +208,15 @@ def _save_outcomes(additions: Sequence[Addition], counsellor: User) -> None:
     new = [(each.student.pk, each.outcome) for each in additions if each.outcome]
     # Of two on one day the one that is saved last holds, so that is the clinician's.
     new.sort(key=lambda each: each[1].source == Outcome.Source.CLINICIAN)
+    others = {(each.student.pk, each.also[0]): each.also[1] for each in additions if each.also}
     Outcome.objects.bulk_create(
-        Outcome(student_id=student_id, recorded_by=counsellor, **finding._asdict())
+        Outcome(
+            student_id=student_id,
+            recorded_by=counsellor,
+            other_findings=others.pop((student_id, finding), None),
+            **finding._asdict(),
+        )
         for student_id, finding in new
     )
+    for (student_id, finding), found in others.items():
+        Outcome.objects.filter(student=student_id, **finding._asdict()).update(other_findings=found)

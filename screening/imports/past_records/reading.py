@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules.answer_files import Answers, read_answers, read_outcomes
 from rules.items import ITEMS
 from screening.imports.past_records.fields import RECORD_FIELDS, record_columns
+from screening.imports.past_records.other_findings import read_other_findings
 from screening.imports.past_records.raters import Rater, read_raters
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.cells import Cells, Problem, settle_dates
@@ -66,6 +67,7 @@ class Record:
     finding: Finding | None
     # False when the outcome's date is taken from the checklist beside it, or from the options.
     dates_its_outcome: bool
+    other_findings: list[str] | None = None
 
     @property
     def by_parent(self) -> bool:
@@ -113,6 +115,7 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     )
     ids, names = cells.read("student_id", values.identifier), read_names(cells)
     schools, classes = details.read("school", values.text), details.read("class", values.text)
+    others = details.read("other_findings", read_other_findings)
     roles, rater_names, written_dates = map(cells.raw, ("rater", "rater_name", "rated_on"))
 
     file, is_settled = RecordFile([], cells, notes, {}), not table.account.unanswered
@@ -131,6 +134,8 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
         if not unreadable and ((pattern is not None and not rated_on) or (has_outcome and not dated)):
             raise ChoiceNeeded("dated", f"{who.where} has no date. Give the date to use for such rows.")
         finding = Finding(dated, bool(confirmed[index]), sources[index]) if has_outcome and dated else None
+        if others[index] and confirmed[index] is None:
+            details.refuse(index, "other_findings", "Other findings need an outcome beside them: yes or no.")
         faults = [each for part in (checklists, outcomes, details) for each in part.problems.get(index, ())]
         if pattern is not None or finding:
             own_date = bool(decided[index] or (rated[index] and patterns[index] is None))
@@ -138,6 +143,7 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
             file.records.append(
                 Record(index, who, rated_on, pattern, raters.get(index), rater, finding, own_date)
             )
+            file.records[-1].other_findings = others[index]
             if faults:
                 file.losses[index] = faults
         elif raters.get(index) is Rater.OTHER:

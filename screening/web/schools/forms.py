@@ -7,6 +7,8 @@ from django.http import QueryDict
 
 from screening.models.accounts import User
 from screening.models.schools import School, SchoolClass, Student, Teaching
+from screening.refusal import Refused
+from screening.schools import letterhead
 from screening.schools.students import DETAILS
 from screening.schools.time_zones import zone_names
 from screening.web.accounts.forms import EmailField
@@ -170,3 +172,28 @@ class SchoolSearchForm(SearchForm):
         required=False,
         choices=[("", "Current students"), ("unplaced", "Without a class"), ("left", "Leavers")],
     )
+
+
+class LetterheadForm(forms.Form):
+    address = forms.CharField(
+        max_length=200, required=False, help_text="On one line, such as 12 Mill Lane, Exeter EX1 2AB."
+    )
+    phone = forms.CharField(label="Phone number", max_length=40, required=False, widget=forms.TelInput)
+    logo = forms.FileField(
+        required=False,
+        help_text=f"A PNG, JPEG, WebP or GIF of up to {letterhead.LARGEST_LOGO_MB} MB.",
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+    )
+    remove_logo = forms.BooleanField(label="Remove the present logo", required=False)
+
+    def __init__(self, data: Any, files: Any, school: School) -> None:
+        super().__init__(data, files, initial={"address": school.address, "phone": school.phone})
+        if not school.logo_digest:
+            del self.fields["remove_logo"]
+
+    def clean_logo(self) -> bytes | None:
+        upload = self.cleaned_data["logo"]
+        try:
+            return letterhead.encode_logo(upload) if upload else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

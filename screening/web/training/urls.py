@@ -13,6 +13,7 @@ urlpatterns = [
     path("versions/<int:version>/", versions.summary, name="version"),
     path("versions/<int:version>/trade-off/", versions.trade_off, name="trade_off"),
     path("versions/<int:version>/tree/", versions.tree, name="tree"),
+    path("versions/<int:version>/findings/", versions.findings, name="findings"),
     path("versions/<int:version>/heat-map/", versions.dependencies, name="dependencies"),
     path("versions/<int:version>/try/", versions.try_checklist, name="try"),
     path("versions/<int:version>/card/", versions.model_card, name="model_card"),

@@ -1,17 +1,25 @@
-from tests.access.route import ADMIN, Route
+from screening.models.schools import SchoolLogo
+from tests.access.route import ADMIN, STAFF, Route
 
 SCHOOL = Route(ADMIN, lambda world: {"school_id": world.school.pk})
 CLASS = Route(ADMIN, lambda world: {"class_id": world.school_class.pk})
 STUDENT = Route(ADMIN, lambda world: {"student_id": world.student.pk})
 WINDOW = Route(ADMIN, lambda world: {"window_id": world.window.pk})
 
+
+def logo(world):
+    SchoolLogo.objects.get_or_create(school=world.school, digest="0a", png=b"")
+    return {"school_id": world.school.pk, "digest": "0a"}
+
+
 ROUTES = {
+    "schools:logo": Route(STAFF, logo),
     **dict.fromkeys(
         ["setup:home", "schools:list", "schools:add", "schools:find", "schools:time_zone"], Route(ADMIN)
     ),
     **{
         f"schools:{name}": SCHOOL
-        for name in ("school", "settings", "delete", "add_class", "students", "add_student")
+        for name in ("school", "settings", "letterhead", "delete", "add_class", "students", "add_student")
     },
     **{f"schools:{name}": CLASS for name in ("class", "rename_class", "close_class", "add_teacher")},
     **{

@@ -8,7 +8,7 @@ ROUTES = {
     **{f"training:{name}": Route(ADMIN) for name in _PAGES},
     **{
         f"training:{name}": Route(ADMIN, lambda world: {"version": 1})
-        for name in (*_OF_A_VERSION, "activate", "export")
+        for name in (*_OF_A_VERSION, "findings", "activate", "export")
     },
     "training:run": Route(
         ADMIN, lambda world: {"run_id": TrainingRun.objects.create(min_specificity=0.9).pk}

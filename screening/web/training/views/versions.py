@@ -15,6 +15,7 @@ from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted
 from screening.web.training.forms import TryForm
 from screening.web.training.presenters.evaluation import evaluation_table, verdict
+from screening.web.training.presenters.findings import findings_table
 from screening.web.training.presenters.rule_list import rules_of
 from screening.web.training.presenters.trade_off import trade_off_chart
 from screening.web.training.presenters.tree import heat_map, nested_clusters
@@ -23,6 +24,7 @@ _TABS = {
     "training:version": "Summary",
     "training:trade_off": "Missed or flagged",
     "training:tree": "Tree",
+    "training:findings": "What was found",
     "training:dependencies": "Heat map",
     "training:try": "Try a checklist",
 }
@@ -49,6 +51,12 @@ def trade_off(request: StaffRequest, version: int) -> HttpResponse:
 def tree(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
     return _page(request, "tree", stored, clusters=nested_clusters(stored.report))
+
+
+@role_required(Role.ADMIN)
+def findings(request: StaffRequest, version: int) -> HttpResponse:
+    stored = stored_version(version)
+    return _page(request, "findings", stored, table=findings_table(stored.report))
 
 
 @role_required(Role.ADMIN)

@@ -1,0 +1,82 @@
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template.loader import render_to_string
+from django.urls import reverse
+from PIL import Image
+
+from screening.casework.support import documents
+from screening.models.schools import SchoolLogo
+
+
+def picture(kind="PNG", size=(1200, 1200), mode="RGB", **options):
+    Image.new(mode, size).save(file := BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+@pytest.fixture
+def save(world, signed_in):
+    def post(logo=None, **fields):
+        files = {"logo": SimpleUploadedFile("logo.png", logo)} if logo else {}
+        typed = {"address": "1 <Oak> Road", "phone": "01632 960001", **fields, **files}
+        response = signed_in(world.admin).post(reverse("schools:letterhead", args=[world.school.pk]), typed)
+        world.school.refresh_from_db()
+        return response
+
+    return post
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [("PNG", "RGBA"), ("PNG", "I;16"), ("JPEG", "CMYK"), ("GIF", "P"), ("WEBP", "RGB")]
+)
+def test_only_the_pixels_of_a_logo_are_kept(world, signed_in, save, kind, mode):
+    save(picture(kind, mode=mode, comment=b"hidden") + b"hidden")
+    served = signed_in(world.teacher).get(
+        reverse("schools:logo", args=[world.school.pk, world.school.logo_digest])
+    )
+    stored = Image.open(BytesIO(served.content))
+    assert (served["Content-Type"], stored.format, stored.size) == ("image/png", "PNG", (200, 200))
+    assert b"hidden" not in served.content
+
+
+@pytest.mark.parametrize(
+    ("make", "why"),
+    [
+        (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "cannot be read"),
+        (lambda: picture()[:200], "cannot be read"),
+        (lambda: picture() + bytes(10 * 2**20), "at most 10 MB"),
+        (lambda: picture(size=(6000, 6000), mode="1"), "25 million pixels"),
+    ],
+)
+def test_a_bad_logo_is_refused_and_what_was_typed_is_handed_back(world, save, make, why):
+    page = save(make()).text
+    assert why in page and "01632 960001" in page
+    assert not world.school.phone and not SchoolLogo.objects.exists()
+
+
+def test_a_logo_stays_until_it_is_replaced_or_removed(world, save):
+    save(picture(size=(10, 10)))
+    save(picture())
+    save(phone="999")
+    assert SchoolLogo.objects.get().digest == world.school.logo_digest
+    save(remove_logo="on")
+    assert not world.school.logo_digest and not SchoolLogo.objects.exists()
+
+
+def test_the_letterhead_heads_what_is_printed(world, signed_in, save, django_assert_num_queries):
+    save(picture())
+    case = world.flag()
+    for write in (documents.save_plan, documents.save_letter):
+        write(world.counsellor, case, "Words")
+    for reader, route, number in [
+        (world.counsellor, "support:plan", case.pk),
+        (world.counsellor, "support:letter", case.pk),
+        (world.counsellor, "privacy:record", case.student_id),
+        (world.teacher, "support:shared_plan", case.plan.pk),
+        (world.admin, "consent:notice", world.school.pk),
+    ]:
+        page = signed_in(reader).get(reverse(route, args=[number])).text
+        assert "1 &lt;Oak&gt; Road" in page and world.school.logo_digest in page, route
+    with django_assert_num_queries(0):
+        render_to_string("schools/letterhead.html", {"school": world.school})
