@@ -106,8 +106,8 @@ def _ratings(table: Spreadsheet, columns: Collection[int], texts: set[str]) -> d
 
 def _lowest_number(table: Spreadsheet, numbers: set[int | str], only_numbers: bool) -> int:
     """Read as 0 to 3, a file that counts from 1 would make a symptom of every "sometimes"."""
-    is_long = len(table.rows) >= _ROWS_TO_DOUBT_A_SCALE
-    if numbers == {0, 1} and only_numbers and is_long:
+    is_long = len(table.rows) >= _ROWS_TO_DOUBT_A_SCALE and only_numbers
+    if numbers == {0, 1} and is_long:
         text = "Every rating is 0 or 1. If those mean no and yes, this is not the full form, which runs to 3."
         table.account.ask(Question("zero-or-one", text, {"ratings": "1 means sometimes"}, remembered=False))
     if not numbers or not numbers <= {1, 2, 3, 4}:

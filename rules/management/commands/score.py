@@ -39,7 +39,8 @@ class Command(FileCommand):
                     "--rules and --rater are for the 13-item checklist of whole classes. "
                     "The full form has no levels and no places: leave them out with --form full."
                 )
-            return self._count_symptoms(file, options)
+            self._count_symptoms(file, options)
+            return
         rule_set = _read_rules(rules) if rules is not None else STARTER
         with self.reading(options) as account:
             table = read_file(file, checklist_heading, account)
