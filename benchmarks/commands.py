@@ -1,7 +1,7 @@
 """Start-up, and the commands and admins' jobs that have no benchmark of their own.
 
 `python -m benchmarks.commands [STUDENTS]` times each once, as real processes, on a simulated installation.
-`python -m benchmarks.commands score` sets `score` beside a bare pandas script.
+`python -m benchmarks.commands score` sets `score` beside a pandas script; `rater` does so with `--rater`.
 """
 
 import os
@@ -15,7 +15,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.district import PASSWORD, open_district
-from benchmarks.rules_speed import PANDAS_SCORE, PROGRAM, SIZES, command_seconds, write_checklists
+from benchmarks.rules_speed import (
+    PANDAS_RATER,
+    PANDAS_SCORE,
+    PROGRAM,
+    SIZES,
+    command_seconds,
+    write_checklists,
+)
 from tests.support.installation import Installation, Person
 
 
@@ -57,12 +64,15 @@ def processor_seconds() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def compare_score(runs: int = 5) -> None:
+def compare_score(raters: bool, runs: int = 5) -> None:
     """The two take turns, so that a busy machine slows both."""
-    programs = {"score": [PROGRAM, "score"], "pandas": [sys.executable, "-c", PANDAS_SCORE]}
+    programs = {
+        "score": [PROGRAM, "score", *["--rater=teacher"] * raters],
+        "pandas": [sys.executable, "-c", PANDAS_RATER if raters else PANDAS_SCORE],
+    }
     with tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
-            write_checklists(path := Path(folder, "checklists.csv"), size)
+            write_checklists(path := Path(folder, "checklists.csv"), size, raters)
             times: dict[str, list[tuple[float, float]]] = {name: [] for name in programs}
             for name in [*programs] * runs:
                 before = processor_seconds()
@@ -83,7 +93,7 @@ def main(students: int) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["score"]:
-        compare_score()
+    if sys.argv[1:] in (["score"], ["rater"]):
+        compare_score(raters=sys.argv[1] == "rater")
     else:
         main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)

@@ -19,20 +19,43 @@ PROGRAM = Path(sys.executable).with_name("hcad-screen")
 PANDAS_SCORE = """
 import sys, pandas
 rows = pandas.read_csv(sys.argv[1], dtype=str)
-flagged = (rows == "yes").sum(axis=1) >= 6
+ticks = (rows == "yes").sum(axis=1)
+flagged = ticks >= 6
 rows["level"] = flagged.map({True: "review", False: "no_concern"})
 rows["rule"] = flagged.map({True: "If the answer is yes to at least 6 of the 13 items, then review."})
 rows.to_csv(sys.stdout, index=False)
 """
+# The same allowance as `score --rater` makes.
+PANDAS_RATER = PANDAS_SCORE.replace(
+    "rows.to_csv",
+    """
+import numpy
+odds = numpy.log((ticks + 0.5) / (13.5 - ticks))
+own = odds.groupby(rows["teacher"].str.strip().str.casefold())
+sizes, means, others = own.size(), own.transform("mean"), own.transform("size") - 1
+within = ((odds - means) ** 2).sum() / (len(odds) - len(sizes))
+between = ((means - odds.mean()) ** 2).sum() / (len(sizes) - 1)
+variance = max(0, (between - within) / sizes.mean())
+share = variance / (variance + within)
+habit = ((own.transform("sum") - odds) / others - odds.mean()).fillna(0)
+adjusted = odds - habit * others * share / (1 + (others - 1) * share)
+rows["adjusted_percentile"] = 100 * (adjusted.round(9).rank() - 0.5) / len(rows)
+rows.to_csv""",
+)
 
 
-def write_checklists(path: Path, size: int) -> None:
+def write_checklists(path: Path, size: int, raters: bool = False) -> None:
     patterns, outcomes = simulate(two_traits, 0, size)
+    if raters:
+        # Sorted by ticks and noise, so that the classes of 30 differ.
+        order = np.argsort(ANSWERS.sum(axis=1)[patterns] + np.random.default_rng(0).normal(0, 6, size))
+        patterns, outcomes = patterns[order], outcomes[order]
     answers = [",".join(row) for row in np.where(ANSWERS, "yes", "no")]
     with path.open("w") as file:
-        print("student_id", *KEYS, "outcome", sep=",", file=file)
+        print("student_id", *KEYS, "outcome", *["teacher"] * raters, sep=",", file=file)
         for number, (pattern, outcome) in enumerate(zip(patterns.tolist(), outcomes.tolist(), strict=True)):
-            file.write(f"{number:07},{answers[pattern]},{outcome:d}\n")
+            teacher = f",Teacher {number // 30}" * raters
+            file.write(f"{number:07},{answers[pattern]},{outcome:d}{teacher}\n")
 
 
 def command_seconds(*command: str | Path) -> float:

@@ -21,6 +21,7 @@ PERIODIC_TASKS: dict[str, int] = {
     "screening.accounts.tasks.forget_expired": 3600,
     "screening.api.tasks.forget_receipts": 3600,
     "screening.checklists.tasks.end_corrections": 30,
+    "screening.checklists.tasks.keep_places_current": 30,
     "screening.imports.rosters.tasks.make_due_changes": 60,
     "screening.mail.tasks.deliver_mail": 30,
     "screening.windows.tasks.remind_before_closing": 15 * 60,

@@ -84,7 +84,11 @@ class FrameSpreadsheet(Spreadsheet):
         return list(FrameRows(cells[starts], ())), codes.to_list()
 
     def csv_with(
-        self, header: Sequence[str], keys: Sequence[int | None], added: Mapping[Any, Row]
+        self,
+        header: Sequence[str],
+        keys: Sequence[int | None],
+        added: Mapping[Any, Row],
+        numbers: Sequence[str] = (),
     ) -> Iterator[str]:
         yield from csv_chunks(header, [])
         place_of = {key: place for place, key in enumerate(added)}
@@ -97,8 +101,11 @@ class FrameSpreadsheet(Spreadsheet):
         guarded = _any_among([each.filter(each.str.contains("[;\t\r]")) for each in (*texts, *end_texts)])
         widest = sum(cast(int, each.str.len_bytes().max() or 1) for each in (*texts, *end_texts))
         height = max(100, _CHUNK_BYTES // widest)
+        last = pl.Series("numbers", numbers, dtype=pl.String).replace("", None)
         for start in range(0, frame.height, height):
             chunk = frame.slice(start, height).hstack(ends[places.slice(start, height)])
+            if numbers:
+                chunk = chunk.with_columns(last.slice(start, height))
             yield _csv(chunk, chunk.select(guarded)[:, 0])
 
 

@@ -60,10 +60,17 @@ class Spreadsheet:
         return list(runs), codes
 
     def csv_with(
-        self, header: Sequence[str], keys: Sequence[int | None], added: Mapping[Any, Row]
+        self,
+        header: Sequence[str],
+        keys: Sequence[int | None],
+        added: Mapping[Any, Row],
+        numbers: Sequence[str] = (),
     ) -> Iterator[str]:
-        """The table as CSV, each row followed by the cells that `added` has for its key."""
-        return csv_chunks(header, (row + added[key] for row, key in zip(self.rows, keys, strict=True)))
+        """The table as CSV, each row followed by the cells that `added` has for its key, and any number."""
+        rows = (row + added[key] for row, key in zip(self.rows, keys, strict=True))
+        if numbers:
+            rows = ((*row, number) for row, number in zip(rows, numbers, strict=True))
+        return csv_chunks(header, rows)
 
     def column_name(self, column: int) -> str:
         letters = column_letters(column)

@@ -10,6 +10,7 @@ from rules.strategies import leaning
 from screening.access.scope import spared_leavers
 from screening.casework.cases import has_owner
 from screening.casework.history_chart import Bar, bars_for
+from screening.casework.places import place_in_words
 from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
 from screening.checklists.rateable import why_not_rateable
 from screening.models.cases import Case, CaseEvent, Outcome
@@ -51,12 +52,14 @@ class StudentFile:
     @cached_property
     def checklists(self) -> list[Checklist]:
         """Oldest first."""
-        rows = self.student.checklists.select_related("rater", "window", "school_class", "reply", "set_aside")
+        rows = self.student.checklists.select_related(
+            "rater", "window", "school_class", "reply", "set_aside", "place"
+        )
         return list(rows.order_by("rated_on", "pk"))
 
     @property
-    def ticked_items(self) -> list[tuple[Checklist, tuple[Item, ...]]]:
-        return [(each, items_in(each.yes)) for each in reversed(self.checklists)]
+    def ticked_items(self) -> list[tuple[Checklist, tuple[Item, ...], list[str]]]:
+        return [(each, items_in(each.yes), place_in_words(each)) for each in reversed(self.checklists)]
 
     @cached_property
     def bars(self) -> list[Bar]:
@@ -104,6 +107,10 @@ class CaseFile(StudentFile):
     @cached_property
     def lead(self) -> Checklist | None:
         return next((each for each in self.checklists if each.pk == self.case.checklist_id), None)
+
+    @property
+    def lead_place(self) -> list[str]:
+        return place_in_words(self.lead) if self.lead else []
 
     @property
     def leaning(self) -> str:

@@ -13,6 +13,7 @@ from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
 from screening.models.bulk import insert_rows
 from screening.models.consent import ConsentRecord
+from screening.models.places import Place, place_again
 from screening.models.schools import School, Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
@@ -70,5 +71,8 @@ def record_consent(
 
     holding = [pk for pk in days if pk not in earlier or holds(pk)]
     Student.objects.filter(pk__in=holding).update(screening_consent=screening, training_consent=training)
+    place_again(holding)
+    if not screening:
+        Place.objects.filter(checklist__student__in=holding).delete()
     log.record(by, log.Action.CHANGED, log.Kind.CONSENT, days)
     return len(school_ids) - len(holding)

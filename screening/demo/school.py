@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from rules import store
+from screening.checklists.placing import place_due_windows
 from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
@@ -68,6 +69,7 @@ def build_school() -> None:
     activate(staff["admin"], trained)
     this_term = _add_window(school, "This term", today - timedelta(14), today + timedelta(45))
     current = _rate(this_term, classes, _ROWS_FILLED, random)
+    place_due_windows()
     casework.open_cases(current, children, staff["counsellor"], random)
 
 

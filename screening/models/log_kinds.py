@@ -36,6 +36,7 @@ class Kind(StrEnum):
     INBOX = "list of requests and plans"
     OUTCOME = "outcome"
     PARENT_LINK = "parent link"
+    GROUP_RESULTS = "class or year results"
     PAST_RECORDS_IMPORT = "past records, by import"
     PAST_RECORDS_PREVIEW = "past records, in a preview"
     RANDOM_SAMPLE = "random sample"

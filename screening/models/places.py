@@ -1,5 +1,6 @@
 """Where a checklist stands among its window's. Derived from the checklists, and for counsellors only."""
 
+from collections.abc import Iterable
 from functools import partial, reduce
 from operator import add
 from typing import Any
@@ -33,6 +34,12 @@ class Placing(models.Model):
     window = models.OneToOneField(Window, models.CASCADE, related_name="placing")
     fingerprint = models.CharField(max_length=100)
     at = models.DateTimeField()
+
+
+def place_again(student_ids: Iterable[int]) -> None:
+    """Makes the windows in which these students were rated due, since others' places rest on theirs."""
+    rated = Checklist.objects.filter(student__in=student_ids)
+    Placing.objects.filter(window__in=rated.values("window")).delete()
 
 
 def ticks_in(prefix: str = "") -> Any:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from screening.audit import log
 from screening.jobs import held
 from screening.models.accounts import User
+from screening.models.places import place_again
 from screening.models.schools import Student
 from screening.privacy.refusals import remember_refusals
 from screening.refusal import Refused
@@ -40,6 +41,7 @@ def delete_records(student_ids: Collection[int]) -> None:
     """Log entries stay, and no longer say whom they were about. Nothing says what the records held."""
     students = Student.objects.filter(pk__in=student_ids)
     remember_refusals(students)
+    place_again(student_ids)
     students.delete()
     # A file that is waiting to be imported may name them.
     held.discard_all()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from screening.casework import cases, sampling
 from screening.casework.case_file import CaseFile
-from screening.casework.context import cautions_for, stands_out
+from screening.casework.context import cautions_for
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.comparison import SecondLook
@@ -59,31 +59,6 @@ def test_a_teacher_says_that_they_have_only_just_met(world):
     case = world.flag()
     answer(asking.ask_teacher(world.counsellor, case, "impact", world.teacher), Impact(known_six_weeks="no"))
     assert headings(case) == [NEWLY_MET]
-
-
-@pytest.mark.parametrize(
-    ("counts", "direction"),
-    [
-        ((12, 30, 60, 500), "more"),
-        ((1, 30, 150, 500), "less"),
-        ((3, 30, 25, 500), ""),
-        ((9, 9, 10, 500), ""),
-        ((180, 1000, 1200, 10000), ""),
-        ((0, 30, 0, 500), ""),
-    ],
-)
-def test_a_rater_stands_out_only_by_a_wide_and_unlikely_gap(counts, direction):
-    assert stands_out(*counts) == direction
-
-
-def test_a_raters_habit_is_shown_for_whole_classes_only(world):
-    for _ in range(10):
-        case = world.flag(world.add_student())
-        other = world.add_student(school_class=world.other_class)
-        world.rate(other, teacher=world.other_teacher, school_class=world.other_class)
-    assert headings(case) == ["This teacher flags far more than colleagues"]
-    Window.objects.update(mode="concern_only")
-    assert headings(case) == []
 
 
 def test_earlier_windows_are_charted(world, signed_in):

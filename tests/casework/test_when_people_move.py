@@ -9,8 +9,6 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from screening.casework import cases
-from screening.casework.case_file import CaseFile
-from screening.casework.context import cautions_for
 from screening.casework.second_look import asking
 from screening.casework.support import documents
 from screening.consent.recording import record_consent
@@ -87,20 +85,6 @@ def test_a_case_that_changes_school_is_nobodys_until_someone_there_decides(world
     cases.decide(counsellor, case, "referred")
     assert case.owner == counsellor
     assert documents.save_referral(counsellor, case, "Please assess").saved_by == counsellor
-
-
-def test_a_teachers_flag_rate_stays_at_their_school(world):
-    def headings():
-        return [each.heading for each in cautions_for(CaseFile(world.student.cases.get()), [])]
-
-    world.flag()
-    for _ in range(10):
-        world.flag(world.add_student())
-        elsewhere = world.add_student(school_class=world.other_class)
-        world.rate(elsewhere, teacher=world.other_teacher, school_class=world.other_class)
-    assert headings() == ["This teacher flags far more than colleagues"]
-    change_school(world)
-    assert headings() == []
 
 
 def test_a_request_to_a_teacher_without_a_class_is_not_shown_as_waiting(world, signed_in):

@@ -6,11 +6,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from rules.answer_files import checklist_heading, read_patterns
+from rules.answer_files import answer_columns, checklist_heading, read_patterns
 from rules.document import MAX_BYTES, InvalidRuleSet, from_json
 from rules.full_form import Counts
 from rules.full_form_files import full_form_heading, has_every_item, read_full_forms
 from rules.management.file_command import FileCommand
+from rules.rater_files import rater_column, read_places
 from rules.ruleset import RuleSet, Score
 from rules.starter import STARTER
 from spreadsheets import Spreadsheet, read_file
@@ -26,15 +27,18 @@ class Command(FileCommand):
         super().add_arguments(parser)
         parser.add_argument("--rules", metavar="RULES.json", help="a rule file (default: the starter rules)")
         parser.add_argument(
+            "--rater", metavar="COLUMN", help="who rated: adds adjusted_percentile, which allows for them"
+        )
+        parser.add_argument(
             "--form",
             choices=["checklist", "full"],
             default="checklist",
             help="full: 18 items rated 0 to 3. Writes inattention, hyperactivity (symptoms of 9) and total",
         )
 
-    def handle(self, *args: Any, file: str, rules: str | None, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, rules: str | None, rater: str | None, **options: Any) -> None:
         if options["form"] == "full":
-            if rules is not None or options.get("rater") is not None:
+            if rules is not None or rater is not None:
                 raise CommandError(
                     "--rules and --rater are for the 13-item checklist of whole classes. "
                     "The full form has no levels and no places: leave them out with --form full."
@@ -47,8 +51,15 @@ class Command(FileCommand):
             if has_every_item(table):
                 self.note("The file has all 18 items. If they are rated 0 to 3, use --form full.")
             patterns = read_patterns(table)
+            column = None if rater is None else rater_column(table, rater, answer_columns(table).values())
         results = {each: ("", "") if each is None else _cells(rule_set.score(each)) for each in set(patterns)}
-        self._write(table, _ADDED_COLUMNS, patterns, results)
+        if column is None:
+            self._write(table, _ADDED_COLUMNS, patterns, results)
+        else:
+            places, notes = read_places(table, column, patterns)
+            self._write(table, [*_ADDED_COLUMNS, "adjusted_percentile"], patterns, results, places)
+            for note in notes:
+                self.note(note)
         if unfinished := patterns.count(None):
             self.stderr.write(f"Rows with a blank answer, and so no level: {unfinished:,}.")
 
@@ -70,10 +81,11 @@ class Command(FileCommand):
         added: Sequence[str],
         keys: Sequence[Any],
         cells: Mapping[Any, tuple[str, ...]],
+        numbers: Sequence[str] = (),
     ) -> None:
         # A file may have been scored before, or use "level" for a year group. Its columns are kept, renamed.
         header = [_free_name(name, table.header, added) for name in table.header]
-        for chunk in table.csv_with([*header, *added], keys, cells):
+        for chunk in table.csv_with([*header, *added], keys, cells, numbers):
             self.stdout.write(chunk)
 
 

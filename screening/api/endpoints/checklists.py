@@ -13,11 +13,13 @@ from screening.api.answers import AnswersField, ResultSerializer, SentAnswersFie
 from screening.api.fields import Id, Input, Moment
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import CreateMixin
+from screening.casework.places import current_place
 from screening.checklists.saving import save_class_row
 from screening.models.accounts import Role
 from screening.models.answers import Answers, State
 from screening.models.checklists import FINISHED, Checklist, Revision
 from screening.models.log_kinds import Kind
+from screening.models.places import Place
 
 _STATES = {
     State.FINISHED.value: FINISHED,
@@ -39,6 +41,27 @@ class VisibleResult(ResultSerializer):
 
     class Meta:
         ref_name = "StoredResult"
+
+
+class PlaceSerializer(serializers.Serializer):
+    """Where a class checklist stands among those of its window. It never changes a level."""
+
+    adjusted_percentile = serializers.FloatField(
+        source="percentile", help_text="0 to 100, allowing for the rater."
+    )
+    rater_allowance = serializers.FloatField(
+        source="allowance", help_text="In log odds. Above 0 where the rater ticks less than colleagues do."
+    )
+    year_group = serializers.CharField(allow_blank=True, help_text="At the time, such as “Year 3”.")
+    year_percentile = serializers.FloatField(
+        allow_null=True,
+        help_text="How many in 100 of that year group have fewer ticks. Null for a small one.",
+    )
+
+    def get_attribute(self, instance: Any) -> Place | None:
+        if instance.school not in self.context["view"].counselled:
+            return None
+        return current_place(instance, instance.school, instance.window_school)
 
 
 class ScoredSerializer(serializers.ModelSerializer):
@@ -64,6 +87,9 @@ class ChecklistSerializer(ScoredSerializer):
     set_aside = serializers.BooleanField(
         source="is_set_aside", help_text="A counsellor has marked these answers as mistaken: leave them out."
     )
+    place = PlaceSerializer(
+        allow_null=True, help_text="For the school's counsellors only. It follows a save within a minute."
+    )
 
     class Meta:
         model = Checklist
@@ -77,6 +103,7 @@ class ChecklistSerializer(ScoredSerializer):
             "rated_on",
             *_SCORED,
             "set_aside",
+            "place",
         ]
 
 
@@ -151,10 +178,16 @@ class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
     def hiding(self) -> set[int]:
         return scope.schools_hiding_results(self.user)
 
+    @cached_property
+    def counselled(self) -> set[int]:
+        return set(scope.schools_counselled(self.user).values_list("pk", flat=True))
+
     def get_queryset(self) -> QuerySet[Checklist]:
         set_aside = Q(set_aside__isnull=False)
-        found = scope.visible_checklists(self.user).annotate(
-            school=F("student__school"), is_set_aside=set_aside
+        found = (
+            scope.visible_checklists(self.user)
+            .annotate(school=F("student__school"), window_school=F("window__school"), is_set_aside=set_aside)
+            .select_related("place")
         )
         if self.detail:
             return found.prefetch_related(Prefetch("revisions", Revision.objects.order_by("version")))

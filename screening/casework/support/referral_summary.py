@@ -61,8 +61,7 @@ def _background(look: SecondLook) -> Iterator[tuple[str, list[str]]]:
     yield "Why we looked", why
     verdicts = [f"{verdict}: {', '.join(names).lower()}." for verdict, names in look.explanations]
     yield "Other explanations", verdicts
-    # How one teacher compares with colleagues stays inside the school.
-    if cautions := cautions_for(file, look.replies, compare_teachers=False):
+    if cautions := cautions_for(file, look.replies):
         yield "Context", [f"{each.heading}." for each in cautions]
     support = "No support plan is in use for this case."
     if hasattr(case, "plan") and case.plan.shared:

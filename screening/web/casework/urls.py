@@ -1,6 +1,6 @@
 from django.urls import path
 
-from screening.web.casework.views import cases, outcomes, queue, samples, students
+from screening.web.casework.views import cases, groups, outcomes, queue, samples, students
 
 app_name = "casework"
 urlpatterns = [
@@ -17,6 +17,7 @@ urlpatterns = [
     path("cases/<int:case_id>/outcome/", outcomes.record_outcome, name="outcome"),
     path("classes/<int:class_id>/concern/", students.class_concern, name="class_concern"),
     path("students/", students.find_students, name="students"),
+    path("students/groups/", groups.group_results, name="group_results"),
     path("students/<int:student_id>/", students.student_page, name="student"),
     path("students/<int:student_id>/outcome/", outcomes.record_diagnosis, name="diagnosis"),
     path("students/<int:student_id>/concern/", students.raise_concern, name="raise_concern"),

@@ -1,6 +1,5 @@
 """The ways in which the overview divides students. Staff and classes are not among them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from django.db.models import QuerySet
 from screening.models.schools import School, Student
 from screening.models.windows import Window
 from screening.schools.ages import YOUNGEST_FROM, months_younger
+from screening.schools.year_groups import natural_order, year_name
 
 _SEXES = {"F": "Girls", "M": "Boys", "X": "Other"}
 _AGE_BANDS = ["Oldest", "Middle", "Youngest"]
@@ -34,8 +34,8 @@ class Dimension:
 
 def student_dimensions(school: School, students: QuerySet[Student]) -> list[Dimension]:
     rows = list(students.values_list("pk", "sex", "birth_date", "year_group"))
-    names = {year: _year_name(year) for year in {year for *_, year in rows if year}}
-    years = sorted(set(names.values()), key=_natural_order)
+    names = {year: year_name(year) for year in {year for *_, year in rows if year}}
+    years = sorted(set(names.values()), key=natural_order)
     band = {month: _age_band(months_younger(month, school.year_starts_month)) for month in range(1, 13)}
     sex = {pk: list(_SEXES).index(sex) for pk, sex, _, _ in rows if sex}
     age = {pk: band[born.month] for pk, _, born, _ in rows if born}
@@ -57,13 +57,3 @@ def window_dimension(windows: Sequence[Window], window_of: Mapping[int, int | No
 def _age_band(months: int) -> int:
     """The youngest are those whom a case calls so, and the oldest are as many months at the other end."""
     return (months >= 12 - YOUNGEST_FROM) + (months >= YOUNGEST_FROM)
-
-
-def _year_name(year_group: str) -> str:
-    return f"Year {year_group.lstrip('0') or 0}" if year_group.isdecimal() else year_group
-
-
-def _natural_order(year_group: str) -> tuple[int, str]:
-    """Reception and K come before 1, and 2 before 10."""
-    number = re.search(r"\d+", year_group)
-    return int(number[0]) if number else -1, year_group

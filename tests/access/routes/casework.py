@@ -81,6 +81,7 @@ ROUTES = {
         {"teacher"},
         lambda world: {"plan_id": save_plan(world.counsellor, world.flag(), "Sit near the front").pk},
     ),
+    "casework:group_results": Route(COUNSELLORS),
     "casework:student": Route(COUNSELLOR, student),
     "casework:diagnosis": Route(COUNSELLOR, student),
     "casework:class_concern": Route({"teacher"}, lambda world: {"class_id": world.school_class.pk}),
