@@ -17,7 +17,9 @@ from screening.models.accounts import User
 from screening.models.cases import OPEN, STILL_RELEVANT, Case, CaseEvent, first_due_date
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.event_kinds import Event
+from screening.models.full_form import FormDraft
 from screening.models.schools import Student
+from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.schools.locks import locked
 
@@ -56,9 +58,7 @@ def add_note(counsellor: User, case: Case, text: str) -> CaseEvent:
 
 def decide(counsellor: User, case: Case, state: str, reason: str = "", version: int | None = None) -> None:
     """Move the case to one of DECISIONS. Closing it is no outcome, and teaches the rules nothing."""
-    if state not in DECISIONS:
-        raise Refused("Choose to gather information, monitor, refer or close.")
-    decision = Event[State(state).name]
+    decision = decision_for(state)
     with changes.changing(counsellor, case):
         if changes.repeated_event(case, counsellor, decision, reason):
             return
@@ -68,27 +68,50 @@ def decide(counsellor: User, case: Case, state: str, reason: str = "", version: 
         changes.add_event(case, counsellor, decision, reason)
 
 
+def decision_for(state: str) -> Event:
+    if state not in DECISIONS:
+        raise Refused("Choose to gather information, monitor, refer or close.")
+    return Event[State(state).name]
+
+
 def enter_state(counsellor: User, case: Case, state: Case.State) -> None:
     """The effects of a new state, for use inside `changes.changing`."""
-    now = timezone.now()
-    case.state = state
-    if not has_owner(case):
-        case.owner = counsellor
-    if state != State.GATHERING:
-        case.decided_at = case.decided_at or now
+    enter_states(counsellor, [case], state)
     if state == State.CLOSED:
-        case.closed_at = now
-        for invitation in invitations.unanswered(case):
-            invitations.end(invitation, counsellor, Event.REVOKED_AT_CLOSE, Event.CANCELLED_AT_CLOSE)
-    else:
-        case.due_on = next_due_date(case)
+        FormDraft.objects.filter(invitation__case=case).delete()
+
+
+def enter_states(counsellor: User, moving: list[Case], state: Case.State) -> None:
+    """Takes the same few queries for any number of cases. The caller holds their locks, and saves them."""
+    now = timezone.now()
+    owners = User.counselled_schools.through.objects.filter(
+        user__in={case.owner_id for case in moving}, user__is_active=True
+    )
+    still_owners = set(owners.values_list("user", "school"))
+    booked = invitations.booked_re_ratings(*moving) if state == State.MONITORING else {}
+    for case in moving:
+        case.state = state
+        if (case.owner_id, case.student.school_id) not in still_owners:
+            case.owner = counsellor
+        if state != State.GATHERING:
+            case.decided_at = case.decided_at or now
+        if state == State.CLOSED:
+            case.closed_at = now
+        else:
+            case.due_on = _due_date(case, booked.get(case.pk))
+    if state == State.CLOSED:
+        waiting = list(invitations.unanswered(*moving))
+        invitations.end_all(waiting, now, counsellor, Event.REVOKED_AT_CLOSE, Event.CANCELLED_AT_CLOSE)
 
 
 def next_due_date(case: Case) -> date:
+    return _due_date(case, invitations.booked_re_rating(case))
+
+
+def _due_date(case: Case, booked: RaterInvitation | None) -> date:
     """A monitored case waits for its re-rating, whichever of the two was chosen first."""
     today = case.student.school.today()
-    booked = invitations.booked_re_rating(case) if case.state == State.MONITORING else None
-    if booked and booked.opens_on >= today:
+    if case.state == State.MONITORING and booked and booked.opens_on >= today:
         return booked.opens_on + TIME_TO_RE_RATE
     return today + _NEXT_LOOK[case.state]
 
@@ -124,6 +147,8 @@ def update_case(
         if changed:
             changes.require_open(case)
             changes.advance_version(case, version)
+            if priority != case.priority:
+                case.priority_set = priority != Case.Priority.NORMAL
             case.owner, case.priority, case.due_on = owner, priority, due_on
             if changed[1:]:
                 parameters["also"] = changed[1:]

@@ -15,6 +15,7 @@ FROM_HOUR = 7
 _SATURDAY = 5
 _LINES = {
     "new": "New",
+    "known": "Known already, by a diagnosis or a support plan",
     "overdue": "Overdue",
     "news": "Updated with answers, a flag or a concern",
     "mine": "Yours",
@@ -42,7 +43,7 @@ def send_digests() -> None:
         if now.weekday() >= _SATURDAY or now.hour < FROM_HOUR or digest.sent_on == now.date():
             continue
         counts = queue_counts(digest.counsellor)
-        if not (counts["new"] or counts["overdue"] or counts["news"]):
+        if not (counts["new"] or counts["known"] or counts["overdue"] or counts["news"]):
             continue
         with transaction.atomic():
             if wanted.filter(pk=digest.pk).exclude(sent_on=now.date()).update(sent_on=now.date()):

@@ -1,21 +1,22 @@
-"""A counsellor's queue: which cases, and in what order."""
+"""A counsellor's queue: which cases, and what each row shows. Their order is in `queue_order`."""
 
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from screening.access import scope
 from screening.access.search import named_q
+from screening.casework import queue_order
+from screening.casework.known import diagnosed_q, known_q, on_plan_q
 from screening.casework.support.sharing import plans_left_behind
 from screening.models.accounts import User
-from screening.models.cases import OPEN, Case
+from screening.models.cases import OPEN, Case, overdue_q
 from screening.models.schools import Enrolment, today_at
-from screening.training.tally import latest_outcome
+from screening.models.second_look import RaterInvitation
 
 ENDED_STATES = (Case.State.CLOSED, Case.State.WITHDRAWN)
+# The stored state New is shown as two: a known student's case is not counted or listed as new.
+KNOWN = "known"
 NOBODY = "nobody"
-
-
-def overdue_q() -> Q:
-    return OPEN & Q(due_on__lt=today_at("student__school"))
+_UNSEEN = Q(state=Case.State.NEW)
 
 
 def unowned_q() -> Q:
@@ -34,38 +35,46 @@ def cases_in_queue(
     priority: int | None = None,
     origin: str = "",
     school: int | None = None,
+    school_class: int | None = None,
     overdue: bool = False,
     updated: bool = False,
 ) -> QuerySet[Case]:
-    """Open cases unless `state` says otherwise: overdue first, then by priority and due date."""
-    exact = {
-        "state": state,
-        "priority": priority,
-        "origin": origin,
-        "student__school": school,
-        "has_news": updated,
-    }
+    """Open cases, those to see first at the top, unless `state` asks for ended ones."""
+    exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
     cases = scope.cases_counselled(counsellor).filter(
         named_q(search, "student__"), **{name: value for name, value in exact.items() if value}
     )
+    if state:
+        cases = cases.filter(_shown_as_q(state))
+    if school_class:
+        places = Enrolment.objects.attended().filter(school_class=school_class)
+        cases = cases.filter(student__in=places.values("student"))
     if owner:
         cases = cases.filter(unowned_q() if owner == NOBODY else Q(owner=int(owner)))
     if overdue:
         cases = cases.filter(overdue_q())
     if state in ENDED_STATES:
         return cases.order_by("-closed_at", "-pk")
-    in_time = Q(due_on__gte=today_at("student__school"))
-    return cases.filter(OPEN).alias(in_time=in_time).order_by("in_time", "priority", "due_on", "pk")
+    return queue_order.first_to_see_first(cases.filter(OPEN))
+
+
+def _shown_as_q(state: str) -> Q:
+    if state == KNOWN:
+        return _UNSEEN & known_q()
+    return _UNSEEN & ~known_q() if state == Case.State.NEW else Q(state=state)
 
 
 def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
     classes = Enrolment.objects.attended().select_related("school_class").order_by("school_class__name")
     found = (
-        Case.objects.select_related("student__school", "checklist", "owner")
+        Case.objects.select_related("student__school", "checklist__place", "owner")
         .prefetch_related(Prefetch("student__enrolments", classes, to_attr="places"))
         .annotate(
-            diagnosed=latest_outcome(),
+            diagnosed=diagnosed_q(),
+            on_plan=on_plan_q(),
+            impact=queue_order.impact(),
+            has_concern=queue_order.concern_q(),
             unowned=unowned_q(),
             plan_left_behind=Exists(plans_left_behind().filter(case=OuterRef("pk"))),
         )
@@ -74,15 +83,29 @@ def queue_rows(case_ids: list[int]) -> list[Case]:
     return [found[each] for each in case_ids if each in found]
 
 
+def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
+    """By case, those that have reached their day and were not revoked. Each says if it `is_answered`."""
+    sent = RaterInvitation.objects.filter(
+        Q(reply__isnull=False) | Q(opens_on__lte=today_at("school")), case__in=case_ids, revoked_at=None
+    )
+    by_case: dict[int, list[RaterInvitation]] = {}
+    for each in sent.annotate(is_answered=Q(reply__isnull=False)).select_related("teacher").order_by("pk"):
+        by_case.setdefault(each.case_id, []).append(each)
+    return by_case
+
+
 def queue_counts(counsellor: User) -> dict[str, int]:
-    return (
+    counts = (
         scope.cases_counselled(counsellor)
         .filter(OPEN)
         .aggregate(
             open=Count("pk"),
-            new=Count("pk", filter=Q(state=Case.State.NEW)),
+            unseen=Count("pk", filter=_UNSEEN),
+            known=Count("pk", filter=_shown_as_q(KNOWN)),
             overdue=Count("pk", filter=overdue_q()),
             mine=Count("pk", filter=Q(owner=counsellor)),
             news=Count("pk", filter=Q(has_news=True)),
         )
     )
+    counts["new"] = counts.pop("unseen") - counts["known"]
+    return counts

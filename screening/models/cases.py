@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 from rules.ruleset import Level
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
-from screening.models.schools import School, Student
+from screening.models.schools import School, Student, today_at
 from screening.models.windows import Window
 
 OPEN = Q(closed_at=None)
@@ -22,6 +22,10 @@ STILL_RELEVANT = timedelta(days=365)
 
 def first_due_date(school: School | None = None) -> date:
     return (school or School()).today() + timedelta(weeks=2)
+
+
+def overdue_q() -> Q:
+    return OPEN & Q(due_on__lt=today_at("student__school"))
 
 
 class Case(models.Model):
@@ -51,6 +55,8 @@ class Case(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.NEW)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    # A counsellor chose High or Low. Otherwise a random sample is Low, and every other case Normal.
+    priority_set = models.BooleanField("priority set by a counsellor", default=False)
     due_on = models.DateField(default=first_due_date)
     opened_at = models.DateTimeField(default=timezone.now)
     # When it was first monitored, referred or closed.
@@ -84,7 +90,7 @@ class Case(models.Model):
 
     def promote_sample(self) -> None:
         """A sampled student's low priority holds only until there is a reason to worry about them."""
-        if self.origin == self.Origin.SAMPLE:
+        if self.origin == self.Origin.SAMPLE and not self.priority_set:
             self.priority = min(self.priority, self.Priority.NORMAL)
 
 

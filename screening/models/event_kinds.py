@@ -43,6 +43,8 @@ class Event(StrEnum):
     WITHDRAWN = "withdrawn", "Withdrawn: a correction removed the flag", "correction"
     NOT_FLAGGED = "not_flagged", "A class checklist was filled in, without a flag"
     REOPENED = "reopened", "Reopened"
+    CLOSING_UNDONE = "closing_undone", "Closing undone"
+    RESTORED = "restored", "Request to {rater} restored"
     ASSIGNED = "assigned", "Assigned to {owner}"
     UNASSIGNED = "unassigned", "Owner removed"
     HIGH = "high", "High priority"

@@ -104,7 +104,9 @@ def _join_cases(by: User, lead: Case, second: Case) -> None:
     if not lead.checklist or (second.is_flagged and not lead.is_flagged):
         lead.checklist, lead.flag_removed = second.checklist, second.flag_removed
     lead.owner_id = lead.owner_id or second.owner_id
-    lead.priority, lead.due_on = min(lead.priority, second.priority), min(lead.due_on, second.due_on)
+    higher = min(lead, second, key=lambda case: (case.priority, not case.priority_set))
+    lead.priority, lead.priority_set = higher.priority, higher.priority_set
+    lead.due_on = min(lead.due_on, second.due_on)
     lead.explanations = second.explanations | lead.explanations
     lead.touched = lead.has_news = True
     lead.version += 1

@@ -160,7 +160,7 @@ def test_assigning_from_the_queue(world, browse, scripts):
     for student in world.students[:2]:
         cases.raise_concern(world.teacher, student, "Drifts off")
     page = browse(world.counsellor, java_script_enabled=scripts)
-    for box in page.get_by_role("checkbox", name="Select every" if scripts else "Select").all():
+    for box in page.get_by_role("checkbox", name="Select all").all():
         box.check()
     page.get_by_role("button", name="Assign").click()
     expect(page.get_by_role("status")).to_contain_text("2 cases assigned to Counsellor")

@@ -17,14 +17,18 @@ from screening.models.mail import QueuedMail
 from screening.models.schools import School, SchoolClass
 
 
-def test_overdue_comes_first_then_priority_then_due_date(world):
+def listed(response):
+    return [row.case for row in response.context["rows"]]
+
+
+def test_among_equal_needs_the_due_date_decides(world):
     made = {}
-    for name, priority, days in (("later", 2, 5), ("today", 2, 0), ("high", 1, 9), ("overdue", 3, -1)):
+    for name, priority, days in (("later", 2, 5), ("today", 2, 0), ("high", 1, 9), ("overdue", 2, -1)):
         made[name] = world.flag(world.add_student())
         cases.update_case(
             world.counsellor, made[name], None, priority, timezone.localdate() + timedelta(days)
         )
-    assert list(cases_in_queue(world.counsellor)) == [made[n] for n in ("overdue", "high", "today", "later")]
+    assert list(cases_in_queue(world.counsellor)) == [made[n] for n in ("high", "overdue", "today", "later")]
     assert list(cases_in_queue(world.counsellor, overdue=True)) == [made["overdue"]]
     assert list(cases_in_queue(world.other_counsellor)) == []
 
@@ -35,16 +39,29 @@ def test_filters_go_in_the_address_and_names_do_not(world, signed_in):
     client = signed_in(world.counsellor)
     response = client.post("/cases/", {"state": "closed", "search": ""}, follow=True)
     assert response.redirect_chain == [("/cases/?state=closed", 302)]
-    assert response.context["cases"] == [first]
+    assert listed(response) == [first]
     response = client.post("/cases/", {"search": "brennan"}, follow=True)
-    assert response.context["cases"] == [second]
+    assert listed(response) == [second]
     assert "search=" not in response.text and "brennan" not in response.redirect_chain[0][0]
 
 
-@pytest.mark.parametrize("query", ["state=x", "owner=-1", "priority=9", "page=x", "page=-4", "school=%00"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "state=x",
+        "owner=-1",
+        "priority=9",
+        "page=x",
+        "page=-4",
+        "school=%00",
+        "school_class=x",
+        "school_class=" + "9" * 30,
+        "done=%00",
+    ],
+)
 def test_a_mangled_address_still_shows_the_queue(world, signed_in, query):
     case = world.flag()
-    assert signed_in(world.counsellor).get(f"/cases/?{query}").context["cases"] == [case]
+    assert listed(signed_in(world.counsellor).get(f"/cases/?{query}")) == [case]
 
 
 def test_a_leavers_cases_count_as_having_no_owner(world):

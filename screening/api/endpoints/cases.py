@@ -15,9 +15,9 @@ from screening.api.fields import Day, Id, Input, Moment
 from screening.api.filters import ListFilters, StrictFilter, YesNoFilter
 from screening.api.viewsets import CreateMixin, UpdateMixin
 from screening.casework import cases
-from screening.casework.queue import overdue_q
+from screening.casework.known import known_q
 from screening.models.accounts import Role
-from screening.models.cases import LONGEST_TEXT, OPEN, Case, CaseEvent
+from screening.models.cases import LONGEST_TEXT, OPEN, Case, CaseEvent, overdue_q
 from screening.models.log_kinds import Kind
 
 
@@ -31,12 +31,18 @@ class CaseSerializer(serializers.ModelSerializer):
     is_overdue = serializers.BooleanField()
     flag_removed = serializers.BooleanField(help_text="A correction has taken the flag away.")
     has_news = serializers.BooleanField(help_text="Something has arrived since a counsellor last acted.")
+    is_known = serializers.BooleanField(
+        help_text="The student has a recorded diagnosis or a live support plan. "
+        "The pages show a `new` case of theirs as Known, and do not count it as new."
+    )
+    priority_set = serializers.BooleanField(help_text="A counsellor chose high or low priority.")
 
     class Meta:
         model = Case
         fields = [
             *("id", "student", "origin", "checklist", "state", "owner", "priority", "due_on", "is_overdue"),
             *("opened_at", "decided_at", "closed_at", "flag_removed", "has_news", "version"),
+            *("is_known", "priority_set"),
         ]
 
 
@@ -56,6 +62,7 @@ class CaseFilters(ListFilters):
     owner = StrictFilter(Id())
     is_open = YesNoFilter(lambda: OPEN)
     is_overdue = YesNoFilter(overdue_q)
+    is_known = YesNoFilter(known_q)
     opened_after = StrictFilter(Moment(), "opened_at", "gt")
 
 
@@ -94,7 +101,7 @@ class CaseViewSet(ListModelMixin, RetrieveModelMixin, UpdateMixin):
     logged_as = Kind.CASE
 
     def get_queryset(self) -> QuerySet[Case]:
-        counselled = scope.cases_counselled(self.user)
+        counselled = scope.cases_counselled(self.user).annotate(is_known=known_q())
         if self.detail:
             return counselled.prefetch_related(Prefetch("events", CaseEvent.objects.order_by("pk")))
         return counselled.select_related("student__school")

@@ -15,7 +15,7 @@ from screening.casework.second_look import invitations, parent_links
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.mail.outbox import queue_mails
 from screening.models.accounts import User
-from screening.models.cases import Case
+from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
 from screening.models.schools import Student, Teaching, today_at
 from screening.models.second_look import UNANSWERED, RaterInvitation
@@ -62,18 +62,24 @@ def ask_teacher(
         invitation = case.invitations.create(
             kind=kind, teacher=teacher, asked_by=counsellor, school=school, opens_on=opens_on
         )
-        parameters = {"rater": teacher.name}
-        asked, blocked = _ASKED[kind]
-        if why_unreachable(teacher):
-            asked, parameters["obstacle"] = blocked, teacher.standing
         if kind == Kind.RE_RATING:
-            parameters["day"] = str(opens_on)
             changes.advance_version(case, None)
             if case.state == Case.State.MONITORING:
                 case.due_on = cases.next_due_date(case)
-        changes.add_event(case, counsellor, asked, **parameters)
+        asked_event(invitation).save()
         email_teachers(case.invitations.filter(pk=invitation.pk))
     return invitation
+
+
+def asked_event(invitation: RaterInvitation) -> CaseEvent:
+    """The unsaved line of history for a request to a teacher."""
+    parameters = {"rater": invitation.asked_of}
+    asked, blocked = _ASKED[invitation.kind]
+    if invitation.teacher and why_unreachable(invitation.teacher):
+        asked, parameters["obstacle"] = blocked, invitation.teacher.standing
+    if invitation.kind == Kind.RE_RATING:
+        parameters["day"] = str(invitation.opens_on)
+    return CaseEvent.of(asked, parameters, case_id=invitation.case_id, by_id=invitation.asked_by_id)
 
 
 def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tuple[RaterInvitation, str]:
@@ -144,7 +150,7 @@ def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     )
     addresses = dict(due.select_for_update(of=["self"]).values_list("pk", "teacher__email"))
     body = (
-        "A counsellor has a few questions for you about a student. They take about three minutes.\n\n"
+        "A counsellor has a few questions for you about one or more students. Each takes a few minutes.\n\n"
         f"{site_address()}{reverse('checklists:classes')}\n"
     )
     queue_mails(

@@ -1,6 +1,7 @@
 """Unsent answers to the full form. They last only while the invitation can be answered."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 
 MOST_BROWSERS = 10
+_TIME_TO_UNDO_CLOSING = timedelta(days=1)
 
 
 def held_by(invitation: RaterInvitation, holder: str) -> QuerySet[FormDraft]:
@@ -38,4 +40,5 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
 
 def delete_stranded() -> None:
     """For what ends an invitation without touching it: a link running out, or a student moving or leaving."""
-    FormDraft.objects.exclude(invitation__in=answerable()).delete()
+    stranded = FormDraft.objects.exclude(invitation__in=answerable())
+    stranded.exclude(invitation__revoked_at__gt=timezone.now() - _TIME_TO_UNDO_CLOSING).delete()

@@ -1,14 +1,15 @@
 """Which invitations are still waiting, and ending them."""
 
+from datetime import datetime
+
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from screening.access import scope
-from screening.casework import changes
 from screening.casework.second_look.parent_links import live_links
 from screening.models.accounts import User
-from screening.models.cases import Case
+from screening.models.cases import Case, CaseEvent
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.event_kinds import Event
@@ -34,12 +35,18 @@ def addressed_to(teacher: User) -> Q:
     return Q(teacher=teacher, school__in=scope.classes_taught(teacher).values("school"))
 
 
-def unanswered(case: Case) -> QuerySet[RaterInvitation]:
-    return case.invitations.filter(UNANSWERED).select_related("teacher").order_by("pk")
+def unanswered(*cases: Case) -> QuerySet[RaterInvitation]:
+    return RaterInvitation.objects.filter(UNANSWERED, case__in=cases).select_related("teacher").order_by("pk")
+
+
+def booked_re_ratings(*cases: Case) -> dict[int, RaterInvitation]:
+    """By case."""
+    booked = unanswered(*cases).filter(kind=RaterInvitation.Kind.RE_RATING, school=F("case__student__school"))
+    return {each.case_id: each for each in booked}
 
 
 def booked_re_rating(case: Case) -> RaterInvitation | None:
-    return unanswered(case).filter(kind=RaterInvitation.Kind.RE_RATING, school=case.student.school_id).last()
+    return booked_re_ratings(case).get(case.pk)
 
 
 def re_rates_in_full(case: Case, teacher_id: int) -> bool:
@@ -73,11 +80,26 @@ def end(
     **parameters: str,
 ) -> None:
     """Revoke it and its link, with the student locked, and say so in the case's history."""
-    invitation.revoked_at = timezone.now()
-    invitation.save(update_fields=["revoked_at"])
-    ParentLink.objects.filter(invitation=invitation).update(revoked_at=invitation.revoked_at)
     invitation.drafts.all().delete()
-    what = if_request
-    if invitation.kind == RaterInvitation.Kind.RE_RATING:
-        what, parameters["day"] = if_re_rating, str(invitation.opens_on)
-    changes.add_event(invitation.case, by, what, rater=invitation.asked_of, **parameters)
+    end_all([invitation], timezone.now(), by, if_request, if_re_rating, **parameters)
+
+
+def end_all(
+    ending: list[RaterInvitation],
+    at: datetime,
+    by: User | None,
+    if_request: Event,
+    if_re_rating: Event,
+    **parameters: str,
+) -> None:
+    """Their drafts stay, in case this is undone."""
+    RaterInvitation.objects.filter(pk__in=[each.pk for each in ending]).update(revoked_at=at)
+    ParentLink.objects.filter(invitation__in=ending).update(revoked_at=at)
+    events = []
+    for each in ending:
+        each.revoked_at = at
+        what, words = if_request, {"rater": each.asked_of, **parameters}
+        if each.kind == RaterInvitation.Kind.RE_RATING:
+            what, words["day"] = if_re_rating, str(each.opens_on)
+        events.append(CaseEvent.of(what, words, case_id=each.case_id, by=by))
+    CaseEvent.objects.bulk_create(events)

@@ -39,6 +39,11 @@ def plans_shared_with(teacher: User) -> QuerySet[SupportPlan]:
     return _shared_plans().filter(reached, case__student__in=in_those_classes)
 
 
+def live_plans() -> QuerySet[SupportPlan]:
+    """Shown to the teachers of a class that the student is in now."""
+    return _shared_plans().filter(Exists(_places_reached()))
+
+
 def plans_left_behind() -> QuerySet[SupportPlan]:
     """Meant for teachers, but the student is no longer in any class that it was shared with."""
     return _shared_plans().filter(~Exists(_places_reached()), case__student__is_active=True)

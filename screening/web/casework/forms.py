@@ -5,14 +5,11 @@ from django.core.validators import MaxLengthValidator
 from django.db.models import Q
 from django.utils.text import normalize_newlines
 
-from screening.access import scope
-from screening.casework import cases, queue
+from screening.casework import cases
 from screening.casework.second_look import invitations
 from screening.models.accounts import User
 from screening.models.cases import LONGEST_TEXT, Case
-from screening.web.pages.forms import DateField, LongSelect, student_search_field
-
-MOST_ASSIGNED = 500
+from screening.web.pages.forms import DateField, student_search_field
 
 
 class TextArea(forms.CharField):
@@ -28,48 +25,6 @@ class TextArea(forms.CharField):
 
 class VersionedForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
-
-
-class QueueFilterForm(forms.Form):
-    search = student_search_field()
-    state = forms.ChoiceField(required=False, choices=[("", "All open"), *Case.State.choices])
-    owner = forms.ChoiceField(required=False, widget=LongSelect)
-    priority = forms.TypedChoiceField(
-        required=False, coerce=int, empty_value=None, choices=[("", "Any"), *Case.Priority.choices]
-    )
-    origin = forms.ChoiceField(label="Reason", required=False, choices=[("", "Any"), *Case.Origin.choices])
-    school = forms.TypedChoiceField(required=False, coerce=int, empty_value=None, widget=LongSelect)
-    overdue = forms.BooleanField(label="Overdue", required=False)
-    updated = forms.BooleanField(required=False)
-
-    def __init__(self, data: Any, counsellor: User) -> None:
-        super().__init__(data)
-        schools = list(scope.schools_counselled(counsellor).values_list("pk", "name"))
-        self.colleagues = colleagues_of(counsellor)
-        self.fields["owner"].choices = [("", "Anyone"), (queue.NOBODY, "Nobody"), *self.colleagues]  # type: ignore[attr-defined]
-        self.fields["school"].choices = [("", "All my schools"), *schools]  # type: ignore[attr-defined]
-        if len(schools) == 1:
-            del self.fields["school"]
-
-
-def colleagues_of(counsellor: User) -> list[tuple[int, str]]:
-    """The counsellor first, then those who share a school with them."""
-    others = User.objects.filter(counselled_schools__in=scope.schools_counselled(counsellor), is_active=True)
-    return [(counsellor.pk, "Me"), *others.exclude(pk=counsellor.pk).distinct().values_list("pk", "name")]
-
-
-class AssignForm(forms.Form):
-    owner = forms.ModelChoiceField(User.objects.all(), required=False)
-    cases = forms.Field(
-        widget=forms.MultipleHiddenInput, error_messages={"required": "Tick the cases first."}
-    )
-
-    def clean_cases(self) -> list[int]:
-        ticked = self.cleaned_data["cases"]
-        if len(ticked) > MOST_ASSIGNED:
-            raise forms.ValidationError(f"Assign at most {MOST_ASSIGNED} cases at a time.")
-        case_id = forms.IntegerField(min_value=1, max_value=2**63 - 1)
-        return [case_id.clean(each) for each in ticked]
 
 
 class NoteForm(forms.Form):
@@ -88,7 +43,11 @@ class DecisionForm(VersionedForm):
 
 class HandlingForm(VersionedForm):
     owner = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Nobody")
-    priority = forms.TypedChoiceField(choices=Case.Priority.choices, coerce=int)
+    priority = forms.TypedChoiceField(
+        choices=Case.Priority.choices,
+        coerce=int,
+        help_text="In the queue, High goes first and Low last. Normal is ordered by impact and severity.",
+    )
     due_on = DateField(label="Due date")
 
     def __init__(self, data: Any, case: Case) -> None:

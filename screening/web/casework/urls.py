@@ -1,15 +1,20 @@
 from django.urls import path
 
-from screening.web.casework.views import cases, groups, outcomes, queue, samples, students
+from screening.web.casework.views import bulk, cases, groups, outcomes, queue, samples, students
 
 app_name = "casework"
 urlpatterns = [
     path("cases/", queue.case_queue, name="queue"),
     path("cases/assign/", queue.assign, name="assign"),
+    *(
+        path(f"cases/{each}/", bulk.act_on_many, {"action": each}, name=f"bulk_{each}")
+        for each in bulk.ACTIONS
+    ),
     path("cases/digest/", queue.choose_digest, name="digest"),
     path("cases/samples/", samples.samples, name="samples"),
     path("cases/samples/<int:window_id>/", samples.sample, name="sample"),
     path("cases/<int:case_id>/", cases.case_page, name="case"),
+    path("cases/<int:case_id>/next/", queue.next_case, name="next"),
     path("cases/<int:case_id>/note/", cases.add_note, name="note"),
     path("cases/<int:case_id>/decision/", cases.decide, name="decide"),
     path("cases/<int:case_id>/handling/", cases.change_handling, name="handling"),

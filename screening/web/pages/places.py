@@ -8,7 +8,7 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
 View = Callable[..., HttpResponseBase]
 
@@ -21,6 +21,17 @@ def return_address(request: HttpRequest, default: str) -> str:
     """The page of this site that `?next=` names."""
     address = request.GET.get("next", "")
     return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
+
+
+def query_of(address: str) -> QueryDict:
+    return QueryDict(address.partition("?")[2], mutable=True)
+
+
+def with_query(address: str, **values: str | None) -> str:
+    """The address with those parameters set, or taken out where the value is None."""
+    query = {**query_of(address).dict(), **values}
+    kept = {name: value for name, value in query.items() if value is not None}
+    return f"{address.partition('?')[0]}?{urlencode(kept)}".removesuffix("?")
 
 
 def page_asked_for(request: HttpRequest, rows: Any, size: int) -> Page:
@@ -52,9 +63,10 @@ def searches_by(*private_fields: str) -> Callable[[View], View]:
     return decorate
 
 
-def search_terms(request: HttpRequest) -> dict[str, Any]:
-    """The form data of a view under `searches_by`."""
-    return {**request.GET.dict(), **request.session.get(_SEARCHES, {}).get(request.GET.get("q"), {})}
+def search_terms(request: HttpRequest, address: str = "") -> dict[str, Any]:
+    """The form data of a view under `searches_by`: this page's, or that of the page at `address`."""
+    query = query_of(address) if address else request.GET
+    return {**query.dict(), **request.session.get(_SEARCHES, {}).get(query.get("q"), {})}
 
 
 def _remember(request: HttpRequest, fields: dict[str, str]) -> str:

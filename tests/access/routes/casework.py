@@ -4,7 +4,7 @@ from screening.casework.outcomes import record_outcome
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.asking import ask_teacher, make_parent_link
 from screening.casework.support.documents import record_disclosure, save_letter, save_plan, save_referral
-from tests.access.route import COUNSELLORS, PUBLIC, Route
+from tests.access.route import COUNSELLORS, PUBLIC, TEACHERS, Route
 
 COUNSELLOR = {"counsellor"}
 
@@ -59,12 +59,15 @@ ROUTES = {
         f"casework:{name}": Route(COUNSELLOR, case)
         for name in ("case", "note", "decide", "handling", "reopen", "outcome")
     },
+    **{f"casework:bulk_{name}": Route(COUNSELLORS) for name in ("ask", "decide", "close", "reopen")},
+    "casework:next": Route(COUNSELLOR, case),
     "casework:sample": Route(COUNSELLOR, lambda world: {"window_id": world.window.pk}),
     **{
         f"second_look:{name}": Route(COUNSELLOR, case)
         for name in ("impact", "second_teacher", "re_rating", "parent_link", "explanations")
     },
     "second_look:revoke": Route(COUNSELLOR, invitation),
+    "second_look:all_questions": Route(TEACHERS),
     "second_look:teacher": Route({"teacher"}, invitation),
     "second_look:parent": Route(
         PUBLIC, lambda world: {"token": make_parent_link(world.counsellor, world.flag())[1]}

@@ -10,15 +10,26 @@ from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.models.support import SupportPlan
 
 
+def waiting_for(teacher: User) -> list[RaterInvitation]:
+    """By name: the order of asking would give away the order of the counsellor's queue."""
+    waiting = answerable().filter(addressed_to(teacher)).select_related("case__student")
+    return list(waiting.order_by("case__student__family_name", "case__student__given_name", "pk"))
+
+
 def teacher_inbox(user: User) -> dict[str, Any]:
     """The context of casework/teacher_inbox.html."""
     invitations, plans = [], []
     # Most teachers have neither, and the full queries take several times longer to build than these.
     if RaterInvitation.objects.filter(UNANSWERED, teacher=user).exists():
-        waiting = answerable().filter(addressed_to(user))
-        invitations = list(waiting.select_related("case__student").order_by("opens_on", "pk"))
+        invitations = waiting_for(user)
     if SupportPlan.objects.filter(classes__teachings__teacher=user).exists():
         plans = list(plans_shared_with(user).select_related("case__student").order_by("-saved_at"))
     named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
     log.record(user, log.Action.VIEWED, log.Kind.INBOX, named)
-    return {"inbox_invitations": invitations, "inbox_plans": plans}
+    short = [each for each in invitations if each.kind == RaterInvitation.Kind.IMPACT]
+    together = short if len(short) > 1 else []
+    return {
+        "inbox_together": together,
+        "inbox_invitations": [each for each in invitations if each not in together],
+        "inbox_plans": plans,
+    }

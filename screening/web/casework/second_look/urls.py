@@ -1,7 +1,7 @@
 from django.urls import path
 
 from screening.models.second_look import RaterInvitation
-from screening.web.casework.second_look.views import counsellors, raters
+from screening.web.casework.second_look.views import all_questions, counsellors, raters
 
 Kind = RaterInvitation.Kind
 app_name = "second_look"
@@ -22,6 +22,7 @@ urlpatterns = [
     ),
     path("cases/<int:case_id>/answers/<slug:key>/put-back/", counsellors.put_answers_back, name="put_back"),
     path("cases/requests/<int:invitation_id>/revoke/", counsellors.revoke, name="revoke"),
+    path("classes/questions/", all_questions.all_questions, name="all_questions"),
     path("classes/questions/<int:invitation_id>/", raters.teacher_questions, name="teacher"),
     path("parent/thanks/", raters.thanks, name="thanks"),
     path("parent/<slug:token>/", raters.parent_questions, name="parent"),

@@ -1,4 +1,4 @@
-"""The queue page, and assigning from it."""
+"""The queue page, walking through it, and assigning from it."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,11 +8,22 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.audit import log
-from screening.casework import cases, digest, queue
+from screening.casework import bulk, cases, digest, queue
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.forms import AssignForm, QueueFilterForm
+from screening.web.casework.case_pages import counselled_case
+from screening.web.casework.kept import keep, kept
+from screening.web.casework.queue_forms import AssignForm, QueueFilterForm, as_ticks
+from screening.web.casework.queue_rows import rows_for
+from screening.web.casework.views.bulk import report_asked_for
 from screening.web.pages.form_page import showing_refusal
-from screening.web.pages.places import page_asked_for, return_address, search_terms, searches_by
+from screening.web.pages.places import (
+    page_asked_for,
+    query_of,
+    return_address,
+    search_terms,
+    searches_by,
+    with_query,
+)
 
 PAGE_SIZE = 30
 
@@ -21,23 +32,46 @@ PAGE_SIZE = 30
 @searches_by("search")
 def case_queue(request: StaffRequest) -> HttpResponse:
     form = QueueFilterForm(search_terms(request), request.user)
-    form.is_valid()
-    filters = {name: value for name, value in form.cleaned_data.items() if value}
     # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
-    ids = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
+    listed = list(queue.cases_in_queue(request.user, **form.filters).values_list("pk", "version"))
+    ids = [pk for pk, _ in listed]
     page = page_asked_for(request, ids, PAGE_SIZE)
-    shown = queue.queue_rows(list(page))
-    log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {case.student_id for case in shown})
+    rows = rows_for(list(page))
+    log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {row.case.student_id for row in rows})
+    this_list = with_query(request.get_full_path(), done=None, order=None)
     context = {
         "form": form,
         "page": page,
-        "cases": shown,
+        "rows": rows,
         "counts": queue.queue_counts(request.user),
         "wants_digest": digest.wants_digest(request.user),
-        "filtered": bool(filters),
-        "ended": filters.get("state") in queue.ENDED_STATES,
+        "filtered": bool(form.filters),
+        "ended": form.filters.get("state") in queue.ENDED_STATES,
+        "this_list": this_list,
+        "this_order": with_query(this_list, order=keep(request.user, "order", ids)),
+        "every_tick": as_ticks(dict(listed[: bulk.MOST_AT_ONCE])),
+        "most_at_once": bulk.MOST_AT_ONCE,
+        "report": report_asked_for(request),
     }
     return render(request, "casework/queue.html", context)
+
+
+@role_required(Role.COUNSELLOR)
+def next_case(request: StaffRequest, case_id: int) -> HttpResponse:
+    """Follows the list in the order that it had when shown, since deciding a case moves it or removes it."""
+    case = counselled_case(request, case_id)
+    back = return_address(request, reverse("casework:queue"))
+    filters = QueueFilterForm(search_terms(request, back), request.user).filters
+    matching = list(queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True))
+    order = kept(request.user, "order", query_of(back)) or matching
+    later = order[order.index(case.pk) + 1 :] if case.pk in order else order
+    still_listed = set(matching)
+    following = next((pk for pk in later if pk in still_listed), None)
+    if following is None:
+        messages.info(request, "That was the last case in this list.")
+        return redirect(with_query(back, order=None))
+    back = with_query(back, order=keep(request.user, "order", order))
+    return redirect(with_query(reverse("casework:case", args=[following]), next=back))
 
 
 @role_required(Role.COUNSELLOR)

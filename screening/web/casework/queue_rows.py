@@ -1,0 +1,75 @@
+"""The words of a row of the queue."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from screening.casework import queue
+from screening.models.answers import Impact
+from screening.models.second_look import RaterInvitation
+
+_IMPACT_WORDS = {
+    Impact.NOT_AT_ALL: "Does not get in the way",
+    Impact.A_LITTLE: "Gets in the way a little",
+    Impact.QUITE_A_LOT: "Gets in the way quite a lot",
+    Impact.A_GREAT_DEAL: "Gets in the way a great deal",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    # As `queue.queue_rows` annotates it.
+    case: Any
+    requests: list[RaterInvitation]
+
+    @property
+    def headline(self) -> str:
+        if self.case.impact is not None:
+            return _IMPACT_WORDS[self.case.impact]
+        return "Impact not given" if self.case.origin == "flag" else self.case.get_origin_display()
+
+    @property
+    def is_serious(self) -> bool:
+        return (self.case.impact or 0) >= Impact.QUITE_A_LOT
+
+    @property
+    def details(self) -> list[str]:
+        case, said = self.case, []
+        if case.origin != "flag" and case.impact is not None:
+            said.append(case.get_origin_display())
+        if case.has_concern and case.origin != "concern":
+            said.append("Concern raised")
+        if case.flag_removed:
+            said.append("Flag since removed")
+        elif case.checklist and case.checklist.level:
+            also = ", also flagged" if case.is_flagged and case.origin != "flag" else ""
+            said.append(f"{case.checklist.yes.bit_count()} of 13 items{also}")
+            if place := getattr(case.checklist, "place", None):
+                said.append(f"Above {min(int(place.percentile), 99)} in 100, allowing for the teacher")
+        return said
+
+    @property
+    def known(self) -> str:
+        return "Has a diagnosis" if self.case.diagnosed else "Has a support plan" if self.case.on_plan else ""
+
+    @property
+    def replied(self) -> str:
+        """Counts people: one who has two requests has replied when both are answered."""
+        people = {each.teacher_id or f"link {each.pk}" for each in self.requests}
+        return f"{len(people) - len(self._awaited)} of {len(people)} replied" if people else ""
+
+    @property
+    def waiting_for(self) -> str:
+        names = list(self._awaited.values())
+        if len(names) > 2:
+            return f"Waiting for {names[0]} and {len(names) - 1} others"
+        return f"Waiting for {' and '.join(names)}" if names else ""
+
+    @property
+    def _awaited(self) -> dict[object, str]:
+        waiting = (each for each in self.requests if not each.is_answered)  # type: ignore[attr-defined]
+        return {each.teacher_id or f"link {each.pk}": each.asked_of for each in waiting}
+
+
+def rows_for(case_ids: list[int]) -> list[Row]:
+    requests = queue.requests_out(case_ids)
+    return [Row(case, requests.get(case.pk, [])) for case in queue.queue_rows(case_ids)]
