@@ -10,6 +10,7 @@ from rules.strategies import leaning
 from screening.access.scope import spared_leavers
 from screening.casework.cases import has_owner
 from screening.casework.history_chart import Bar, bars_for
+from screening.casework.known import known_q
 from screening.casework.places import place_in_words
 from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
 from screening.checklists.rateable import why_not_rateable
@@ -76,6 +77,10 @@ class StudentFile:
     @cached_property
     def outside_scores(self) -> list[OutsideScore]:
         return list(self.student.outside_scores.order_by("kind", "-dated", "-pk"))
+
+    @cached_property
+    def is_known(self) -> bool:
+        return self.student.cases.filter(known_q()).exists()
 
     @cached_property
     def outcomes(self) -> list[Outcome]:

@@ -5,7 +5,6 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
 from screening.casework.support.sharing import live_plans
-from screening.models.cases import Case
 from screening.training.tally import latest_outcome
 
 
@@ -20,7 +19,3 @@ def on_plan_q() -> Q:
 
 def known_q() -> Q:
     return diagnosed_q() | on_plan_q()
-
-
-def is_known(case: Case) -> bool:
-    return Case.objects.filter(known_q(), pk=case.pk).exists()

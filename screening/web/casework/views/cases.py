@@ -9,9 +9,7 @@ from screening.audit import log
 from screening.casework import cases
 from screening.casework.case_file import CaseFile
 from screening.casework.context import cautions_for
-from screening.casework.known import is_known
 from screening.casework.second_look.comparison import SecondLook
-from screening.models.cases import Case
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import case_address, counselled_case, render_case_form, way_back
 from screening.web.casework.forms import DecisionForm, HandlingForm, NoteForm
@@ -28,7 +26,6 @@ def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
         "case": case,
         "file": file,
         "look": look,
-        "known": case.state == Case.State.NEW and is_known(case),
         "table": look.table(look.raters),
         "cautions": cautions_for(file, look.replies),
         "note_form": NoteForm(),

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from screening.access import scope
 from screening.audit import log
 from screening.casework import sampling
+from screening.casework.known import known_q
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, showing_refusal
 from screening.web.pages.places import page_asked_for
@@ -37,6 +38,7 @@ def sample(request: StaffRequest, window_id: int) -> HttpResponse:
     drawn = (
         scope.cases_counselled(request.user)
         .filter(sampled_in=window)
+        .annotate(is_known=known_q())
         .select_related("student")
         .order_by("pk")
     )
