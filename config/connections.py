@@ -112,6 +112,9 @@ class Connection(HTTPChannel):
         except (DatabaseError, InterfaceError):
             self._refuse(request, 503, "The site cannot reach its records. Try again soon.")
         finally:
+            if not (request.allowance or request.error):
+                # The check itself failed, which must not let the body in.
+                self.will_close = True
             self.is_being_checked = False
             self.server.pull_trigger()
 

@@ -6,6 +6,7 @@ import select
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -55,7 +56,10 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     sys.stdout.flush()
     try:
         while True:
-            wasyncore.loop(timeout=1, use_poll=True, map=sockets, count=1)
+            # Looking over every connection after each read would slow a busy site.
+            look_at = time.monotonic() + 0.25
+            while time.monotonic() < look_at:
+                wasyncore.loop(timeout=0.25, use_poll=True, map=sockets, count=1)
             make_room(sockets, server.adj.connection_limit)
     except SystemExit:
         server.task_dispatcher.shutdown()

@@ -19,17 +19,18 @@ from spreadsheets.limits import MAX_BYTES, MEGABYTE
 @dataclass(frozen=True)
 class Allowance:
     largest: int
-    # For all such bodies that one process holds at once. Strangers so cannot take the room of staff.
+    # For all such bodies that one process holds at once. Each kind of sender has its own room.
     together: int
     too_large: str
 
 
 # Above Django's limit on a form's fields, so that a form sent after signing out is still handed back.
-FORM = Allowance(
+STRANGERS_FORM = Allowance(
     3 * MEGABYTE,
     30 * MEGABYTE,
     "Only a file can be this large, and only while you are signed in. Sign in, then send it as a file.",
 )
+STAFF_FORM = Allowance(3 * MEGABYTE, 60 * MEGABYTE, "That is too much for one form. Send it as a file.")
 API = Allowance(32 * MEGABYTE, 256 * MEGABYTE, "No request's body can be larger than 32 MB.")
 # An upload grows by a third when it is encrypted for its preview.
 UPLOAD = Allowance(
@@ -47,7 +48,9 @@ def allowance_for(request: HttpRequest) -> Allowance:
             raise Refused("Send the header 'Authorization: Bearer TOKEN'. Make a token on your account page.")
         tokens.usable_token(secret.strip())
         return API
-    return UPLOAD if request.content_type == "multipart/form-data" and _is_signed_in(request) else FORM
+    if not _is_signed_in(request):
+        return STRANGERS_FORM
+    return UPLOAD if request.content_type == "multipart/form-data" else STAFF_FORM
 
 
 def refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
@@ -73,4 +76,4 @@ def _is_for_api(request: HttpRequest) -> bool:
 def _is_signed_in(request: HttpRequest) -> bool:
     """Only reads: `auth.get_user` may replace the session, whose new cookie could not be sent from here."""
     session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-    return User.objects.filter(pk=session.get(SESSION_KEY), is_active=True).exists()
+    return User.objects.filter(pk=session.get(SESSION_KEY, 0), is_active=True).exists()

@@ -53,6 +53,9 @@ def test_sign_on_links_and_paging_lead_to_the_sites_address(install, needs, tmp_
     token, link = site.python(STAFF).split()
     assert link.startswith(f"{address}/")
 
+    too_large = requests.post(f"{address}/accounts/login/", b" " * 20_000_000, timeout=30)
+    assert (too_large.status_code, "Nothing was changed" in too_large.text) == (413, True)
+
     provider.claims = {"sub": "1", "email": "ada@example.org", "email_verified": True, "hd": "example.org"}
     with closing(requests.Session()) as browser:
         home = browser.get(f"{address}/accounts/oidc/google/", timeout=30)

@@ -124,8 +124,11 @@ def test_bodies_together_have_a_limit_and_strangers_take_no_room_from_staff(site
         return requests.post(site.server.url + path, b" " * MEGABYTE, headers=headers, timeout=30).status_code
 
     waiting = [begin("POST", "/accounts/login/", of_size(3)) for _ in range(10)]
-    wait_for(lambda: status("/accounts/login/", {}) == 503, seconds=5)
-    assert status("/rosters/", FILE | site.cookie) != 503
+    while status("/accounts/login/", {}) != 503:
+        # Asking takes room too, and may have had one of them turned away.
+        waiting.append(begin("POST", "/accounts/login/", of_size(3)))
+        assert len(waiting) < 20
+    assert 503 not in (status("/rosters/", FILE | site.cookie), status("/rosters/", site.cookie))
     assert Person(site.server, "ada@example.org", PASSWORD).get("/").ok
     for connection in waiting:
         connection.close()
