@@ -37,16 +37,6 @@ def main(students: int) -> None:
         ("find a common letter", "admin", "schools:find", {"text": "a"}),
         ("retention preview", "admin", "privacy:retention", {"years": 1}),
     ]
-    asked = {
-        "newest": {},
-        "by student": {"student": student.name},
-        "by a common letter": {"student": "a"},
-        "by staff": {"staff": people["teacher"].email},
-        "by a rare action": {"action": "erased"},
-        "by date": {"until": "2020-01-01"},
-    }
-    for role in ("admin", "counsellor"):
-        searches += [(f"log, {name}", role, "audit:log", data) for name, data in asked.items()]
 
     print(f"{f'Target: {PAGE_TARGET_MS} ms':<50}  median  p95 ms  queries")
     for name, role, route, data in searches:

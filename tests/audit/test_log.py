@@ -1,5 +1,7 @@
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
+from random import Random
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import IntegrityError, connection, transaction
@@ -11,7 +13,7 @@ from screening.casework import cases
 from screening.consent.recording import record_consent
 from screening.models.audit import LogEntry
 from screening.privacy import erasure
-from screening.web.audit import views
+from screening.web.audit import presenters, views
 from screening.web.audit.presenters import EITHER, VEILED
 
 ADDRESS = "/privacy/log/"
@@ -168,13 +170,67 @@ def test_one_look_at_a_class_is_one_line_that_names_everyone(world, signed_in):
     assert students in admin.get(ADDRESS).text
 
 
-def test_paging_reaches_every_entry(world, signed_in, monkeypatch):
+def pages(client, side="older", **asked):
+    """Each page's (lines, links), following the links on one side to the end."""
+    while True:
+        context = client.get(ADDRESS, asked).context
+        yield context["lines"], context["page"]
+        if not (bookmark := getattr(context["page"], side)):
+            return
+        asked = {name: asked[name] for name in asked.keys() - {"older", "newer"}} | {side: bookmark}
+
+
+@pytest.mark.parametrize("most_to_sort", [0, 100])
+def test_paging_reaches_every_entry_once_in_both_directions(world, signed_in, monkeypatch, most_to_sort):
+    now, kinds = timezone.now(), ["case", "checklist", "concern", "outcome", "student"]
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
-    for what in ("case", "checklist", "concern", "outcome", "student"):
-        log.record(world.teacher, log.Action.VIEWED, what, [world.student.pk])
-    client = signed_in(world.counsellor)
-    assert [[line[2] for line in lines(client, page=page)] for page in (1, 2, 3)] == [
-        ["student", "outcome"],
-        ["concern", "checklist"],
-        ["case"],
-    ]
+    monkeypatch.setattr(presenters, "_MOST_TO_SORT", most_to_sort)
+    for number, what in enumerate(kinds):
+        at = now - timedelta(seconds=number < 3)
+        LogEntry.objects.create(at=at, by=world.teacher, action="viewed", what=what, student=world.student)
+    client, found = signed_in(world.counsellor), []
+    for shown, page in pages(client):
+        found.append([line.what for line in shown])
+        last = page
+    assert found == [["student", "outcome"], ["concern", "checklist"], ["case"]]
+    back = [[line.what for line in shown] for shown, _ in pages(client, "newer", newer=last.newer)]
+    assert back == found[1::-1]
+    assert [line.what for line in next(pages(client, older="made up é"))[0]] == found[0]
+    assert next(pages(signed_in(world.other_counsellor), older=last.newer))[0] == []
+
+
+def test_an_admins_pages_are_the_same_however_many_entries_a_veiled_line_covers(
+    world, signed_in, monkeypatch
+):
+    monkeypatch.setattr(views, "ADMINS_PAGE_SIZE", 2)
+    admin, random = signed_in(world.admin), Random(1)
+    hour = timezone.now().replace(minute=0, second=0, microsecond=0) - timedelta(3)
+    people = [world.teacher, world.counsellor, None]
+    firsts = [(by, action, late) for late in (0, 60) for by in people for action in ("viewed", "exported")]
+
+    def add(by, action, minutes, what="checklist"):
+        at = hour + timedelta(minutes=minutes)
+        LogEntry.objects.create(at=at, by=by, action=action, what=what, student=world.student)
+
+    def seen():
+        found = pages(admin, until=timezone.localdate() - timedelta(1))
+        return [(shown, len(page.older or ""), len(page.newer or "")) for shown, page in found]
+
+    for number, (by, action, late) in enumerate(firsts):
+        add(by, action, late + number)
+    add(world.teacher, "changed", 30, "consent")
+    before = seen()
+    assert sum(len(shown) for shown, *_ in before) == len(firsts) + 1
+    for number, (by, action, late) in random.choices(list(enumerate(firsts)), k=200):
+        alike = random.choice(["viewed", "changed"]) if action == "viewed" else action
+        add(by, alike, late + random.choice([number, random.uniform(number, 59.9)]))
+    assert seen() == before
+
+
+def test_a_veiled_line_that_spans_midnight_is_found_on_both_days(world):
+    midnight = datetime(2026, 3, 2, tzinfo=ZoneInfo("Asia/Kolkata"))
+    for minutes in (-5, 5, 6):
+        at = midnight + timedelta(minutes=minutes)
+        LogEntry.objects.create(at=at, by=world.teacher, action="viewed", what="case", student=world.student)
+    found = presenters.entries_for(world.admin, since=midnight).filter(what="case")
+    assert [entry.at for entry in found] == [midnight + timedelta(minutes=5)]

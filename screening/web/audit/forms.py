@@ -12,7 +12,6 @@ from screening.models.audit import Action, LogEntry
 from screening.web.audit.presenters import entries_for
 from screening.web.pages.forms import DateField, student_search_field
 
-MOST_PAGES = 400
 MOST_STUDENTS = 100
 
 
@@ -22,7 +21,6 @@ class LogSearchForm(forms.Form):
     action = forms.ChoiceField(required=False, choices=[("", "Any"), *Action.choices])
     since = DateField(label="From", required=False)
     until = DateField(label="To", required=False)
-    page = forms.IntegerField(required=False, min_value=1, max_value=MOST_PAGES)
 
     def __init__(self, *args: Any, reader: User) -> None:
         super().__init__(*args)
@@ -43,15 +41,14 @@ class LogSearchForm(forms.Form):
 
     def entries(self) -> QuerySet[LogEntry]:
         asked = self.cleaned_data
-        entries = entries_for(self._reader, asked["student"], asked["action"])
+        zone = timezone.get_current_timezone()
+        since = asked["since"] and datetime.combine(asked["since"], time.min, zone)
+        entries = entries_for(self._reader, asked["student"], asked["action"], since)
         if asked["staff"]:
             staff = User.objects.filter(
                 every_word_q(asked["staff"], "name") | Q(email__iexact=asked["staff"])
             )
             entries = entries.filter(by__in=list(staff.values_list("pk", flat=True)))
-        zone = timezone.get_current_timezone()
-        if asked["since"]:
-            entries = entries.filter(at__gte=datetime.combine(asked["since"], time.min, zone))
         if asked["until"]:
             entries = entries.filter(at__lte=datetime.combine(asked["until"], time.max, zone))
         return entries
