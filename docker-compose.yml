@@ -43,7 +43,12 @@ services:
     deploy:
       replicas: ${WEB_PROCESSES:-2}
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
+      # With no proxy, whatever HTTP_PROXY says.
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')
       interval: 15s
       timeout: 10s
       start_period: 30s

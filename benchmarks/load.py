@@ -20,6 +20,7 @@ from tests.support.installation import Installation, Person
 from tests.support.servers import PostgreSQL, Redis
 from tests.support.teachers import Teacher
 
+STUDENTS = 100_000
 TEACHERS = {"postgresql": 200, "embedded": 50}
 SECONDS = 30
 SAVE_EVERY = 2
@@ -34,7 +35,7 @@ def main(kind: str) -> bool:
             settings["DATABASE_URL"] = stack.enter_context(PostgreSQL("--shared_buffers=512MB")).url()
             settings["CELERY_BROKER_URL"] = stack.enter_context(Redis()).url
         os.environ.update(settings)
-        open_district()
+        open_district(STUDENTS)
         settings |= {name: os.environ[name] for name in ("HCAD_DATA_DIR", "HCAD_SECRET_KEY")}
         site = stack.enter_context(Installation(folder, **settings))
         if kind == "postgresql":

@@ -9,5 +9,6 @@ class Config(AppConfig):
     def ready(self) -> None:
         # Tasks are sent through the default Celery app, which must be ours.
         import_module("config.celery")
-        # Its signal must be connected before the first connection opens.
+        # Their signals must be connected before the first connection opens.
+        import_module("config.postgresql")
         import_module("screening.access.folding")

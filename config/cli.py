@@ -51,8 +51,14 @@ def _run(argv: list[str]) -> None:
         if {"-h", "--help"}.isdisjoint(argv):
             _prepare_for(command)
         execute_from_command_line(argv)
-    except ImproperlyConfigured as problem:
-        sys.exit(f"hcad-screen cannot start. {problem}")
+    except Exception as problem:
+        from config.failures import in_words  # The file commands start without Django's database code.
+
+        if words := in_words(problem):
+            sys.exit(f"hcad-screen stopped. {words}")
+        if isinstance(problem, ImproperlyConfigured):
+            sys.exit(f"hcad-screen cannot start. {problem}")
+        raise
 
 
 def _prepare_for(command: str) -> None:

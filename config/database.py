@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config.secret_key import adopt_secret_key, check_secret_key
@@ -16,16 +16,24 @@ _MIGRATION_LOCK = int.from_bytes(b"hcad")
 
 
 def prepare_database() -> None:
+    # Most starts change nothing, and so need wait for no lock.
+    if _schema_is_current() and check_secret_key():
+        return
     with schema_lock():
         upgrade_schema()
         if not check_secret_key():
             adopt_secret_key()
 
 
+def _schema_is_current() -> bool:
+    return not pending_migrations(migration_executor()) and "cache" in connection.introspection.table_names()
+
+
 def upgrade_schema() -> None:
     # Planning is quick; running `migrate` with nothing to do is not.
     if pending_migrations(migration_executor()):
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        # A folder that 0.1.0 was killed in may hold its first tables with no record of them.
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True, fake_initial=True)
     call_command("createcachetable", verbosity=0)
 
 
@@ -35,7 +43,7 @@ def pending_migrations(executor: MigrationExecutor) -> bool:
 
 def migration_executor() -> MigrationExecutor:
     connect()
-    executor = MigrationExecutor(connection)
+    executor = MigrationExecutor(connection, settle_links)
     loader = executor.loader
     ours = {key for key in loader.applied_migrations if key[0] in loader.migrated_apps}
     if ours - set(loader.disk_migrations):
@@ -60,20 +68,36 @@ def connect() -> None:
 
 @contextmanager
 def schema_lock() -> Iterator[None]:
-    """Processes that start together take turns. The lock goes with a process that dies."""
+    """A `schema_transaction` for which processes that start together take turns, however long it lasts."""
     connect()
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
-    else:
-        # An empty database beside the real one is a file lock that works on every system.
-        with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}.lock", timeout=3600)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite":
+            # An empty database beside the real one is a file lock that works on every system.
+            lock = sqlite3.connect(f"{connection.settings_dict['NAME']}.lock", timeout=3600)
+            stack.enter_context(closing(lock)).execute("BEGIN EXCLUSIVE")
+        with schema_transaction():
             yield
+
+
+@contextmanager
+def schema_transaction() -> Iterator[None]:
+    """All of it happens or none, wherever the process is killed.
+
+    Left alone, Django commits a migration's tables first and the record of it afterwards.
+    """
+    # SQLite can stop checking links, as its migrations need, only outside a transaction.
+    with connection.constraint_checks_disabled(), transaction.atomic(savepoint=False):
+        if connection.vendor == "postgresql":
+            # Behind a pooler, a lock that outlasted its transaction would pass to another client.
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+        yield
+
+
+def settle_links(action: str, *_: object) -> None:
+    """Between migrations, since PostgreSQL alters no table whose links still wait to be checked."""
+    if connection.vendor == "postgresql" and action in ("apply_success", "unapply_success"):
+        connection.check_constraints()
 
 
 def describe_database() -> str:

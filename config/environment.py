@@ -81,8 +81,6 @@ class Environment(environ.Env):
             }
         else:
             options = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 15_000}
-            # The tally's subqueries take longer to compile than to run, and must leave cores for teachers.
-            options["options"] = "-c jit=off -c max_parallel_workers_per_gather=0"
         # Each thread keeps its connection, and replaces it unnoticed after the server has restarted.
         return database | {
             "OPTIONS": options | database.get("OPTIONS", {}),

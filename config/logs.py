@@ -6,10 +6,10 @@ PostgreSQL, for one, repeats the row that it refused.
 
 import logging
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from screening.health.outage import is_outage
+from screening.health.outage import causes, is_outage
 
 _OUR_PACKAGES = {"config", "screening", "rules"}
 # These speak of the broker and of tasks, whose arguments are only ever ids.
@@ -24,7 +24,7 @@ class PrivateFormatter(logging.Formatter):
             return line
         if is_outage(error) or record.name.startswith("django.security"):
             return f"{line} [{_name(error)}]"
-        return "\n".join([line, *map(_traceback, _causes(error))])
+        return "\n".join([line, *map(_traceback, causes(error))])
 
 
 def _message(record: logging.LogRecord) -> str:
@@ -60,14 +60,6 @@ def _request(record: Any) -> str:
     if record.name == "django.security.DisallowedHost":
         return f"{text} came to an unknown host name. Is HCAD_SITE_URL the address that staff use?"
     return text
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    seen = set()
-    while error and id(error) not in seen:
-        seen.add(id(error))
-        yield error
-        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
 
 
 def _traceback(error: BaseException) -> str:

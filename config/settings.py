@@ -80,7 +80,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits are counted in the cache, and must hold across processes while Redis is down.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "screening.health.stores.Cache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
@@ -162,6 +162,7 @@ SOCIALACCOUNT_ADAPTER = "screening.web.accounts.views.single_sign_on.InvitedStaf
 SOCIALACCOUNT_PROVIDERS = identity_providers(env)
 
 IDLE_MINUTES = env.whole_number("HCAD_IDLE_MINUTES", default=30, least=1)
+SESSION_ENGINE = "screening.health.stores"
 SESSION_COOKIE_AGE = 12 * 60 * 60
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 # Cookies ignore the port, and the demo may run beside the real thing.

@@ -1,4 +1,7 @@
-"""Loading a backup: build the schema that it was made with, fill it, then upgrade as usual."""
+"""Loading a backup: build the schema that it was made with, fill it, then upgrade as usual.
+
+It is all one transaction: rows that were committed before the key was changed could not be served.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +9,7 @@ from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, connection
 from django.db.migrations.loader import MigrationLoader
 
 from config import database
@@ -83,7 +86,7 @@ def _migrate_to(wanted: set[tuple[str, str]], loader: MigrationLoader) -> None:
 
 def _load(backup: archive.Reader, tables: list[StoredTable]) -> None:
     names = [table.name for table in tables]
-    with _transaction_checking_links_last(names), connection.cursor() as cursor:
+    with _checking_links_last(names), connection.cursor() as cursor:
         # Writers are shut out by now, so this second look is the one that counts.
         _refuse_unless_empty(database.migration_executor().loader)
         for table in tables:
@@ -97,14 +100,13 @@ def _load(backup: archive.Reader, tables: list[StoredTable]) -> None:
 
 
 @contextmanager
-def _transaction_checking_links_last(tables: list[str]) -> Iterator[None]:
+def _checking_links_last(tables: list[str]) -> Iterator[None]:
     """Rows arrive in any order, and checking all links at once is far quicker than one by one."""
     if connection.vendor != "postgresql":
-        with connection.constraint_checks_disabled(), transaction.atomic():
-            yield
-            connection.check_constraints()
+        yield
+        connection.check_constraints()
         return
-    with transaction.atomic(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, tables))}")
         cursor.execute(_FOREIGN_KEYS, [tables])
         links = cursor.fetchall()

@@ -1,22 +1,25 @@
 """Writing a backup from one snapshot of the database, while the site stays in use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from django.db import connection, transaction
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from config.backup import archive
 from config.backup.tables import tables_at
-from config.database import describe_database, migration_executor, pending_migrations
+from config.database import connect, describe_database, migration_executor, pending_migrations
 from config.secret_key import check_secret_key, known_keys
 from screening.audit import log
+from screening.health.outage import is_disk_full
 from screening.refusal import Refused
 
 
-def back_up(stream: IO[bytes]) -> archive.Manifest:
+def back_up(stream: IO[bytes], warn: Callable[[str], None]) -> archive.Manifest:
     """The schema is left as it is, so a new release can back up before it upgrades anything."""
+    _connect_even_if_full()
     executor = migration_executor()
     applied = set(executor.loader.applied_migrations)
     if not applied:
@@ -26,13 +29,39 @@ def back_up(stream: IO[bytes]) -> archive.Manifest:
         )
     # With the wrong key the backup would look whole and be impossible to decrypt.
     check_secret_key()
-    if not pending_migrations(executor):
-        log.record(None, log.Action.EXPORTED, log.Kind.BACKUP)
+    is_current = not pending_migrations(executor)
+    logged = is_current and _log()
     with archive.writing(stream) as writer, _snapshot():
         made_at = timezone.now().isoformat(timespec="seconds")
         for table in tables_at(executor.loader, applied):
             writer.add_table(table.name, table.columns, table.read())
-        return writer.finish(made_at, applied, known_keys())
+        manifest = writer.finish(made_at, applied, known_keys())
+    if not is_current:
+        warn("This backup is not in the log, because the database has yet to be upgraded to this release.")
+    elif not (logged or _log(warn)):
+        warn("The backup itself is complete. Keep your own note of who made it, and when.")
+    return manifest
+
+
+def _log(warn: Callable[[str], None] = lambda _: None) -> bool:
+    """A database that takes no writes is when a backup is needed most, so failing here does not stop it."""
+    try:
+        log.record(None, log.Action.EXPORTED, log.Kind.BACKUP)
+    except DatabaseError as error:
+        reason = "disk full" if is_disk_full(error) else "the database is locked or read-only"
+        warn(f"This backup is not in the log, which could not be written: {reason}.")
+        return False
+    return True
+
+
+def _connect_even_if_full() -> None:
+    try:
+        connect()
+    except ImproperlyConfigured as error:
+        if connection.vendor != "sqlite" or not is_disk_full(error):
+            raise
+        # With the database to itself, SQLite keeps in memory the index that it has no room for.
+        connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
 
 
 @contextmanager

@@ -83,11 +83,13 @@ def _fail(job: Job, row: QuerySet[Job], message: str) -> None:
 
 def run_here(job: Job, on_progress: Progress | None = None) -> None:
     """Run a waiting job in this process, as a command must, and refresh it. Any other job is left alone."""
-    run(type(job), job.pk, on_progress)
+    run(type(job), job.pk, on_progress, raise_outage=True)
     job.refresh_from_db()
 
 
-def run(model: type[Job], job_id: int, on_progress: Progress | None = None) -> None:
+def run(
+    model: type[Job], job_id: int, on_progress: Progress | None = None, raise_outage: bool = False
+) -> None:
     jobs, token = model._default_manager.filter(pk=job_id), uuid4()
     jobs.filter(state=Job.State.WAITING).update(
         state=Job.State.RUNNING, claim_token=token, tries=F("tries") + 1, heard_at=timezone.now()
@@ -103,6 +105,8 @@ def run(model: type[Job], job_id: int, on_progress: Progress | None = None) -> N
     except Refused as refusal:
         claim.fail(str(refusal))
     except (OperationalError, InterfaceError):
+        if raise_outage:
+            raise
         # The database may come back: the job goes stale and is tried again.
         logger.exception("%s %s lost its database", model.__name__, job_id)
     except Exception:

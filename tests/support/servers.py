@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Redis servers on loopback, each in a folder of its own."""
+"""Real PostgreSQL, PgBouncer and Redis servers on loopback, each in a folder of its own."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class ProgramMissing(Exception):
 def program(name):
     # Debian keeps PostgreSQL's server programs off PATH.
     versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, versions)]))
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, versions)]))
     if not found:
         raise ProgramMissing(f"needs {name} on PATH")
     return found
@@ -110,6 +111,13 @@ class Server:
         self.stop()
         shutil.rmtree(self.folder)
 
+    def unprivileged(self):
+        """Options for a program that refuses to run as root."""
+        if os.geteuid() != 0:
+            return {"cwd": self.folder}
+        shutil.chown(self.folder, "nobody")
+        return {"cwd": self.folder, "user": "nobody"}
+
     def stop(self):
         self.process.kill()
 
@@ -123,11 +131,7 @@ class PostgreSQL(Server):
         initdb, postgres = program("initdb"), program("postgres")
         super().__init__()
         self._numbers = count(1)
-        options = {"cwd": self.folder}
-        if os.geteuid() == 0:
-            # PostgreSQL refuses to run as root.
-            shutil.chown(self.folder, "nobody")
-            options["user"] = "nobody"
+        options = self.unprivileged()
         subprocess.run(
             [initdb, "data", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-sync"],
             env={**os.environ, "LC_ALL": "C.UTF-8"},
@@ -155,6 +159,28 @@ class PostgreSQL(Server):
     def stop(self):
         # An immediate shutdown, so that the next start has to recover as it would from a crash.
         self.process.stop(signal.SIGQUIT)
+
+
+class PgBouncer(Server):
+    """Transaction pooling at its harshest: nothing that a session sets up outlasts its transaction."""
+
+    def __init__(self, postgresql):
+        pooler = program("pgbouncer")
+        super().__init__()
+        self._behind = postgresql.port
+        (self.folder / "users").write_text('"postgres" ""')
+        (self.folder / "ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\n"
+            "pool_mode = transaction\nserver_round_robin = 1\nserver_reset_query_always = 1\n"
+        )
+        self.process = Process([pooler, "ini"], self.folder / "log", **self.unprivileged())
+        ready = partial(psycopg.connect, self.url(postgresql.url()))
+        self.process.until(ready, ignoring=psycopg.OperationalError).close()
+
+    def url(self, direct):
+        return direct.replace(f":{self._behind}/", f":{self.port}/")
 
 
 class Redis(Server):

@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from config.backup.archive import Manifest
 from config.backup.saving import back_up
+from screening.health.outage import is_disk_full
 from screening.refusal import Refused
 
 _DRAFTS = ".unfinished-"
@@ -27,13 +28,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
             if file == "-":
-                back_up(sys.stdout.buffer)
+                back_up(sys.stdout.buffer, self.stderr.write)
                 return
             manifest = self.write_whole(Path(file))
         except Refused as refusal:
             raise CommandError(refusal) from refusal
         except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+            reason = "disk full" if is_disk_full(error) else error.strerror
+            raise CommandError(f"Cannot write {file}: {reason}.") from error
         rows = sum(table["rows"] for table in manifest["tables"].values())
         self.stdout.write(f"Saved {rows:,} rows to {file}. It holds children's records: keep it safe.")
 
@@ -42,9 +44,10 @@ class Command(BaseCommand):
         if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_backup(path))):
             raise Refused(f"{path} exists and is not a backup. Choose another name.")
         _remove_abandoned_drafts(path.parent)
+        warnings: list[str] = []
         # A file without a name goes with a process that is killed. Only the quick copy needs a name.
         with tempfile.TemporaryFile(dir=path.parent) as nameless:
-            manifest = back_up(nameless)
+            manifest = back_up(nameless, warnings.append)
             nameless.seek(0)
             with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFTS) as scratch:
                 draft = Path(scratch, path.name)
@@ -54,6 +57,8 @@ class Command(BaseCommand):
                     stream.flush()
                     os.fsync(stream.fileno())
                 draft.replace(path)
+        for warning in warnings:
+            self.stderr.write(warning)
         return manifest
 
 

@@ -1,4 +1,5 @@
 import sys
+import time
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, InterfaceError
@@ -8,39 +9,59 @@ from django.urls import reverse
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
-from screening.health.outage import is_outage
+from screening.health import disk
+from screening.health.outage import database_codes, is_disk_full, is_outage
 from screening.models.health import Installation
 from screening.web.access import idle, resend
 
 _DOWN = {"status": "down", "database": "down", "worker": "unknown"}
+_FULL = {"status": "down", "database": "disk full", "worker": "unknown"}
+_UNAVAILABLE = {"error": "The site cannot reach its records. Try again soon.", "code": "unavailable"}
+_DISK_FULL = {
+    "error": "Disk full: the server has no room to save anything. Tell your admin, and try again later.",
+    "code": "disk_full",
+}
+# PostgreSQL's disk is known to be full only from a write that it refused, which cannot itself be stored.
+_REFUSAL_COUNTS_SECONDS = 60
+_full_until = 0.0
 
 
 @login_not_required
 @idle.polled
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    """A late worker is still a 200: teachers can work, so a load balancer should keep sending them here."""
+    """Degraded is still a 200: teachers can work, so a load balancer should keep sending them here."""
+    room = disk.room()
+    if room.is_full if room else time.monotonic() < _full_until:
+        return JsonResponse(_FULL, status=503)
     try:
         installation = Installation.objects.first()
     except (DatabaseError, InterfaceError):
         return JsonResponse(_DOWN, status=503)
-    if installation and installation.worker_is_late:
-        return JsonResponse({"status": "degraded", "database": "ok", "worker": "late"})
-    return JsonResponse({"status": "ok", "database": "ok", "worker": "ok"})
+    parts = {
+        "database": "disk nearly full" if room and room.is_low else "ok",
+        "worker": "late" if installation and installation.worker_is_late else "ok",
+    }
+    return JsonResponse({"status": "ok" if set(parts.values()) == {"ok"} else "degraded", **parts})
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's 500 handler, which also meets what middleware raises. It must not need the database."""
-    if not is_outage(sys.exception()):
+    global _full_until
+    error = sys.exception()
+    if not is_outage(error):
         return defaults.server_error(request)
+    full = is_disk_full(error)
+    if full and database_codes(error):
+        _full_until = time.monotonic() + _REFUSAL_COUNTS_SECONDS
     response: HttpResponse
     if request.path == reverse("healthz"):
         # A signed-in browser's session is read before the view is reached.
-        response = JsonResponse(_DOWN, status=503)
+        response = JsonResponse(_FULL if full else _DOWN, status=503)
     elif resend.from_script(request) or request.path.startswith("/api/"):
-        error = {"error": "The site cannot reach its records. Try again soon.", "code": "unavailable"}
-        response = JsonResponse(error, status=503)
+        response = JsonResponse(_DISK_FULL if full else _UNAVAILABLE, status=503)
     else:
-        response = HttpResponse(render_to_string("503.html", {"sent": request.method == "POST"}), status=503)
+        context = {"sent": request.method == "POST", "disk_full": full}
+        response = HttpResponse(render_to_string("503.html", context), status=503)
     response["Retry-After"] = "10"
     return response

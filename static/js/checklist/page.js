@@ -35,6 +35,7 @@ function showProgress(row) {
   setText("answered", answered);
   setText("students", listed.length);
   show("finished", finished);
+  show("disk-full", unsaved().some((each) => each.diskFull));
   if (row?.status === "failed" || (row?.status === "saved" && row.answered)) {
     const parts = [".name", ".status", ".scored > button .tag", ".reason"];
     setText("announcer", parts.map((part) => row.element.querySelector(part)?.textContent ?? "").join(". "));

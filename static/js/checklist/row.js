@@ -174,9 +174,10 @@ export class Row {
     const tentative = this.#tentative || !same(sent, this.answers);
     this.#remember();
     if (this.status !== "waiting") this.#show("saving", "Saving…");
-    const { status, body } = await saveRow(this.place, sent, version, { tentative });
+    const { status, body, diskFull } = await saveRow(this.place, sent, version, { tentative });
     this.#sending = false;
-    if (!status) return this.#show("waiting", "Not saved: retrying");
+    this.diskFull = diskFull;
+    if (!status) return this.#show("waiting", diskFull ? "Not saved: disk full" : "Not saved: retrying");
     this.#unconfirmed = null;
     this.#remember();
     if (status !== 200 && status !== 409) return this.#fail(body.error, null, status !== 400);

@@ -13,6 +13,7 @@ async function request(url, options = {}) {
     const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
     const { status } = response;
     if (status === 401) checkSession();
+    if (status === 503) return { diskFull: (await response.json()).code === "disk_full" };
     if (status === 401 || status >= 500) return {};
     // A student who has gone is reported in JSON. A class that is out of reach gets the site's own 404 page.
     if (status === 404 && !response.headers.get("Content-Type").includes("json")) return { status, body: CLASS_GONE };

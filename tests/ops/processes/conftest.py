@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from tests.support.installation import ROOT, Installation, plain_environment
-from tests.support.servers import PostgreSQL, ProgramMissing, Redis, program
+from tests.support.servers import PgBouncer, PostgreSQL, ProgramMissing, Redis, program
 
 
 def started(kind, *arguments):
@@ -26,6 +26,12 @@ def needs():
 @pytest.fixture(scope="module")
 def postgresql():
     with started(PostgreSQL) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def pgbouncer(postgresql):
+    with started(PgBouncer, postgresql) as server:
         yield server
 
 

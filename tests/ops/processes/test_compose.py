@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shutil
+import socket
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -13,7 +15,7 @@ import requests
 import yaml
 from django.urls import reverse
 
-from tests.support.installation import ROOT, plain_environment
+from tests.support.installation import ROOT, SERVICES, plain_environment
 from tests.support.servers import Process, free_port
 
 REQUIRED = {
@@ -55,6 +57,17 @@ def test_no_secret_has_a_default(compose_config, missing):
     refused = compose_config(**{name: value for name, value in REQUIRED.items() if name != missing})
     assert refused.returncode != 0
     assert f"Set {missing} in .env" in refused.stderr
+
+
+def test_the_health_check_asks_the_site_itself_whatever_proxy_is_set(install):
+    web = install().web()
+    _, _, *arguments = SERVICES["web"]["healthcheck"]["test"]
+    check = [sys.executable, *(each.replace("http://127.0.0.1:8000", web.url) for each in arguments)]
+    with socket.create_server(("127.0.0.1", 0)) as silent_proxy:
+        proxied = {"HTTP_PROXY": f"http://127.0.0.1:{silent_proxy.getsockname()[1]}"}
+        assert subprocess.run(check, env=proxied, timeout=10).returncode == 0
+        web.kill()
+        assert subprocess.run(check, env=proxied, timeout=10, capture_output=True).returncode == 1
 
 
 def start_proxy(caddy, folder, site_url, web):
