@@ -58,7 +58,8 @@ def test_a_job_is_sent_again_until_its_tries_run_out(job, monkeypatch, django_ca
     monkeypatch.setattr(runs, "perform", failing_with(OperationalError()))
     sends = []
     for _ in range(running.MAX_TRIES):
-        running.run_here(job)
+        running.run(TrainingRun, job.pk)
+        job.refresh_from_db()
         assert job.state == "running"
         go_quiet(job)
         with django_capture_on_commit_callbacks() as sent:

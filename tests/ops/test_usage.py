@@ -10,7 +10,7 @@ def test_the_usage_lists_our_commands_and_makes_no_data_folder(tmp_path):
     site = Installation(tmp_path)
     listed = set(re.findall(r"^  (\w+)", site.run().stdout, re.MULTILINE))
     ours = {name for name, app in get_commands().items() if app in {"config", "screening", "rules"}}
-    assert listed == ours - {"createsuperuser"}
+    assert listed == ours - {"createsuperuser", "migrate"}
     assert not site.data.exists()
 
 

@@ -32,7 +32,7 @@ class StaffOnlyAdapter(DefaultAccountAdapter):
     def validation_error(self, code: str, *args: Any) -> ValidationError:
         if code == "too_many_login_attempts":
             # allauth says this too of its own lock, left behind as the disk filled. Then this write fails.
-            cache.set("sign-in refused", time.time())
+            cache.set("sign-in-refused", time.time())
         error: ValidationError = super().validation_error(code, *args)
         return error
 
