@@ -66,7 +66,7 @@ def held_uploads():
 def run_waiting_jobs():
     for model in job_models():
         for waiting in model.objects.filter(state="waiting"):
-            running.run_here(waiting)
+            running.run(type(waiting), waiting.pk)
 
 
 class ImportPage:
