@@ -1,6 +1,6 @@
 """How many actions a class of 30 takes, from My classes to finished: `python -m benchmarks.actions`.
 
-One class is filled in Chromium by mouse and another by keyboard, counting the events that the page gets.
+One class is filled in Chromium by mouse, one by keyboard and one on a phone, counting the page's events.
 That checks the sum (one to open the class, one a student, one a tick), which is then taken of many classes.
 """
 
@@ -53,7 +53,12 @@ def by_mouse(page: Page, patterns: list[int]) -> None:
     for row, pattern in zip(page.locator("tbody[data-student]").all(), patterns, strict=True):
         for item in items_in(pattern):
             row.locator(f"[value={item.key}]").click()
-        row.locator("[value=finish]").click()
+        row.get_by_role("button", name="A little" if pattern else "None of these").click()
+
+
+def by_phone(page: Page, patterns: list[int]) -> None:
+    page.set_viewport_size({"width": 390, "height": 844})
+    by_mouse(page, patterns)
 
 
 def by_keyboard(page: Page, patterns: list[int]) -> None:
@@ -68,7 +73,7 @@ def by_keyboard(page: Page, patterns: list[int]) -> None:
     for pattern in patterns:
         for item in items_in(pattern):
             page.keyboard.press(chr(ord("a") + ITEMS.index(item)))
-        page.keyboard.press("Enter")
+        page.keyboard.press("2" if pattern else "Enter")
 
 
 def count_in_browser(page: Page, teacher: str, fill: Callable, patterns: list[int]) -> int:
@@ -87,6 +92,7 @@ def count_in_browser(page: Page, teacher: str, fill: Callable, patterns: list[in
     expect(page.locator("#all-status")).to_contain_text("Class finished", timeout=30_000)
     saved = Checklist.objects.filter(FINISHED, rater__email=teacher).order_by("-pk")[:CLASS_SIZE]
     assert sorted(each.yes for each in saved) == sorted(patterns)
+    assert all((each.impact is not None) == bool(each.yes) for each in saved)
     return len(events)
 
 
@@ -104,7 +110,7 @@ def main() -> None:
 
     # Playwright runs an event loop in this thread, which Django would take for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-    open_district(4 * CLASS_SIZE)
+    open_district(6 * CLASS_SIZE)
     from django.core.wsgi import get_wsgi_application
 
     server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
@@ -113,7 +119,7 @@ def main() -> None:
     print(f"The median simulated class, {actions(median)} by the sum, counted in Chromium:")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for number, fill in ((2, by_mouse), (4, by_keyboard)):
+        for number, fill in ((2, by_mouse), (4, by_keyboard), (6, by_phone)):
             page = browser.new_page(base_url=f"http://localhost:{server.effective_port}")
             counted = count_in_browser(page, f"teacher{number}@district.example", fill, median)
             print(f"  {fill.__name__.replace('_', ' ')}: {counted}")

@@ -4,19 +4,28 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from rules.ruleset import Level
+from screening.models.answers import Impact
 from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
-from screening.models.checklists import Checklist
+from screening.models.checklists import Checklist, ScoredAnswers
 from screening.models.event_kinds import Event
 
 # A checklist that is being corrected counts as it was before.
 _FLAG_STANDS = Q(corrected_from=None, level=Level.REVIEW) | Q(
     revisions__version=F("corrected_from"), revisions__level=Level.REVIEW
 )
+_IMPACT_NOW = {
+    None: Event.IMPACT_REMOVED,
+    Impact.NOT_AT_ALL: Event.IMPACT_NOT_AT_ALL,
+    Impact.A_LITTLE: Event.IMPACT_A_LITTLE,
+    Impact.QUITE_A_LOT: Event.IMPACT_QUITE_A_LOT,
+    Impact.A_GREAT_DEAL: Event.IMPACT_A_GREAT_DEAL,
+}
 
 
-def follow_checklist(checklist: Checklist, previous_level: str, changed: bool = True) -> None:
-    """Needs the student's row locked. `changed` is false when a correction ended where it began."""
-    flagged, was_flagged = checklist.level == Level.REVIEW, previous_level == Level.REVIEW
+def follow_checklist(checklist: Checklist, before: ScoredAnswers | None) -> None:
+    """Needs the student's row locked. `before` is what a correction began from."""
+    flagged = checklist.level == Level.REVIEW
+    was_flagged = before is not None and before.level == Level.REVIEW
     cases = Case.objects.filter(student=checklist.student_id)
     if not (flagged or was_flagged):
         # A concern may have been raised before anyone had filled in a checklist.
@@ -32,8 +41,11 @@ def follow_checklist(checklist: Checklist, previous_level: str, changed: bool = 
     elif own_case and _level_at_closing(checklist, own_case) not in (None, Level.REVIEW):
         # It was closed part-way through a correction, while the counsellor could see no flag.
         _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
-    elif own_case and changed and not _is_untouched(own_case):
-        _note(own_case, checklist, Event.STILL_FLAGGED)
+    elif own_case and before and not _is_untouched(own_case):
+        if before.yes != checklist.yes:
+            _note(own_case, checklist, Event.STILL_FLAGGED)
+        if before.impact != checklist.impact:
+            _note(own_case, checklist, _IMPACT_NOW[checklist.answers.impact])
 
 
 def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | None) -> None:

@@ -37,6 +37,7 @@ def save_class_row(
     answers: Answers,
     version: int,
     tentative: bool = False,
+    keep_impact: bool = False,
 ) -> Checklist:
     """Save one student's row. The caller takes the class and window from `scope.class_in_window`.
 
@@ -45,6 +46,8 @@ def save_class_row(
 
     A `tentative` change to a finished row may be half of a correction, or a slip about to be undone.
     It is saved and scored like any other, but the student's case waits until the correction ends.
+
+    `keep_impact` is for a sender that says nothing of impact, and so must not remove a teacher's answer.
     """
     _require_open(window)
     with transaction.atomic():
@@ -53,6 +56,8 @@ def save_class_row(
         place = {"window": window, "school_class": school_class, "student": student}
         checklist = Checklist.objects.filter(**place).first() or Checklist(**place)
         checklist.student = student
+        if keep_impact:
+            answers = answers.with_impact(checklist.answers.impact)
         if checklist.answers != answers:
             if checklist.version != version:
                 raise Conflict(checklist)
@@ -60,7 +65,7 @@ def save_class_row(
                 checklist.corrected_from = checklist.version
             _store(checklist, answers, teacher, school_class.school.today())
             if checklist.corrected_from is None:
-                flags.follow_checklist(checklist, previous_level="")
+                flags.follow_checklist(checklist, before=None)
         if not tentative:
             _end_correction(checklist)
     return checklist
@@ -83,7 +88,7 @@ def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
         raise Refused("A class is marked as finished only in a window for students of concern.")
     rows = scope.class_checklists(teacher, school_class, window)
     if rows.filter(~ANSWERED, yes__gt=0).exists():
-        raise Refused("Some students have ticks but are not finished. Choose Done for each, or clear them.")
+        raise Refused("Some students have ticks but are not finished. Finish each row, or clear it.")
     SignOff.objects.get_or_create(window=window, school_class=school_class, defaults={"by": teacher})
 
 
@@ -136,4 +141,4 @@ def _end_correction(checklist: Checklist) -> None:
     before = checklist.revisions.get(version=checklist.corrected_from)
     checklist.corrected_from = None
     checklist.save(update_fields=["corrected_from"])
-    flags.follow_checklist(checklist, before.level, changed=before.answers != checklist.answers)
+    flags.follow_checklist(checklist, before)

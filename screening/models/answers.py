@@ -1,6 +1,6 @@
 """One rater's answers about one student."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from django.db import models
@@ -37,7 +37,7 @@ class Answers:
             raise ValueError("Every yes must be an answered item.")
         if self.not_known and self.answered == ALL_ITEMS:
             raise ValueError("A student who is not known well enough has no finished checklist.")
-        if self.impact is not None and not (self.yes and self.answered == ALL_ITEMS):
+        if self.impact is not None and not self.is_asked_about_impact:
             raise ValueError("Only a finished checklist with a yes has an impact.")
 
     @classmethod
@@ -47,7 +47,16 @@ class Answers:
             return cls(not_known=True)
         if state is State.UNFINISHED:
             return cls(yes, yes)
-        return cls(yes, ALL_ITEMS, impact=Impact(impact) if yes and impact is not None else None)
+        return cls(yes, ALL_ITEMS).with_impact(impact)
+
+    def with_impact(self, impact: int | None) -> "Answers":
+        """Unchanged if these answers have nothing that could get in the way."""
+        given = impact is not None and self.is_asked_about_impact
+        return replace(self, impact=Impact(impact) if given else None)
+
+    @property
+    def is_asked_about_impact(self) -> bool:
+        return bool(self.yes) and self.answered == ALL_ITEMS
 
     @property
     def state(self) -> State:

@@ -41,7 +41,7 @@ def test_by_keyboard_alone(world, class_page):
     first, second, third = world.students
     page = class_page()
     row(page, first).get_by_role("checkbox").first.focus()
-    for key in ("Enter", "ArrowRight", "Space", "ArrowRight", "Space", "Enter", "a", "M", "Enter"):
+    for key in ("Enter", "ArrowRight", "Space", "ArrowRight", "Space", "2", "a", "M", "4"):
         page.keyboard.press(key)
     expect(page.locator("#all-status")).to_have_text("Class finished. Thank you.")
     assert saved() == {
@@ -73,7 +73,7 @@ def test_on_a_phone_each_child_is_a_card(world, class_page):
 def test_a_double_click_counts_once(world, class_page, part):
     page = class_page(viewport=PHONE)
     row(page, world.student).locator("label", has_text="Fidgets").locator(part).dblclick()
-    row(page, world.student).get_by_role("button", name="Done").dblclick()
+    row(page, world.student).get_by_role("button", name="A little").dblclick()
     expect_status(page, world.student, "Saved")
     assert saved() == {world.student: pattern_of(["fidgets"])}
 
@@ -120,7 +120,7 @@ def test_an_expired_sign_in_loses_nothing(world, class_page, script):
     if script:
         expect_status(page, world.student, "Saved, not finished")
     Session.objects.all().delete()
-    row(page, world.student).get_by_role("button", name="Done").click()
+    row(page, world.student).get_by_role("button", name="A little").click()
     expect(page.get_by_role("link", name="opens a new tab")).to_be_visible()
     expect(page.get_by_role("rowheader", name=world.student.name)).to_be_hidden()
     assert saved() == {}

@@ -59,6 +59,8 @@ def test_keys_do_not_reach_the_ticks_under_details(world, class_page):
 def test_wiping_a_flagged_row_is_undone_and_the_case_never_knows(world, class_page, script, slip):
     world.flag()
     page = class_page(java_script_enabled=script, viewport=PHONE)
+    if script:
+        row(page, world.student).get_by_role("button", name=world.student.name).click()
     if slip.startswith("Clear"):
         row(page, world.student).get_by_role("button", name="Details").click()
     row(page, world.student).get_by_role("button", name=slip).click()
@@ -95,7 +97,7 @@ def test_swapping_one_tick_for_another_neither_opens_nor_withdraws(world, class_
     click_item(page, world.student, clicks[0])
     assert Checklist.objects.get().level != level
     click_item(page, world.student, clicks[1])
-    row(page, world.student).get_by_role("button", name="Done").click()
+    row(page, world.student).get_by_role("button", name="A little").click()
     expect_status(page, world.student, "Saved")
     assert Checklist.objects.get().corrected_from is None
     assert ([each.state for each in Case.objects.all()], CaseEvent.objects.count()) == (cases, 0)
@@ -109,7 +111,7 @@ def test_a_correction_that_flags_reaches_the_counsellor_however_it_ends(world, c
     click_item(page, world.student, "Fidgets")
     assert not Case.objects.exists()
     if ending == "done":
-        row(page, world.student).get_by_role("button", name="Done").click()
+        row(page, world.student).get_by_role("button", name="A little").click()
     elif ending == "leaving":
         page.get_by_role("link", name="My classes").last.click()
     else:
@@ -118,7 +120,9 @@ def test_a_correction_that_flags_reaches_the_counsellor_however_it_ends(world, c
 
 
 def test_a_quick_tap_on_another_item_at_the_same_spot_counts(world, class_page):
-    page = class_page(viewport=PHONE)
+    for _ in range(20):
+        world.add_student()
+    page = class_page()
     first, second = (row(page, each).get_by_role("checkbox", name="Fidgets") for each in world.students[:2])
     first.hover()
     page.mouse.down()

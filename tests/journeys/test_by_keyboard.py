@@ -115,7 +115,7 @@ def test_a_teacher_meets_no_result_where_the_school_hides_them(world, browse):
     row = page.locator(f"#s{world.student.pk}")
     keys.reach(row.get_by_role("checkbox").first)
     page.on("response", lambda response: response.request.method == "POST" and received.append(response))
-    page.keyboard.type("".join("abcdefghijklm"[KEYS.index(key)] for key in FLAGGED) + "\n")
+    page.keyboard.type("".join("abcdefghijklm"[KEYS.index(key)] for key in FLAGGED) + "3")
     expect(row).to_have_attribute("data-state", "finished")
     expect(row.locator(".status")).to_have_text("Saved")
     seen = [each.text() for each in received]

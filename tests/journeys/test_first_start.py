@@ -127,7 +127,7 @@ def fill_in_class(teacher):
     zuri, milo = (f"#{rows.filter(has_text=name).last.get_attribute('id')}" for name in ("Abara", "Brennan"))
     for key in FLAGGED:
         teacher.locator(zuri).get_by_role("checkbox", name=BY_KEY[key].label).check()
-    teacher.locator(zuri).get_by_role("button", name="Done").click()
+    teacher.locator(zuri).get_by_role("button", name="A little").click()
     teacher.locator(milo).get_by_role("button", name="None of these").click()
     expect(teacher.locator(".tally")).to_contain_text("2 of 2 answered")
     expect(teacher.locator(zuri).get_by_role("button", name="Review")).to_be_visible()

@@ -23,7 +23,7 @@ def test_from_a_tick_to_a_new_rule_set(world, browse):
     row = teacher.locator(f"#s{flagged.pk}")
     for key in FLAGGED:
         row.get_by_role("checkbox", name=BY_KEY[key].label).check()
-    row.get_by_role("button", name="Done").click()
+    row.get_by_role("button", name="A little").click()
     teacher.locator(f"#s{untroubled.pk}").get_by_role("button", name="None of these").click()
     expect(teacher.locator(".tally")).to_contain_text("2 of 3 answered")
     expect(row.get_by_role("button", name="Review")).to_be_visible()

@@ -132,6 +132,14 @@ def test_of_two_checklists_the_flag_stands_and_the_teacher_can_go_on(world, doub
     assert world.rate(one, [*FLAGGED, "fidgets"]).version == 4
 
 
+def test_an_impact_stays_with_the_ticks_that_it_was_given_for(world, double, signed_in):
+    world.rate(double, FLAGGED, impact=0), world.rate(world.student, ["fidgets"], impact=3)
+    one = merged(world, world.student, double)
+    record = signed_in(world.counsellor).get(reverse("privacy:record_json", args=[one.pk])).json()["record"]
+    assert [each["impact"] for each in record["checklist"]] == [0]
+    assert {each["version"]: each["impact"] for each in record["revision"]} == {1: 3, 2: 0}
+
+
 def test_a_flag_that_is_being_corrected_stands_and_keeps_its_place_in_the_history(world, double):
     flagged = world.flag().checklist
     row = world.teacher, world.school_class, world.window, world.student.pk

@@ -17,7 +17,7 @@ def row(page, student):
 def fill(page, student, *labels):
     for label in labels:
         row(page, student).get_by_role("checkbox", name=label).check()
-    row(page, student).get_by_role("button", name="Done" if labels else "None of these").click()
+    row(page, student).get_by_role("button", name="A little" if labels else "None of these").click()
 
 
 def expect_status(page, student, text):

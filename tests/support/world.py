@@ -64,11 +64,20 @@ class World:
         Enrolment.objects.create(student=student, school_class=school_class)
         return student
 
-    def rate(self, student, ticks=(), state=State.FINISHED, teacher=None, school_class=None, window=None):
+    def rate(
+        self,
+        student,
+        ticks=(),
+        state=State.FINISHED,
+        teacher=None,
+        school_class=None,
+        window=None,
+        impact=None,
+    ):
         """Save a row as a teacher would. `ticks` is item keys or a pattern."""
         place = {"school_class": school_class or self.school_class, "window": window or self.window}
         saved = Checklist.objects.filter(student=student, **place).first()
-        answers = Answers.ticked(ticks if isinstance(ticks, int) else pattern_of(ticks), state)
+        answers = Answers.ticked(ticks if isinstance(ticks, int) else pattern_of(ticks), state, impact)
         version = saved.version if saved else 0
         return save_class_row(
             teacher or self.teacher, student_id=student.pk, answers=answers, version=version, **place

@@ -16,7 +16,7 @@ from screening.api.viewsets import CreateMixin
 from screening.casework.places import current_place
 from screening.checklists.saving import save_class_row
 from screening.models.accounts import Role
-from screening.models.answers import Answers, State
+from screening.models.answers import Answers, Impact, State
 from screening.models.checklists import FINISHED, Checklist, Revision
 from screening.models.log_kinds import Kind
 from screening.models.places import Place
@@ -26,7 +26,8 @@ _STATES = {
     State.NOT_KNOWN.value: Q(not_known=True),
     State.UNFINISHED.value: ~FINISHED & Q(not_known=False),
 }
-_SCORED = ["version", "saved_at", "state", "answers", "result"]
+_SCORED = ["version", "saved_at", "state", "answers", "impact", "result"]
+_IMPACT = "How much the yeses get in the way of learning or friendships. It never changes the level."
 
 
 class VisibleResult(ResultSerializer):
@@ -67,6 +68,9 @@ class PlaceSerializer(serializers.Serializer):
 class ScoredSerializer(serializers.ModelSerializer):
     state = serializers.ChoiceField(list(_STATES), source="answers.state.value")
     answers = AnswersField()
+    impact = serializers.ChoiceField(
+        Impact.choices, allow_null=True, help_text=f"{_IMPACT} Null when it was not asked or not given."
+    )
     result = VisibleResult(
         allow_null=True, help_text="Null unless finished, and where the school keeps results from teachers."
     )
@@ -119,6 +123,13 @@ class ClassRow(Input):
     window = Id()
     student = Id()
     answers = SentAnswersField(required=False, help_text="They replace all of the saved answers.")
+    impact = serializers.ChoiceField(
+        Impact.choices,
+        required=False,
+        allow_null=True,
+        help_text=f"{_IMPACT} Only for a finished checklist with a yes. Left out, a saved impact stays; "
+        "null removes it.",
+    )
     not_known = serializers.BooleanField(
         default=False, help_text="In place of answers: “I don't know this child well enough yet”."
     )
@@ -128,6 +139,9 @@ class ClassRow(Input):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         answers = attrs.get("answers")
+        if attrs.get("impact") is not None and not (answers and answers.is_asked_about_impact):
+            message = "Give this only when all 13 items are answered, and at least one is a yes."
+            raise serializers.ValidationError({"impact": message})
         if attrs.pop("not_known"):
             if answers and answers.answered:
                 raise serializers.ValidationError({"answers": "Leave these out when not_known is true."})
@@ -197,7 +211,7 @@ class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
         return ChecklistWithHistorySerializer if self.detail else ChecklistSerializer
 
     def perform_create(
-        self, school_class: int, window: int, student: int, answers: Answers, version: int
+        self, school_class: int, window: int, student: int, answers: Answers, version: int, **optional: Any
     ) -> int:
         """Save and score a student's checklist
 
@@ -206,4 +220,5 @@ class ChecklistViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
         """
         taught, opened = scope.class_in_window(self.user, school_class, window)
         get_object_or_404(scope.students_in(taught), pk=student)
-        return save_class_row(self.user, taught, opened, student, answers, version).pk
+        answers, keep = answers.with_impact(optional.get("impact")), "impact" not in optional
+        return save_class_row(self.user, taught, opened, student, answers, version, keep_impact=keep).pk

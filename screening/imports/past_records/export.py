@@ -15,6 +15,7 @@ from screening.access import scope
 from screening.audit import log
 from screening.imports.past_records.other_findings import write_other_findings
 from screening.models.accounts import User
+from screening.models.answers import Impact
 from screening.models.cases import Outcome
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.consent import may_screen_q, may_train_q
@@ -29,7 +30,7 @@ _STUDENT = {
 }
 _CHECKLIST = ("class", "window", "rated_on", "rater", *KEYS, "level", "rule", "rule_set")
 _OUTCOME = ("outcome", "outcome_source", "outcome_date")
-_CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of")
+_CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of", "impact")
 HEADER = (
     *_STUDENT,
     *_CHECKLIST,
@@ -39,8 +40,9 @@ HEADER = (
     *_CHECKLIST_DETAILS,
     "other_findings",
 )
-TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", "rater", *KEYS, *_OUTCOME)
+TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", "rater", *KEYS, *_OUTCOME, "impact")
 _YES_OR_NO = ("no", "yes")
+_IMPACTS = {each: each.label.lower() for each in Impact}
 _RATERS: dict[str, str] = {
     Checklist.Source.CLASS: "teacher (class checklist)",
     Checklist.Source.SECOND_TEACHER: "second teacher",
@@ -134,8 +136,8 @@ def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row
     rows = checklists.order_by("student__school__name", "student__family_name", "student", "rated_on", "pk")
     fields = ("student", "source", "rater__name", "yes", "level", "rule_id", "rule_set", "rated_on")
     alike: Counter[Row] = Counter()
-    for student, source, name, pattern, level, rule_id, version, rated_on, *where in rows.values_list(
-        *fields, "school_class__name", "window__name"
+    for student, source, name, pattern, level, rule_id, version, rated_on, impact, *where in rows.values_list(
+        *fields, "impact", "school_class__name", "window__name"
     ).iterator():
         if source == Checklist.Source.PARENT:
             # The rules are made for teachers' answers.
@@ -146,7 +148,8 @@ def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row
         # Two parents who answer alike are "parent" and "parent 2", so that an import keeps both.
         alike[likeness := (student, rated_on, source, name, pattern)] += 1
         rater = _RATERS[source] + (f" {alike[likeness]}" if alike[likeness] > 1 else "")
-        yield student, (*where, rated_on, rater, *_answers(pattern), level, fired, version), (name, nearly)
+        details = (name, nearly, _IMPACTS.get(impact))
+        yield student, (*where, rated_on, rater, *_answers(pattern), level, fired, version), details
 
 
 @cache

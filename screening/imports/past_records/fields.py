@@ -44,6 +44,12 @@ _OTHER_FIELDS = (
         "rater name, raters name, name of rater, respondent name, your name, rater, completed by,"
         "filled in by, rated by, teacher name, teachers name, teacher",
     ),
+    Field(
+        "impact",
+        "Impact",
+        "impact, impact on learning or friendships, gets in the way,"
+        "how much does it get in the way of learning or friendships",
+    ),
     Field("outcome", "Outcome", "outcome, adhd confirmed, confirmed, diagnosed, diagnosis, adhd"),
     Field("outcome_source", "Source of the outcome", "outcome source, source of outcome, assessed by"),
     Field(

@@ -199,7 +199,8 @@ def _save_checklists(additions: Sequence[Addition], counsellor: User) -> None:
         if addition.checklist and record.pattern is not None and record.rated_on:
             source = Checklist.Source.PARENT if record.by_parent else Checklist.Source.IMPORTED
             checklists.append(Checklist(student_id=student_id, source=source, rated_on=record.rated_on))
-            revisions.append(fill_in(checklists[-1], Answers(record.pattern, ALL_ITEMS), version, counsellor))
+            answers = Answers(record.pattern, ALL_ITEMS, impact=record.impact)
+            revisions.append(fill_in(checklists[-1], answers, version, counsellor))
     Checklist.objects.bulk_create(checklists)
     Revision.objects.bulk_create(revisions)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules.answer_files import Answers, read_answers, read_outcomes
 from rules.items import ITEMS
 from screening.imports.past_records.fields import RECORD_FIELDS, record_columns
+from screening.imports.past_records.impacts import read_impacts
 from screening.imports.past_records.other_findings import read_other_findings
 from screening.imports.past_records.raters import Rater, read_raters
 from screening.imports.rosters.reading import values
@@ -19,6 +20,7 @@ from screening.imports.rosters.reading.people import read_names
 from screening.imports.rosters.reading.roster import Entry
 from screening.imports.rosters.reading.rows import note_skipped
 from screening.imports.rosters.reading.sources import Files, open_table
+from screening.models.answers import Impact
 from spreadsheets import Account, Question, Spreadsheet, TableError, name_key
 
 CLINICIAN, SCHOOL_ASSESSMENT, NOT_AN_OUTCOME = "clinician", "school_assessment", "skip"
@@ -67,6 +69,7 @@ class Record:
     finding: Finding | None
     # False when the outcome's date is taken from the checklist beside it, or from the options.
     dates_its_outcome: bool
+    impact: Impact | None = None
     other_findings: list[str] | None = None
 
     @property
@@ -106,6 +109,7 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
     # A fault in `cells` costs its row. The others cost only a detail, the checklist or the outcome.
     cells, details, checklists, outcomes = (Cells(table, columns) for _ in range(4))
     patterns, raters = _checklists(checklists, options)
+    impacts = read_impacts(details, [index for index, pattern in enumerate(patterns) if pattern])
     confirmed, sources = _outcomes(outcomes, options)
     date_keys = ("birth_date", "rated_on", "outcome_date")
     order = settle_dates([(cells, key) for key in date_keys], options.date_order, notes)
@@ -140,10 +144,9 @@ def read_records(table: Spreadsheet, options: RecordOptions) -> RecordFile:
         if pattern is not None or finding:
             own_date = bool(decided[index] or (rated[index] and patterns[index] is None))
             rater = name_key(roles[index] + rater_names[index])
-            file.records.append(
-                Record(index, who, rated_on, pattern, raters.get(index), rater, finding, own_date)
-            )
-            file.records[-1].other_findings = others[index]
+            record = Record(index, who, rated_on, pattern, raters.get(index), rater, finding, own_date)
+            record.impact, record.other_findings = impacts.get(index), others[index]
+            file.records.append(record)
             if faults:
                 file.losses[index] = faults
         elif raters.get(index) is Rater.OTHER:

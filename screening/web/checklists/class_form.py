@@ -8,7 +8,7 @@ from django.http import QueryDict
 from screening.access import scope
 from screening.checklists.saving import Conflict, save_class_row
 from screening.models.accounts import User
-from screening.models.answers import Answers, State
+from screening.models.answers import Answers, Impact, State
 from screening.models.checklists import Revision
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
@@ -17,7 +17,8 @@ from screening.web.checklists.forms import RowForm
 
 # Fields are named by student and never by position, so a changed list cannot shift an answer.
 _ROW_FIELD = re.compile(r"s(\d{1,18})-version")
-_STATE_AFTER = {"finish": State.FINISHED, "not_known": State.NOT_KNOWN, "clear": State.UNFINISHED}
+_WIPED = {"not_known": Answers(not_known=True), "clear": Answers()}
+_IMPACTS = {str(each): each for each in Impact}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Unsaved:
 
 def fingerprint(answers: Answers) -> str:
     """Sent back with each row, so that only rows which the teacher touched are saved."""
-    return f"{answers.state}:{answers.yes}"
+    return f"{answers.state}:{answers.yes}" + ("" if answers.impact is None else f":{answers.impact}")
 
 
 def pressed_student(post: QueryDict) -> int | None:
@@ -55,14 +56,14 @@ def save_class(
             continue
         press, _, number = post.get(form.add_prefix("press"), "").partition(":")
         named_version = int(number[:9]) if number.isdecimal() else 0
-        answers, shown = _intended(form, press), post.get(form.add_prefix("shown"), "")
+        answers, shown = _intended(form, press, number), post.get(form.add_prefix("shown"), "")
         if press == "discard" or (not press and fingerprint(answers) == shown):
             continue
         if press == "restore":
             earlier = history.filter(checklist__student=student_id, version=named_version).first()
             answers = earlier.answers if earlier else answers
         version = named_version if press == "keep" else form.cleaned_data["version"]
-        wipes = press in ("not_known", "clear")
+        wipes = press in _WIPED
         try:
             saved = save_class_row(teacher, school_class, window, student_id, answers, version, wipes)
         except Refused as refusal:
@@ -77,9 +78,11 @@ def _student_ids(post: QueryDict) -> list[int]:
     return [int(match[1]) for name in post if (match := _ROW_FIELD.fullmatch(name))]
 
 
-def _intended(form: RowForm, press: str) -> Answers:
-    if press in _STATE_AFTER:
-        return Answers.ticked(0 if press == "clear" else form.ticks, _STATE_AFTER[press])
+def _intended(form: RowForm, press: str, number: str) -> Answers:
+    if press == "finish":
+        return Answers.ticked(form.ticks, State.FINISHED, _IMPACTS.get(number, form.cleaned_data["impact"]))
+    if press in _WIPED:
+        return _WIPED[press]
     if form.answers.not_known and form.ticks:
         return Answers.ticked(form.ticks, State.UNFINISHED)
     return form.answers

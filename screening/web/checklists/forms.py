@@ -4,7 +4,7 @@ from django import forms
 
 from rules.items import ITEMS, pattern_of
 from screening.access.scope import known_to_admins
-from screening.models.answers import Answers, State
+from screening.models.answers import Answers, Impact, State
 from screening.models.schools import School, Student
 from screening.web.pages.forms import DateField
 from screening.web.schools.forms import SexField
@@ -16,6 +16,7 @@ class RowForm(forms.Form):
     version = forms.IntegerField(min_value=0)
     state = forms.ChoiceField(choices=[(state.value, state.value) for state in State])
     yes = forms.MultipleChoiceField(choices=[(item.key, item.label) for item in ITEMS], required=False)
+    impact = forms.TypedChoiceField(choices=Impact.choices, coerce=int, required=False, empty_value=None)
     tentative = forms.BooleanField(required=False)
 
     @property
@@ -24,7 +25,7 @@ class RowForm(forms.Form):
 
     @property
     def answers(self) -> Answers:
-        return Answers.ticked(self.ticks, State(self.cleaned_data["state"]))
+        return Answers.ticked(self.ticks, State(self.cleaned_data["state"]), self.cleaned_data["impact"])
 
 
 class NewStudentForm(forms.ModelForm):

@@ -7,21 +7,24 @@ from django.db.models import Value
 from django.db.models.functions import Lower
 from django.utils.safestring import SafeString, mark_safe
 
-from rules.items import ITEMS, items_in
+from rules.items import ITEMS, TEENAGE_FROM, items_in
 from rules.strategies import leaning, strategies_for
 from screening.access import scope
 from screening.models.accounts import User
-from screening.models.answers import Answers, State
+from screening.models.answers import Answers, Impact, State
 from screening.models.checklists import Checklist, ScoredAnswers, ever_rated_by
 from screening.models.consent import may_screen_q, with_consent
 from screening.models.schools import BY_FAMILY_NAME, SchoolClass, Student
 from screening.models.windows import Window
+from screening.schools.ages import age_on
 from screening.schools.names import person_key
 from screening.web.checklists.class_form import Unsaved, fingerprint
 from screening.windows.progress import Progress, progress_of
 
+IMPACT_QUESTION = "How much does it get in the way of learning or friendships?"
 ORDERS = {"family": "Last name", "given": "First name", "todo": "Still to do"}
 _BY_GIVEN_NAME = (Lower("given_name"), Lower("family_name"), "pk")
+_IMPACTS = [(str(step), label) for step, label in Impact.choices]
 _SAVED_AS = {
     State.FINISHED: "Saved",
     State.UNFINISHED: "Saved, not finished",
@@ -33,6 +36,8 @@ def in_words(answers: Answers) -> str:
     if answers.not_known:
         return "Not known well enough yet"
     ticked = ", ".join(item.label for item in items_in(answers.yes))
+    if answers.impact is not None:
+        return f"{ticked}. Gets in the way: {answers.impact.label.lower()}"
     if answers.state is State.FINISHED:
         return ticked or "None of these"
     return f"{ticked} (not finished)" if ticked else "Not answered"
@@ -72,6 +77,8 @@ class Row:
         self.version = str(unsaved.version if unsaved else self.saved_version)
         self.state = self.answers.state.value
         self.ticks = [item.key for item in items_in(self.answers.yes)]
+        self.impact = "" if self.answers.impact is None else str(self.answers.impact)
+        self.ages = ""
         self.previous_version = str(self.saved_version - 1)
         self.rater = checklist.rater if checklist else None
         self.shown = fingerprint(self.saved)
@@ -98,6 +105,23 @@ class Row:
         )
         return mark_safe("".join(cells))
 
+    @property
+    def finish_buttons(self) -> SafeString:
+        """The style sheet shows the impacts in place of "None of these" once anything is ticked."""
+        button = (
+            f'<button name="{self.prefix}-press" aria-describedby="{self.prefix}-name {self.prefix}-status"'
+        )
+        impacts = "".join(
+            f'{button} value="finish:{step}" aria-pressed="{"true" if step == self.impact else "false"}">'
+            f"{label}</button>"
+            for step, label in _IMPACTS
+        )
+        return mark_safe(
+            f'{button} value="finish">None of these</button>'
+            f'<div class="impact" role="group" aria-label="{IMPACT_QUESTION}">{impacts}</div>'
+            f'{button} value="not_known">Don\'t know them yet</button>'
+        )
+
 
 def class_rows(
     teacher: User, school_class: SchoolClass, window: Window, order: str, unsaved: dict[int, Unsaved]
@@ -114,9 +138,18 @@ def class_rows(
         else (student, None)
         for student in students.order_by(*(_BY_GIVEN_NAME if order == "given" else BY_FAMILY_NAME))
     ]
+    today = school_class.school.today()
+    for student, row in rows:
+        if row and student.birth_date:
+            row.ages = "teenager" if age_on(student.birth_date, today) >= TEENAGE_FROM else "child"
     if order == "todo":
         rows.sort(key=lambda pair: pair[1] is None or pair[1].saved.state is not State.UNFINISHED)
     return rows
+
+
+def ages_among(rows: list[tuple[Student, Row | None]]) -> set[str]:
+    """Whose examples the class needs: both, where no date of birth is known."""
+    return {row.ages for _, row in rows if row and row.ages} or {"child", "teenager"}
 
 
 def namesakes_among(students: list[Student]) -> set[int]:

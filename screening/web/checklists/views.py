@@ -5,14 +5,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from rules.items import ITEMS, YES_MEANS
+from rules.items import ITEMS, TEENAGE_FROM, YES_MEANS
 from screening.access import scope
 from screening.audit import log
 from screening.checklists import newcomers
 from screening.checklists.rateable import OffTheList
 from screening.checklists.saving import Conflict, save_class_row, sign_off
 from screening.models.accounts import User
-from screening.models.answers import State
+from screening.models.answers import Impact, State
 from screening.models.checklists import Checklist
 from screening.models.consent import may_screen_q
 from screening.models.schools import SchoolClass
@@ -63,6 +63,10 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             if pk not in shown
         ],
         "items": ITEMS,
+        "ages": presenters.ages_among(rows),
+        "teenage_from": TEENAGE_FROM,
+        "impacts": list(Impact),
+        "impact_question": presenters.IMPACT_QUESTION,
         "yes_means": YES_MEANS,
         "orders": presenters.ORDERS,
     }
@@ -112,7 +116,14 @@ def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: in
                 return JsonResponse({"error": "This row could not be read. Reload the page."}, status=400)
             version, tentative = form.cleaned_data["version"], form.cleaned_data["tentative"]
             checklist = save_class_row(
-                teacher, school_class, window, student_id, form.answers, version, tentative
+                teacher,
+                school_class,
+                window,
+                student_id,
+                form.answers,
+                version,
+                tentative,
+                keep_impact="impact" not in request.POST,
             )
         else:
             checklist = _read_row(teacher, school_class, window, student_id)
@@ -131,6 +142,7 @@ def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: in
         "version": row.saved_version,
         "state": row.state,
         "yes": row.ticks,
+        "impact": row.answers.impact,
         "status": row.status,
         "result": render_to_string("checklists/result.html", context),
         "correcting": checklist.corrected_from is not None,

@@ -1,6 +1,6 @@
 // The second half of a double click would undo a tick, or land on whatever the first half uncovered.
 // A touch screen also counts a quick tap on another item as a second half, so the control decides.
-const MOVES_THINGS = "[popovertarget], .details *, .problem *";
+const MOVES_THINGS = "[popovertarget], .details *, .problem *, .opener, .folded .finish *";
 
 export function guardDoubleClicks(form) {
   let last = null;

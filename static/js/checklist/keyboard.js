@@ -1,18 +1,29 @@
-// Arrow keys move around the class. On an item, a letter ticks that column and Enter finishes the row.
-const LETTERS = [..."abcdefghijklm"];
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const controlsOf = (row) => [...row.element.querySelectorAll(".tick input, .finish button, .scored > button")];
+// Arrow keys move around the class. On an item, a letter ticks that column, and Enter or a number finishes the row.
+import { goTo, openCard } from "./cards.js";
 
-export function handleKey(event, row, rows) {
+const LETTERS = [..."abcdefghijklm"];
+const IMPACTS = [..."1234"];
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const controlsOf = (row) => [...row.element.querySelectorAll(".tick input, .finish button, .scored > button")].filter((each) => each.offsetParent);
+
+export function handleKey(event, row, rows, askImpact) {
   const column = controlsOf(row).indexOf(event.target);
   if (column < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
   const index = rows.indexOf(row);
-  if (event.key === "Enter" && event.target.type === "checkbox") {
+  // A French keyboard's top row gives digits only with Shift.
+  const impact = IMPACTS.indexOf(event.code.startsWith("Digit") ? event.code.at(-1) : event.key);
+  if (impact >= 0 && row.answers.yes.length && row.impactButtons.length) {
+    event.preventDefault();
+    if (event.repeat) return;
+    row.press(`finish:${impact}`);
+    goTo(rows[index + 1]);
+  } else if (event.key === "Enter" && event.target.type === "checkbox") {
     event.preventDefault();
     // A held key would answer "none of these" for the whole class.
     if (event.repeat) return;
+    if (row.answers.yes.length && row.answers.impact === null) return askImpact();
     if (row.answers.state !== "not_known") row.press("finish");
-    rows[index + 1]?.boxes[0].focus();
+    goTo(rows[index + 1]);
   } else if (LETTERS.includes(event.key.toLowerCase()) && event.target.type === "checkbox") {
     event.preventDefault();
     const box = row.boxes[LETTERS.indexOf(event.key.toLowerCase())];
@@ -21,7 +32,9 @@ export function handleKey(event, row, rows) {
   } else if (event.key in STEPS) {
     event.preventDefault();
     const [down, across] = STEPS[event.key];
-    const controls = controlsOf(rows[index + down] ?? row);
+    const next = rows[index + down] ?? row;
+    openCard(next);
+    const controls = controlsOf(next);
     controls[Math.min(column + across, controls.length - 1)]?.focus();
   }
 }

@@ -1,4 +1,5 @@
 // The class checklist, saving row by row. Without this script the same page is one plain form.
+import { foldCards, goTo, openCard, showsCards } from "./cards.js";
 import { guardDoubleClicks } from "./clicks.js";
 import { discardButton, ownDrafts, rowsAre } from "./drafts.js";
 import { handleKey } from "./keyboard.js";
@@ -9,6 +10,7 @@ const RETRY_MS = 3000;
 const POLL_MS = 10_000;
 const form = document.getElementById("checklist");
 const closed = "closed" in form.dataset;
+const wholeClass = "wholeClass" in form.dataset;
 const rows = [...form.querySelectorAll("tbody[data-student]")].map((element) => new Row(element, showProgress));
 const rowOf = (target) => rows.find((row) => row.element.contains(target));
 const unsaved = () => rows.filter((row) => row.unsaved);
@@ -63,7 +65,28 @@ function explainItem({ target }) {
   const help = document.getElementById("item-help");
   if (!box || !help) return;
   const label = Object.assign(document.createElement("strong"), { textContent: `${box.parentNode.textContent}: ` });
-  help.replaceChildren(label, document.getElementById(`item-${box.value}`).textContent);
+  const meaning = document.getElementById(`item-${box.value}`);
+  const example = meaning.querySelector(`[data-ages="${box.closest("tbody").dataset.ages}"]`) ?? meaning.querySelector("[data-ages]");
+  help.replaceChildren(label, meaning.firstChild.textContent, example.textContent);
+}
+
+function askImpact() {
+  const question = document.getElementById("impact-keys");
+  document.getElementById("item-help").replaceChildren(question.content.cloneNode(true));
+  setText("announcer", question.content.textContent);
+}
+
+const toDo = (row) => row.answers.state === "unfinished" && !row.element.inert;
+
+// A card that has just been answered makes way for the next, so that opening one costs no action.
+function press(row, button) {
+  const wasToDo = toDo(row);
+  row.press(button.value);
+  if (!showsCards() || !wasToDo || !button.closest(".finish")) return;
+  const next = wholeClass && [...rows.slice(rows.indexOf(row)), ...rows].find(toDo);
+  if (next) return goTo(next);
+  openCard(null);
+  row.element.querySelector(".opener").focus();
 }
 
 function restoreDrafts() {
@@ -87,13 +110,13 @@ form.addEventListener("submit", (event) => {
   // An Undo that came with the page is the server's to carry out.
   if (button?.matches(".undo") && !rowOf(button).canUndo) return;
   event.preventDefault();
-  if (button?.name.endsWith("-press")) rowOf(button).press(button.value);
+  if (button?.name.endsWith("-press")) press(rowOf(button), button);
   else if (button?.dataset.goesTo) location.assign(button.dataset.goesTo);
   else if (button?.name === "sign_off") {
     const open = unsaved()[0] ?? rows.find((row) => row.answers.state === "unfinished" && row.answers.yes.length);
     if (open) {
       setText("all-status", "Finish or clear this row first");
-      open.boxes[0].focus();
+      goTo(open);
       return;
     }
     // The rows are saved already, so they are not sent again.
@@ -107,7 +130,7 @@ guardDoubleClicks(form);
 form.addEventListener("change", ({ target }) => rowOf(target)?.ticked());
 form.addEventListener("keydown", (event) => {
   const row = rowOf(event.target);
-  if (row) handleKey(event, row, rows);
+  if (row) handleKey(event, row, rows, askImpact);
 });
 form.addEventListener("pointerover", explainItem);
 form.addEventListener("focusin", explainItem);
@@ -135,5 +158,7 @@ for (const element of form.querySelectorAll(".needs-script, .without-script")) {
 form.classList.add("has-keys");
 if (closed) for (const row of rows) row.boxes.forEach((box) => (box.disabled = true));
 restoreDrafts();
+foldCards(rows);
+if (wholeClass && !closed) openCard(rows.find(toDo));
 // Not sooner: the browser clears the focus as it scrolls to the anchor.
-addEventListener("pageshow", () => rowOf(document.querySelector(":target"))?.boxes[0].focus());
+addEventListener("pageshow", () => goTo(rowOf(document.querySelector(":target"))));

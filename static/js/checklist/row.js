@@ -5,7 +5,7 @@ import { fetchRow, same, saveRow } from "./server.js";
 const classUrl = document.getElementById("checklist").dataset.url;
 // A correction that is left alone this long is over, and the student's case may follow it.
 const QUIET_MS = 60_000;
-const BLANK = { state: "unfinished", yes: [] };
+const BLANK = { state: "unfinished", yes: [], impact: null };
 const CHANGED = "These answers were changed in another tab or by another teacher.";
 
 export class Row {
@@ -27,9 +27,11 @@ export class Row {
     this.student = element.dataset.student;
     this.place = { classUrl, student: this.student };
     this.boxes = [...element.querySelectorAll("[type=checkbox]")];
+    this.impactButtons = [...element.querySelectorAll(".impact button")];
     this.onChange = onChange;
     const ticked = this.boxes.filter((box) => box.checked).map((box) => box.value);
-    this.answers = { state: element.dataset.state, yes: ticked };
+    const impact = this.#field("impact").value;
+    this.answers = { state: element.dataset.state, yes: ticked, impact: impact ? Number(impact) : null };
     // Whether the server holds an answer, whatever is on its way there.
     this.answered = !this.#field("shown").value.startsWith("unfinished");
   }
@@ -56,17 +58,17 @@ export class Row {
 
   ticked() {
     const yes = this.boxes.filter((box) => box.checked).map((box) => box.value);
-    this.#edit({ state: this.answers.state === "finished" ? "finished" : "unfinished", yes });
+    this.#edit(this.#withImpact({ state: this.answers.state === "finished" ? "finished" : "unfinished", yes }));
   }
 
   press(button) {
-    const [action, version] = button.split(":");
+    const [action, number] = button.split(":");
     this.element.querySelector(".details:popover-open")?.hidePopover();
-    if (action === "finish") this.#finish();
-    else if (action === "not_known") this.#edit({ state: "not_known", yes: [] }, true);
+    if (action === "finish") this.#finish(number && Number(number));
+    else if (action === "not_known") this.#edit({ ...BLANK, state: "not_known" }, true);
     else if (action === "clear") this.#edit(BLANK, true);
     else if (action === "restore") this.#undo();
-    else if (action === "keep") this.#keepMine(version);
+    else if (action === "keep") this.#keepMine(number);
     else this.#useSaved();
   }
 
@@ -74,7 +76,8 @@ export class Row {
     return Boolean(this.#undoTo);
   }
 
-  restore(draft) {
+  restore(kept) {
+    const draft = { ...kept, answers: this.#withImpact(kept.answers), unconfirmed: kept.unconfirmed && this.#withImpact(kept.unconfirmed) };
     const behind = this.#version - draft.version;
     const ownLostReply = behind === 1 && draft.unconfirmed && same(draft.unconfirmed, this.answers);
     if (behind === 0) this.#unconfirmed = draft.unconfirmed;
@@ -108,17 +111,28 @@ export class Row {
     saveRow(this.place, this.answers, this.#version, { keepalive: true });
   }
 
+  // Only a finished row with ticks has an impact. Answers that do not name one keep the row's.
+  #withImpact({ state, yes, impact = this.answers.impact }) {
+    return { state, yes, impact: state === "finished" && yes.length ? impact : null };
+  }
+
   #edit(answers, wipes = false) {
+    this.#prepareUndo(answers, wipes);
+    this.#change(answers, true);
+  }
+
+  #prepareUndo(answers, wipes = false) {
     const before = this.answers;
     const worthKeeping = before.state !== "unfinished" || (wipes && before.yes.length > 0);
     if (!same(before, answers) && worthKeeping && !(this.#tentative && this.#undoTo)) this.#offerUndo(before);
     else if (this.#undoTo && same(this.#undoTo, answers)) this.#offerUndo(null);
-    this.#change(answers, true);
   }
 
-  #finish() {
+  #finish(impact) {
+    const answers = this.#withImpact({ state: "finished", yes: this.answers.yes, impact });
     if (this.answers.state === "not_known") this.#offerUndo(this.answers);
-    this.#change({ state: "finished", yes: this.answers.yes });
+    else if (this.answers.state === "finished") this.#prepareUndo(answers);
+    this.#change(answers);
   }
 
   #undo() {
@@ -218,8 +232,10 @@ export class Row {
     this.element.inert = true;
   }
 
-  #display({ state, yes }) {
-    this.answers = { state, yes };
+  #display({ state, yes, impact }) {
+    this.answers = { state, yes, impact };
+    this.#field("impact").value = impact ?? "";
+    this.impactButtons.forEach((button, step) => button.setAttribute("aria-pressed", step === impact));
     this.element.dataset.state = this.#field("state").value = state;
     for (const box of this.boxes) box.checked = yes.includes(box.value);
   }
@@ -230,14 +246,15 @@ export class Row {
     const hadFocus = document.activeElement.closest(".scored, .problem")?.closest("tbody") === this.element;
     this.element.querySelector(".problem")?.remove();
     scored.innerHTML = result;
-    if (hadFocus) this.boxes[0].focus({ preventScroll: true });
+    if (hadFocus) (this.boxes[0].offsetParent ? this.boxes[0] : this.element.querySelector(".opener")).focus({ preventScroll: true });
     if (detailsOpen) scored.querySelector(".details")?.showPopover();
     this.#show(version ? "saved" : "", status);
   }
 
-  #inWords({ state, yes }) {
+  #inWords({ state, yes, impact }) {
     if (state === "not_known") return "Not known well enough yet";
     const ticked = this.boxes.filter((box) => yes.includes(box.value)).map((box) => box.parentNode.textContent).join(", ");
+    if (impact !== null) return `${ticked}. Gets in the way: ${this.impactButtons[impact].textContent.toLowerCase()}`;
     if (state === "finished") return ticked || "None of these";
     return ticked ? `${ticked} (not finished)` : "Not answered";
   }

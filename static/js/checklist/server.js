@@ -4,7 +4,7 @@ import { checkSession, csrfToken } from "../session.js";
 const TIMEOUT_MS = 15_000;
 const CLASS_GONE = { error: "You no longer have this checklist.", classGone: true };
 
-export const same = (one, other) => one.state === other.state && one.yes.join() === other.yes.join();
+export const same = (one, other) => one.state === other.state && one.yes.join() === other.yes.join() && one.impact === other.impact;
 export const signedOut = () => document.body.classList.contains("signed-out");
 
 async function request(url, options = {}) {
@@ -29,8 +29,10 @@ const rowUrl = ({ classUrl, student }) => `${classUrl}students/${student}/${loca
 export const fetchVersions = (classUrl) => request(`${classUrl}versions/`);
 export const fetchRow = (place) => request(rowUrl(place));
 
-export function saveRow(place, { state, yes }, version, { tentative = false, keepalive = false } = {}) {
+export function saveRow(place, { state, yes, impact }, version, { tentative = false, keepalive = false } = {}) {
   const body = new URLSearchParams({ state, version, tentative });
+  // Left out, as it is by a draft that was never asked, the saved impact stays.
+  if (impact !== undefined) body.append("impact", impact ?? "");
   for (const key of yes) body.append("yes", key);
   return request(rowUrl(place), { method: "POST", body, keepalive });
 }

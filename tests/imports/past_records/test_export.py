@@ -13,13 +13,7 @@ from screening.models.cases import Outcome
 from screening.models.checklists import Checklist
 from screening.models.schools import School
 from spreadsheets import read_table
-from tests.support.imports import ImportPage
 from tests.support.world import FLAGGED
-
-
-@pytest.fixture
-def page(world, signed_in):
-    return ImportPage(signed_in(world.counsellor), reverse("past_records:upload"))
 
 
 def download(page, **fields):

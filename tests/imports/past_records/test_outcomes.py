@@ -3,20 +3,13 @@ import random
 
 import pytest
 from django.db import transaction
-from django.urls import reverse
 
 from rules.items import KEYS
 from screening.imports.past_records.importing import plan_records, read_for
 from screening.models.cases import Outcome
 from spreadsheets import read_table
-from tests.support.imports import ImportPage
 
 HEADER = f"Student ID,Date,Outcome,Outcome source,Outcome date,{','.join(KEYS)},Rater\n"
-
-
-@pytest.fixture
-def page(world, signed_in):
-    return ImportPage(signed_in(world.counsellor), reverse("past_records:upload"))
 
 
 def alone(day, outcome, source="clinician", student="00001"):

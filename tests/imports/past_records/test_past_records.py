@@ -20,11 +20,6 @@ ANSWERS = ",".join("Yes" if key in FLAGGED else "n" for key in KEYS)
 ROW = f"00001,Zuri Abara,2024-03-01,{ANSWERS},yes,Clinician,Teacher\n"
 
 
-@pytest.fixture
-def page(world, signed_in):
-    return ImportPage(signed_in(world.counsellor), reverse("past_records:upload"))
-
-
 def test_records_are_scored_as_history_and_imported_once(page, world):
     page.upload(
         HEADER + ROW + ROW.replace("03-01", "06-01") + f",Milo Brennan,2024-03-01{',' * 14}no,school,\n"
