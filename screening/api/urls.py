@@ -11,6 +11,7 @@ from screening.api.endpoints import (
     outcomes,
     schools,
     scoring,
+    second_look,
     staff,
     students,
     training,
@@ -42,6 +43,8 @@ router.register("windows", windows.WindowViewSet, "window")
 router.register("checklists", checklists.ChecklistViewSet, "checklist")
 router.register("cases", cases.CaseViewSet, "case")
 router.register("concerns", cases.ConcernViewSet, "concern")
+router.register("full-forms", second_look.FullFormViewSet, "full_form")
+router.register("outside-scores", second_look.OutsideScoreViewSet, "outside_score")
 router.register("outcomes", outcomes.OutcomeViewSet, "outcome")
 router.register("training-runs", training.TrainingRunViewSet, "training_run")
 router.register("rule-sets", training.RuleSetViewSet, "rule_set")

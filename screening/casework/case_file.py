@@ -17,7 +17,7 @@ from screening.checklists.rateable import why_not_rateable
 from screening.models.cases import Case, CaseEvent, Outcome
 from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
-from screening.models.full_form import OutsideScore
+from screening.models.full_form import FullForm, OutsideScore
 from screening.models.schools import Enrolment, Student
 
 
@@ -73,6 +73,11 @@ class StudentFile:
     @property
     def open_case(self) -> Case | None:
         return next((case for case in self.cases if case.is_open), None)
+
+    @cached_property
+    def full_forms(self) -> list[FullForm]:
+        forms = FullForm.objects.filter(reply__invitation__case__student=self.student)
+        return list(forms.select_related("reply__invitation__teacher", "reply__set_aside").order_by("-pk"))
 
     @cached_property
     def outside_scores(self) -> list[OutsideScore]:

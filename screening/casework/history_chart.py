@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.items import INATTENTION_ITEMS
+from rules.ruleset import Level
 from screening.models.checklists import Checklist
 
 MOST_BARS = 8
@@ -34,8 +35,9 @@ class Bar:
 
 
 def bars_for(checklists: Sequence[Checklist]) -> list[Bar]:
-    """Empty until there are two to compare. `checklists` is oldest first."""
-    shown = [each for each in checklists if each.level and each.source in _OVER_TIME][-MOST_BARS:]
+    """Empty until there are two occasions to compare. `checklists` is oldest first."""
+    rated = [each for each in checklists if each.level and each.source in _OVER_TIME]
+    shown = [max(each, key=_strength) for each in _occasions(rated)][-MOST_BARS:]
     if len(shown) < 2:
         return []
     return [
@@ -47,3 +49,23 @@ def bars_for(checklists: Sequence[Checklist]) -> list[Bar]:
         )
         for place, each in enumerate(shown)
     ]
+
+
+def _occasions(checklists: Sequence[Checklist]) -> list[list[Checklist]]:
+    """Ratings of one day or one window are several views of the same time, and no trend."""
+    occasions: list[list[Checklist]] = []
+    for checklist in checklists:
+        same = next((each for each in occasions if any(_together(checklist, other) for other in each)), None)
+        if same:
+            same.append(checklist)
+        else:
+            occasions.append([checklist])
+    return occasions
+
+
+def _together(one: Checklist, other: Checklist) -> bool:
+    return one.rated_on == other.rated_on or (one.window_id is not None and one.window_id == other.window_id)
+
+
+def _strength(checklist: Checklist) -> tuple[bool, int]:
+    return checklist.level == Level.REVIEW, checklist.yes.bit_count()

@@ -1,8 +1,14 @@
 from celery import shared_task
 
 from screening.casework.digest import send_digests
+from screening.casework.second_look import drafts
 from screening.casework.second_look.asking import email_teachers
 from screening.casework.second_look.invitations import answerable
+
+
+@shared_task
+def delete_stranded_drafts() -> None:
+    drafts.delete_stranded()
 
 
 @shared_task

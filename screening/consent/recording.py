@@ -13,6 +13,7 @@ from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
 from screening.models.bulk import insert_rows
 from screening.models.consent import ConsentRecord
+from screening.models.full_form import FormDraft
 from screening.models.places import Place, place_again
 from screening.models.schools import School, Student
 from screening.refusal import Refused
@@ -74,5 +75,7 @@ def record_consent(
     place_again(holding)
     if not screening:
         Place.objects.filter(checklist__student__in=holding).delete()
+    if not screening:
+        FormDraft.objects.filter(invitation__case__student__in=holding).delete()
     log.record(by, log.Action.CHANGED, log.Kind.CONSENT, days)
     return len(school_ids) - len(holding)

@@ -12,11 +12,11 @@ from screening.access import scope
 from screening.casework import cases
 from screening.casework.sampling import LARGEST_SAMPLE
 from screening.casework.second_look import asking
-from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.explanations import save_explanations
 from screening.casework.support import documents, drafts
 from screening.demo.children import Child
 from screening.demo.findings import other_findings
+from screening.demo.full_forms import gather_full_forms
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, Outcome
 from screening.models.checklists import Checklist
@@ -102,16 +102,7 @@ def open_cases(
 
 
 def _work_through(case: Case, counsellor: User, teacher: User, child: Child, random: Random) -> None:
-    seen = Impact("yes", "no", "yes", "yes", "yes", "Kind, and full of ideas. Does far better one to one.")
-    answer(asking.ask_teacher(counsellor, case, RaterInvitation.Kind.IMPACT, teacher), seen)
-    colleague = asking.teachers_at(case.student.school_id).exclude(pk=teacher.pk)[0]
-    second = asking.ask_teacher(counsellor, case, RaterInvitation.Kind.SECOND_TEACHER, colleague)
-    answer(second, Impact("yes", "unsure", "yes", "unsure", "yes"), child.ticks(random))
-    link, _ = asking.make_parent_link(counsellor, case, "Mother")
-    at_home = Impact(
-        "yes", "no", "yes", "yes", comment="Homework takes all evening. Sleeps badly most weeks."
-    )
-    answer(link, at_home, child.ticks(random))
+    gather_full_forms(case, counsellor, teacher, child, random)
     save_explanations(counsellor, case, {"sleep": "possible", "hearing": "unlikely", "vision": "unlikely"})
     cases.add_note(counsellor, case, "Spoke to the family, who will try an earlier bedtime.")
     cases.decide(counsellor, case, Case.State.MONITORING, _REASONS[Case.State.MONITORING])

@@ -5,6 +5,7 @@ from bisect import bisect
 from dataclasses import dataclass
 from random import Random
 
+from rules.full_form import FULL_ITEMS
 from rules.items import ITEMS, Domain
 
 GIRLS = """Aisha Amara Ana Beatrix Bo Carmen Chloe Daisy Divya Elif Esme Farah Freya Grace Hana Imani
@@ -65,6 +66,13 @@ class Child:
         """A teacher's answer from 0 to 3. Its noise is its own, so that asking shifts no other draw."""
         noise = Random(f"{self.traits}{occasion}").gauss(0, _IMPACT_NOISE)
         return bisect(_IMPACT_STEPS, max(self.traits.values()) + noise)
+
+    def ratings(self, random: Random) -> dict[str, int]:
+        """One rater's answers to the full form's items."""
+        levels = {
+            item.key: 0.7 + 0.7 * self.traits[item.domain] + random.gauss(0, 0.7) for item in FULL_ITEMS
+        }
+        return {key: min(3, max(0, round(level))) for key, level in levels.items()}
 
 
 def simulate_child(random: Random) -> Child:

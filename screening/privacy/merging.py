@@ -11,6 +11,7 @@ from screening.audit import log
 from screening.consent.standing import record_that_holds
 from screening.models.accounts import User
 from screening.models.consent import ConsentRecord
+from screening.models.full_form import FormDraft
 from screening.models.places import place_again
 from screening.models.privacy import MergedRecord
 from screening.models.schools import Student
@@ -62,6 +63,8 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
     elsewhere.end(merged.school.today())
     merged.planned_enrolments.exclude(school_class__school=merged.school).delete()
     _restate_consent(by, merged)
+    if merged.screening_consent is False:
+        FormDraft.objects.filter(invitation__case__student=merged).delete()
     place_again([kept_id])
     log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [kept_id])
     log.record(by, log.Action.CHANGED, log.Kind.MERGED, former=other_id, kept=kept_id)

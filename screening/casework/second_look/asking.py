@@ -1,5 +1,7 @@
 """A counsellor asks a teacher or a parent for more, or takes the invitation back."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date, timedelta
 
 from django.conf import settings
@@ -17,7 +19,7 @@ from screening.mail.outbox import queue_mails
 from screening.models.accounts import User
 from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
-from screening.models.schools import Student, Teaching, today_at
+from screening.models.schools import Enrolment, Student, Teaching, today_at
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.refusal import Refused
 
@@ -37,6 +39,25 @@ def teachers_at(school_id: int) -> QuerySet[User]:
     return User.objects.filter(pk__in=teaching.values("teacher"), is_active=True)
 
 
+def subjects(student_ids: Iterable[int]) -> dict[tuple[int, int], str]:
+    """By student and teacher, the classes that they have together now."""
+    places = Enrolment.objects.attended().filter(
+        student__in=student_ids, school_class__teachings__teacher__is_active=True
+    )
+    classes = defaultdict(list)
+    for student, teacher, name in places.values_list(
+        "student", "school_class__teachings__teacher", "school_class__name"
+    ):
+        classes[student, teacher].append(name)
+    return {pair: ", ".join(sorted(names)) for pair, names in classes.items()}
+
+
+@transaction.atomic
+def ask_for_full_forms(counsellor: User, case: Case, teachers: Iterable[User]) -> None:
+    for teacher in teachers:
+        ask_teacher(counsellor, case, Kind.SECOND_TEACHER, teacher)
+
+
 def ask_teacher(
     counsellor: User, case: Case, kind: str, teacher: User, opens_on: date | None = None
 ) -> RaterInvitation:
@@ -44,7 +65,7 @@ def ask_teacher(
     today = case.student.school.today()
     opens_on = opens_on or today
     if kind not in _ASKED:
-        raise Refused("Ask a teacher about impact, for a second checklist or for a re-rating.")
+        raise Refused("Ask a teacher about impact, for the full form or for a re-rating.")
     if not today <= opens_on <= today + FURTHEST_RE_RATING:
         raise Refused("Choose a date between today and a year from now.")
     with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
@@ -52,15 +73,23 @@ def ask_teacher(
         school = case.student.school
         if not teachers_at(school.pk).filter(pk=teacher.pk).exists():
             raise Refused("That person does not teach at the student's school.")
-        if kind == Kind.SECOND_TEACHER and case.checklist and case.checklist.rater_id == teacher.pk:
-            raise Refused("That teacher filled in the first checklist. Choose someone else.")
+        in_full = kind == Kind.SECOND_TEACHER
+        if kind == Kind.RE_RATING:
+            in_full = invitations.re_rates_in_full(case, teacher.pk)
         for earlier in invitations.unanswered(case).filter(kind=kind, school=school):
-            if earlier.teacher == teacher and max(earlier.opens_on, today) == opens_on:
+            is_same = (earlier.teacher, earlier.asks_full_form) == (teacher, in_full)
+            if is_same and max(earlier.opens_on, today) == opens_on:
                 return earlier
             if kind == Kind.RE_RATING:
                 invitations.end(earlier, counsellor)
         invitation = case.invitations.create(
-            kind=kind, teacher=teacher, asked_by=counsellor, school=school, opens_on=opens_on
+            kind=kind,
+            teacher=teacher,
+            asked_by=counsellor,
+            school=school,
+            opens_on=opens_on,
+            asks_full_form=in_full,
+            subject=subjects([case.student_id]).get((case.student_id, teacher.pk), ""),
         )
         if kind == Kind.RE_RATING:
             changes.advance_version(case, None)
@@ -91,6 +120,7 @@ def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tu
         link, token = parent_links.make_link(case.student)
         invitation = case.invitations.create(
             kind=Kind.PARENT,
+            asks_full_form=True,
             asked_by=counsellor,
             school=case.student.school,
             opens_on=case.student.school.today(),

@@ -12,18 +12,15 @@ from screening.casework.case_file import CaseFile
 from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import evidence, explanations
 from screening.casework.second_look.asking import teachers_at
+from screening.casework.second_look.form_table import IMPAIRMENT_ROWS, form_table
 from screening.casework.second_look.rater import Rater
+from screening.models.answers import Impact
 from screening.models.cases import STILL_RELEVANT
 from screening.models.checklists import Checklist
 from screening.models.second_look import RaterInvitation, Reply
 
 Kind = RaterInvitation.Kind
-_IMPACT_ROWS = {
-    "learning": "Affects learning",
-    "friendships": "Affects friendships",
-    "daily_life": "Affects classroom or home",
-    "six_months": "Six months or more",
-}
+_IMPACT_ROWS = IMPAIRMENT_ROWS | {"six_months": "Six months or more"}
 Rows = list[tuple[str, list[str]]]
 
 
@@ -108,6 +105,14 @@ class SecondLook:
     def explanations(self) -> list[tuple[str, list[str]]]:
         return explanations.by_verdict(self.file.case)
 
+    @cached_property
+    def form_table(self) -> dict[str, Any] | None:
+        return form_table(self.raters, self.file.student)
+
+    @cached_property
+    def checklist_table(self) -> dict[str, Any]:
+        return self.table([rater for rater in self.raters if not rater.form])
+
     def table(self, raters: Sequence[Rater]) -> dict[str, Any]:
         """What second_look/raters.html shows, as plain data that a referral's copy can keep."""
         columns = [
@@ -119,7 +124,7 @@ class SecondLook:
             }
             for rater in raters
         ]
-        return {"raters": columns, "sections": _sections(raters)}
+        return {"raters": columns, "sections": _sections(raters), "by_subject": True}
 
 
 def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
@@ -131,6 +136,11 @@ def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
             items = [item for item in ITEMS if item.domain is domain]
             rows = [(item.label, [_ticked(each, item.bit) for each in checklists]) for item in items]
             sections.append((domain.capitalize(), rows))
+    impacts = [
+        "" if each is None or each.impact is None else Impact(each.impact).label for each in checklists
+    ]
+    if any(impacts):
+        sections.append(("Impact of the ticked items", [("Gets in the way", impacts)]))
     if any(rater.reply for rater in raters):
         rows = [(label, [rater.replied(name) for rater in raters]) for name, label in _IMPACT_ROWS.items()]
         sections.append(("Impact and duration", rows))

@@ -10,12 +10,15 @@ from django.utils import timezone
 from screening.accounts.links import digest_of
 from screening.casework.second_look.invitations import answerable
 from screening.checklists.rateable import lock_student
+from screening.models.cases import LONGEST_TEXT
 from screening.models.full_form import FormDraft
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 
 MOST_BROWSERS = 10
+# More than can be sent, so that a text which is too long is still there to be shortened.
+_MOST_CHARACTERS = 10 * LONGEST_TEXT
 _TIME_TO_UNDO_CLOSING = timedelta(days=1)
 
 
@@ -30,6 +33,8 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
     lock_student(Student.objects.all(), invitation.case.student_id)
     if not answerable().filter(pk=invitation.pk).exists():
         raise Refused("These questions are closed. Nothing was saved.")
+    if len(str(entered)) > _MOST_CHARACTERS:
+        raise Refused(f"Keep each text to {LONGEST_TEXT:,} characters.")
     draft = held_by(invitation, holder).first()
     if draft is None and invitation.drafts.count() >= MOST_BROWSERS:
         raise Refused("Answers cannot be saved for later on this device. You can still send them now.")

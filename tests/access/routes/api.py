@@ -3,7 +3,9 @@ from screening.accounts.tokens import make_token
 from screening.casework.outcomes import record_outcome
 from screening.training.runs import retrain
 from tests.access.route import ADMIN, COUNSELLORS, PUBLIC, STAFF, TEACHERS, Route
+from tests.access.routes.casework import outside_score
 from tests.support.api import token_headers
+from tests.support.full_forms import answer_in_full
 
 WITH_A_ROLE = STAFF - {"no_role"}
 AT_THE_SCHOOL = TEACHERS | {"counsellor", "admin"}
@@ -86,6 +88,10 @@ ROUTES = {
     "api:decide": endpoint({"counsellor"}, case),
     "api:reopen": endpoint({"counsellor"}, case),
     "api:concerns": endpoint(TEACHERS | COUNSELLORS),
+    "api:full_forms": endpoint(COUNSELLORS),
+    "api:full_form": endpoint({"counsellor"}, lambda world: answer_in_full(world, world.flag()).pk),
+    "api:outside_scores": endpoint(COUNSELLORS),
+    "api:outside_score": endpoint({"counsellor"}, outside_score),
     "api:outcomes": endpoint(COUNSELLORS),
     "api:outcome": endpoint({"counsellor"}, outcome),
     "api:training_runs": endpoint(ADMIN),

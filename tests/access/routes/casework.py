@@ -3,6 +3,7 @@ from django.utils import timezone
 from screening.casework.outcomes import record_outcome
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.asking import ask_teacher, make_parent_link
+from screening.casework.second_look.outside_scores import add_score
 from screening.casework.support.documents import record_disclosure, save_letter, save_plan, save_referral
 from tests.access.route import COUNSELLORS, PUBLIC, TEACHERS, Route
 
@@ -42,6 +43,10 @@ def student(world):
     return {"student_id": world.student.pk}
 
 
+def outside_score(world):
+    return add_score(world.counsellor, world.student, "scale", "SDQ", "8", world.school.today()).pk
+
+
 def outcome(world):
     return {
         "outcome_id": record_outcome(
@@ -66,6 +71,9 @@ ROUTES = {
         f"second_look:{name}": Route(COUNSELLOR, case)
         for name in ("impact", "second_teacher", "re_rating", "parent_link", "explanations")
     },
+    "second_look:all_teachers": Route(COUNSELLOR, case),
+    "second_look:add_score": Route(COUNSELLOR, student),
+    "second_look:remove_score": Route(COUNSELLOR, lambda world: {"score_id": outside_score(world)}),
     "second_look:revoke": Route(COUNSELLOR, invitation),
     "second_look:all_questions": Route(TEACHERS),
     "second_look:teacher": Route({"teacher"}, invitation),

@@ -6,22 +6,24 @@ from django import forms
 from rules.items import ITEMS, pattern_of
 from screening.casework.delivery import name_with_obstacle
 from screening.casework.second_look.answering import Impact
-from screening.casework.second_look.asking import teachers_at
+from screening.casework.second_look.asking import subjects, teachers_at
 from screening.casework.second_look.explanations import EXPLANATIONS, VERDICTS
 from screening.models.accounts import User
 from screening.models.cases import Case
+from screening.models.full_form import OutsideScore
 from screening.models.second_look import RaterInvitation, YesNoUnsure
 from screening.web.casework.forms import TextArea, VersionedForm
-from screening.web.casework.second_look.home_wording import HOME_EXAMPLES
+from screening.web.casework.second_look.examples import example_of
 from screening.web.pages.forms import DateField
 
-_YES_OR_NO = [("yes", "Yes"), ("no", "No")]
+YES_OR_NO = [("yes", "Yes"), ("no", "No")]
+KNOWN_SIX_WEEKS = "Have you known this student for six weeks or more?"
 _AT_SCHOOL = {
     "learning": "Do difficulties like these hold back their learning?",
     "friendships": "Do they get in the way of friendships?",
     "daily_life": "Do they get in the way of taking part in the classroom?",
-    "six_months": "Have they been there for six months or more?",
-    "known_six_weeks": "Have you known this student for six weeks or more?",
+    "six_months": "Have these difficulties lasted six months or more?",
+    "known_six_weeks": KNOWN_SIX_WEEKS,
 }
 _AT_HOME = {
     "learning": "Do difficulties like these hold back homework or learning?",
@@ -31,7 +33,7 @@ _AT_HOME = {
 }
 
 
-def _question(label: str, choices: Any, hint: str = "", **options: Any) -> forms.ChoiceField:
+def question(label: str, choices: Any, hint: str = "", **options: Any) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label,
         choices=choices,
@@ -51,23 +53,49 @@ class AskTeacherForm(forms.Form):
 
     def __init__(self, data: Any, case: Case, kind: str) -> None:
         first_rater = case.checklist.rater_id if case.checklist else None
-        wants_another = kind == RaterInvitation.Kind.SECOND_TEACHER
         in_six_weeks = case.student.school.today() + timedelta(weeks=6)
-        super().__init__(
-            data, initial={"teacher": None if wants_another else first_rater, "opens_on": in_six_weeks}
-        )
-        own = set(
-            case.student.enrolments.attended().values_list("school_class__teachings__teacher", flat=True)
-        )
+        super().__init__(data, initial={"teacher": first_rater, "opens_on": in_six_weeks})
+        own = {teacher for _, teacher in subjects([case.student_id])}
         groups: dict[str, list[tuple[int, str]]] = {"Teaches this student": [], "Other teachers": []}
         for teacher in teachers_at(case.student.school_id):
-            if not (wants_another and teacher.pk == first_rater):
-                group = groups["Teaches this student" if teacher.pk in own else "Other teachers"]
-                group.append((teacher.pk, name_with_obstacle(teacher)))
+            group = groups["Teaches this student" if teacher.pk in own else "Other teachers"]
+            group.append((teacher.pk, name_with_obstacle(teacher)))
         choices = [("", "Choose a teacher"), *((label, group) for label, group in groups.items() if group)]
         self.fields["teacher"].choices = choices  # type: ignore[attr-defined]
         if kind != RaterInvitation.Kind.RE_RATING:
             del self.fields["opens_on"]
+
+
+class AskAllTeachersForm(forms.Form):
+    teachers = forms.TypedMultipleChoiceField(
+        label="Who teaches this student",
+        coerce=lambda pk: User.objects.get(pk=pk),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one teacher."},
+    )
+
+    def __init__(self, data: Any, case: Case) -> None:
+        """Those who have been asked already are listed, and not ticked."""
+        taught = {teacher: names for (_, teacher), names in subjects([case.student_id]).items()}
+        asked = case.invitations.filter(asks_full_form=True, revoked_at=None, reply__set_aside=None)
+        asked = asked.filter(kind=RaterInvitation.Kind.SECOND_TEACHER, school=case.student.school_id)
+        replies = dict(asked.order_by("pk").values_list("teacher", "reply"))
+        super().__init__(data, initial={"teachers": [pk for pk in taught if pk not in replies]})
+        states = {pk: ". Has answered" if reply else ". Asked already" for pk, reply in replies.items()}
+        self.choices = self.fields["teachers"].choices = [  # type: ignore[attr-defined]
+            (each.pk, f"{name_with_obstacle(each)}: {taught[each.pk]}{states.get(each.pk, '')}")
+            for each in User.objects.filter(pk__in=taught)
+        ]
+
+
+class OutsideScoreForm(forms.Form):
+    kind = question("What kind of score is it?", OutsideScore.Kind.choices)
+    name = forms.CharField(
+        label="Scale or test", help_text="Such as SDQ hyperactivity, or Reading age.", max_length=100
+    )
+    score = forms.CharField(help_text="With its unit or range, such as 8 of 10.", max_length=200)
+    completed_by = forms.CharField(label="Who rated or tested?", required=False, max_length=100)
+    dated = DateField(label="Date of the rating or test")
 
 
 class ParentLinkForm(forms.Form):
@@ -89,7 +117,7 @@ class ExplanationsForm(VersionedForm):
             data, initial={**dict.fromkeys(EXPLANATIONS, ""), **case.explanations, "version": case.version}
         )
         for key, (label, hint) in EXPLANATIONS.items():
-            self.fields[key] = _question(label, VERDICTS, hint, required=False)
+            self.fields[key] = question(label, VERDICTS, hint, required=False)
 
     @property
     def verdicts(self) -> dict[str, str]:
@@ -97,19 +125,18 @@ class ExplanationsForm(VersionedForm):
 
 
 class ReplyForm(forms.Form):
-    """Every question needs an answer of its own, so that one left out is never taken for "no"."""
+    """The questions about impact, after the 13 items if those are asked. One left out is never "no"."""
 
-    def __init__(self, data: Any, kind: str) -> None:
+    def __init__(self, data: Any, kind: str, age: int | None = None) -> None:
         super().__init__(data)
         at_home = kind == RaterInvitation.Kind.PARENT
         self._items = () if kind == RaterInvitation.Kind.IMPACT else ITEMS
         self._impact = _AT_HOME if at_home else _AT_SCHOOL
         for item in self._items:
-            example = HOME_EXAMPLES[item.key] if at_home else item.example
-            self.fields[item.key] = _question(item.wording, _YES_OR_NO, example)
+            self.fields[item.key] = question(item.wording, YES_OR_NO, example_of(item.key, at_home, age))
         for name, label in self._impact.items():
-            self.fields[name] = _question(
-                label, _YES_OR_NO if name == "known_six_weeks" else YesNoUnsure.choices
+            self.fields[name] = question(
+                label, YES_OR_NO if name == "known_six_weeks" else YesNoUnsure.choices
             )
         self.fields["comment"] = TextArea("Anything else, including what they do well", 3, required=False)
         self.not_known = not at_home and "not_known" in self.data

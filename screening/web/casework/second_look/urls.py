@@ -1,7 +1,7 @@
 from django.urls import path
 
 from screening.models.second_look import RaterInvitation
-from screening.web.casework.second_look.views import all_questions, counsellors, raters
+from screening.web.casework.second_look.views import all_questions, counsellors, raters, scores
 
 Kind = RaterInvitation.Kind
 app_name = "second_look"
@@ -15,6 +15,9 @@ urlpatterns = [
         )
         for kind in (Kind.IMPACT, Kind.SECOND_TEACHER, Kind.RE_RATING)
     ),
+    path("cases/<int:case_id>/ask/all-teachers/", counsellors.ask_all_teachers, name="all_teachers"),
+    path("students/<int:student_id>/scores/add/", scores.add_score, name="add_score"),
+    path("students/scores/<int:score_id>/remove/", scores.remove_score, name="remove_score"),
     path("cases/<int:case_id>/ask/parent/", counsellors.make_parent_link, name="parent_link"),
     path("cases/<int:case_id>/explanations/", counsellors.other_explanations, name="explanations"),
     path(

@@ -26,7 +26,6 @@ def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
         "case": case,
         "file": file,
         "look": look,
-        "table": look.table(look.raters),
         "cautions": cautions_for(file, look.replies),
         "note_form": NoteForm(),
         "decision_form": DecisionForm(None, case),

@@ -16,11 +16,13 @@ from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.explanations import save_explanations
 from screening.casework.second_look.parent_links import LINK_LIFE
 from screening.casework.second_look.rater import Rater
+from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.second_look import RaterInvitation
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import case_address, counselled_case, render_case_form
+from screening.web.casework.case_pages import case_address, counselled_case, next_query, render_case_form
 from screening.web.casework.second_look.forms import (
+    AskAllTeachersForm,
     AskTeacherForm,
     ExplanationsForm,
     ParentLinkForm,
@@ -30,6 +32,7 @@ from screening.web.pages.form_page import announcing_refusal, posted, showing_re
 
 Kind = RaterInvitation.Kind
 _SEES_NOTHING = "They see the student's name and the questions: no result, reason or note."
+_FULL_FORM = f"The full form: 18 items, impairment and history, in about five minutes. {_SEES_NOTHING}"
 _ASKING_PAGES: dict[str, dict[str, str]] = {
     Kind.IMPACT: {
         "title": "Ask about impact and duration",
@@ -37,13 +40,14 @@ _ASKING_PAGES: dict[str, dict[str, str]] = {
         "submit": "Ask teacher",
     },
     Kind.SECOND_TEACHER: {
-        "title": "Ask a second teacher",
-        "intro": f"The 13 items, then impact and duration. {_SEES_NOTHING}",
+        "title": "Ask one teacher",
+        "intro": _FULL_FORM,
         "submit": "Ask teacher",
     },
     Kind.RE_RATING: {
         "title": "Book a re-rating",
-        "intro": "The checklist is filled in again, so that you can see whether support has helped.",
+        "intro": "It shows whether support has helped. A teacher who has filled in only the 13 items "
+        "gets those again, so that you can compare. Any other gets the full form.",
         "submit": "Book re-rating",
     },
 }
@@ -56,18 +60,43 @@ def ask_teacher(request: StaffRequest, case_id: int, kind: str) -> HttpResponse:
     if form.is_valid():
         with showing_refusal(form):
             asking.ask_teacher(request.user, case, kind, **form.cleaned_data)
-            if why_unreachable(teacher := form.cleaned_data["teacher"]):
-                messages.warning(
-                    request,
-                    f"Saved, but {name_with_obstacle(teacher)} cannot see the questions until they sign in. "
-                    "Ask your admin to send them an invitation, or ask another teacher.",
-                )
-            elif kind == Kind.RE_RATING:
-                messages.success(request, "Re-rating booked.")
-            else:
-                messages.success(request, "The questions are on the teacher's My classes page.")
+            done = (
+                "Re-rating booked."
+                if kind == Kind.RE_RATING
+                else "The questions are on the teacher's My classes page."
+            )
+            _say_who_was_reached(request, [form.cleaned_data["teacher"]], done)
             return redirect(case_address(request, case))
     return render_case_form(request, case, form, **_ASKING_PAGES[kind])
+
+
+@role_required(Role.COUNSELLOR)
+def ask_all_teachers(request: StaffRequest, case_id: int) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    form = AskAllTeachersForm(posted(request), case)
+    if not form.choices:
+        messages.warning(request, "No class of this student has a teacher now. Choose one from the school.")
+        return redirect(reverse("second_look:second_teacher", args=[case.pk]) + next_query(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            teachers = form.cleaned_data["teachers"]
+            asking.ask_for_full_forms(request.user, case, teachers)
+            _say_who_was_reached(request, teachers, "The form is on each teacher's My classes page.")
+            return redirect(case_address(request, case))
+    return render_case_form(
+        request, case, form, title="Ask all teachers", intro=_FULL_FORM, submit="Ask teachers"
+    )
+
+
+def _say_who_was_reached(request: StaffRequest, teachers: list[User], if_all: str) -> None:
+    if unreachable := [name_with_obstacle(each) for each in teachers if why_unreachable(each)]:
+        messages.warning(
+            request,
+            f"Saved, but {', '.join(unreachable)} cannot see the questions until they sign in. "
+            "Ask your admin to send them an invitation, or ask another teacher.",
+        )
+    else:
+        messages.success(request, if_all)
 
 
 @role_required(Role.COUNSELLOR)
@@ -87,7 +116,8 @@ def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
             return render(request, "casework/second_look/link.html", context, status=201)
     intro = (
         f"You get a link to pass on. It needs no account, takes one set of answers, lasts "
-        f"{LINK_LIFE.days} days, and shows only the child's first name and the school's."
+        f"{LINK_LIFE.days} days, and shows only the child's first name, the school's, and "
+        "examples that suit their age."
     )
     return render_case_form(request, case, form, title="Ask a parent", intro=intro, submit="Make link")
 

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from rules.items import YES_MEANS
 from screening.audit import log
 from screening.casework.second_look import answering
 from screening.casework.second_look.invitations import addressed_to, answerable
@@ -16,27 +15,26 @@ from screening.casework.second_look.parent_links import link_with
 from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.second_look.forms import ReplyForm
-from screening.web.pages.form_page import posted
+from screening.web.casework.second_look.sitting import Sitting
 
 
 @role_required(Role.TEACHER)
 def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse:
     asked = get_object_or_404(RaterInvitation.objects.filter(addressed_to(request.user)), pk=invitation_id)
-    form = ReplyForm(posted(request), asked.kind)
+    sitting = Sitting(request, asked)
     # A refusal means that the invitation has ended, which the next page says.
     with suppress(Refused):
-        if form.is_valid():
-            impact, pattern = form.reply
-            answering.answer(asked, impact, pattern)
+        if sitting.form.is_valid():
+            impact, ratings = sitting.form.reply
+            answering.answer(asked, impact, ratings)
             messages.success(request, f"Thank you. {_what_went(impact)}")
             return redirect("checklists:classes")
     if not answerable().filter(pk=asked.pk).exists():
         return render(request, "casework/second_look/not_needed.html", status=410)
+    if response := sitting.keep_draft():
+        return response
     log.record(request.user, log.Action.VIEWED, log.Kind.SECOND_LOOK_QUESTIONS, [asked.case.student_id])
-    return render(
-        request, "casework/second_look/teacher.html", {"form": form, "asked": asked, "yes_means": YES_MEANS}
-    )
+    return render(request, "casework/second_look/teacher.html", {"asked": asked, **sitting.context()})
 
 
 def _what_went(impact: answering.Impact) -> str:
@@ -46,29 +44,28 @@ def _what_went(impact: answering.Impact) -> str:
     return f"{told}, and can read your comment." if impact.comment else f"{told}."
 
 
-# The link itself is the credential, so there is no cookie to forge with, and none is needed.
+# The link itself is the credential, and another site's post does not carry the draft's cookie.
 @csrf_exempt
 @login_not_required
 def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     """Only sending answers uses a link up: mail scanners open links before people do."""
     asked = RaterInvitation.objects.filter(link__in=link_with(token)).first()
-    form = ReplyForm(posted(request), RaterInvitation.Kind.PARENT)
+    sitting = Sitting(request, asked) if asked else None
     with suppress(Refused):
-        if asked and form.is_valid():
-            answering.answer(asked, *form.reply)
+        if sitting and sitting.form.is_valid():
+            answering.answer(sitting.asked, *sitting.form.reply)
             return redirect("second_look:thanks")
-    if asked is None or not answerable().filter(pk=asked.pk).exists():
+    if sitting is None or not answerable().filter(pk=sitting.asked.pk).exists():
         # One page for every cause, so that it tells a stranger nothing.
         return render(request, "casework/second_look/link_ended.html", status=410)
-    student = asked.case.student
+    if response := sitting.keep_draft():
+        return response
+    student = sitting.asked.case.student
     log.record(None, log.Action.VIEWED, log.Kind.PARENT_LINK, [student.pk])
-    context = {
-        "form": form,
-        "child": student.given_name,
-        "school": student.school.name,
-        "yes_means": YES_MEANS,
-    }
-    return render(request, "casework/second_look/parent.html", context)
+    context = {"child": student.given_name, "school": student.school.name, **sitting.context()}
+    response = render(request, "casework/second_look/parent.html", context)
+    sitting.give_key(response)
+    return response
 
 
 @login_not_required

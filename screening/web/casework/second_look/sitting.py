@@ -1,0 +1,87 @@
+"""What the pages of teachers and parents share: the right questions, and a draft of the full form."""
+
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from rules.items import YES_MEANS
+from screening.casework.second_look import drafts
+from screening.casework.second_look.parent_links import LINK_LIFE
+from screening.models.second_look import RaterInvitation
+from screening.refusal import Refused
+from screening.schools.ages import age_on
+from screening.web.access.resend import from_script
+from screening.web.casework.second_look.forms import ReplyForm
+from screening.web.casework.second_look.full_form import FullReplyForm
+from screening.web.pages.form_page import posted
+
+_KEY_COOKIE = "hcad_draft"
+
+
+class Sitting:
+    """One request to a rater's page."""
+
+    def __init__(self, request: HttpRequest, asked: RaterInvitation) -> None:
+        self.request, self.asked = request, asked
+        self.at_home = asked.kind == RaterInvitation.Kind.PARENT
+        self.holder = request.COOKIES.get(_KEY_COOKIE, "") if self.at_home else ""
+        self.is_about_draft = asked.asks_full_form and bool({"save", "discard"} & request.POST.keys())
+        self.not_saved = ""
+        student, data = asked.case.student, None if self.is_about_draft else posted(request)
+        age = age_on(student.birth_date, student.school.today()) if student.birth_date else None
+        self.form: FullReplyForm | ReplyForm = (
+            FullReplyForm(data, self.at_home, age)
+            if asked.asks_full_form
+            else ReplyForm(data, asked.kind, age=age)
+        )
+
+    def keep_draft(self) -> HttpResponse | None:
+        """For any post that sent no reply, so a form with a gap is kept too. None means: show the page."""
+        if self.request.method != "POST" or not isinstance(self.form, FullReplyForm):
+            return None
+        if "discard" in self.request.POST:
+            drafts.held_by(self.asked, self.holder).delete()
+            return redirect(self.request.path)
+        is_script = from_script(self.request)
+        entered = self.form.entered(self.request.POST, whole_page=not is_script)
+        try:
+            if self.at_home and not self.holder:
+                raise Refused("Saving for later needs cookies. You can still send your answers now.")
+            drafts.save(self.asked, self.holder, entered)
+        except Refused as refusal:
+            self.not_saved = str(refusal)
+            self.form.start_from(entered)
+            return JsonResponse({"error": self.not_saved}, status=409) if is_script else None
+        if not self.is_about_draft:
+            return None
+        return HttpResponse(status=204) if is_script else redirect(self.request.path)
+
+    def context(self) -> dict[str, Any]:
+        draft = None
+        if isinstance(self.form, FullReplyForm) and self.request.method != "POST":
+            draft = drafts.held_by(self.asked, self.holder).first()
+            self.form.start_from(draft.unsent if draft else {})
+        return {
+            "form": self.form,
+            "is_full_form": self.asked.asks_full_form,
+            "is_re_rating": self.asked.kind == RaterInvitation.Kind.RE_RATING,
+            "has_draft": draft is not None,
+            "not_saved": self.not_saved if self.is_about_draft else "",
+            "yes_means": YES_MEANS,
+        }
+
+    def give_key(self, response: HttpResponse) -> None:
+        """A link can be forwarded, and a counsellor made it. So a parent's draft opens only in their browser."""
+        if self.asked.asks_full_form and not self.holder:
+            response.set_cookie(
+                _KEY_COOKIE,
+                secrets.token_urlsafe(24),
+                max_age=LINK_LIFE,
+                path=self.request.path,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
