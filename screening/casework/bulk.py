@@ -168,12 +168,14 @@ def ask(counsellor: User, shown: Shown, kind: str, every_teacher: bool = False) 
         cases.enter_states(
             counsellor, [case for case in batch.cases if case.state == State.NEW], State.GATHERING
         )
+        subjects = asking.subjects([case.student_id for case in batch.cases])
         made = RaterInvitation.objects.bulk_create(
             RaterInvitation(
                 case=case,
                 kind=kind,
                 asks_full_form=kind != RaterInvitation.Kind.IMPACT,
                 teacher=teacher,
+                subject=subjects.get((case.student_id, teacher.pk), ""),
                 asked_by=counsellor,
                 school_id=case.student.school_id,
                 opens_on=case.student.school.today(),

@@ -66,6 +66,8 @@ def test_earlier_windows_are_charted(world, signed_in):
     earlier = Window.objects.create(school=world.school, name="Earlier", opens_on=today, closes_on=today)
     world.rate(world.student, ("listen", "talks", "blurts"), window=earlier)
     case = world.flag()
+    assert CaseFile(case).bars == [], "ratings of one day are no trend"
+    earlier.checklists.update(rated_on=today - timedelta(90))
     answer(asking.make_parent_link(world.counsellor, case)[0], Impact(), 1)
     response = signed_in(world.counsellor).get(f"/cases/{case.pk}/")
     assert [(bar.inattention, bar.others) for bar in response.context["file"].bars] == [(1, 2), (6, 0)]

@@ -19,6 +19,7 @@ from screening.models.training import TrainingRun
 from screening.training.runs import retrain_here
 from screening.web.casework.support.forms import LONGEST_REASON
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.full_forms import fill_in
 
 
 def follow(page, role, name):
@@ -61,14 +62,14 @@ def test_from_a_flag_through_a_parent_and_a_referral_to_a_retrain(world, browse)
     assert_accessible(parent)
     follow(parent, "button", "Send answers")
     expect(parent.get_by_role("alert")).to_contain_text("friendships? Choose an answer")
-    say_yes_to_all(parent)
+    fill_in(parent)
     follow(parent, "button", "Send answers")
     expect(parent.get_by_role("heading", name="Thank you")).to_be_visible()
     assert parent.goto(link).status == 410
     assert_accessible(parent)
 
     follow(counsellor, "link", "Back to the case")
-    expect(counsellor.get_by_text("Established", exact=True)).to_have_count(3)
+    expect(counsellor.get_by_text("Reported by")).to_have_count(4)
     expect(counsellor.get_by_role("columnheader", name="Father")).to_be_visible()
     follow(counsellor, "link", "Referral summary")
     follow(counsellor, "button", "Save summary")

@@ -75,7 +75,9 @@ def test_released_requests_are_kept_whole_and_their_links_still_work(empty_datab
     requests = old.get_model("screening", "Request")
     shown = [field.name for field in requests._meta.fields if field.name != "token_hash"]
     before = [
-        row | {"asked_by": "Cam", "school": "Oak", "teacher": row["teacher"] and "Cam"}
+        row
+        | {"asked_by": "Cam", "school": "Oak", "teacher": row["teacher"] and "Cam"}
+        | {"asks_full_form": False, "subject": ""}
         for row in requests.objects.order_by("pk").values(*shown)
     ]
 

@@ -1,4 +1,4 @@
-"""Asking teachers and parents, and what their answers establish."""
+"""Asking teachers and parents, and who reports what."""
 
 import re
 from datetime import timedelta
@@ -17,12 +17,14 @@ from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.comparison import SecondLook
 from screening.casework.tasks import send_casework_mail
 from screening.models.checklists import Checklist
+from screening.models.full_form import FullForm
 from screening.models.mail import QueuedMail
 from screening.models.schools import School, Student
 from screening.models.second_look import ParentLink, RaterInvitation, Reply
 from screening.refusal import Refused
 from screening.training.tally import tally_rows
 from screening.web.casework.second_look.inbox import teacher_inbox
+from tests.support.full_forms import POSTED
 from tests.support.world import FLAGGED
 
 IMPACT = {"learning": "yes", "friendships": "no", "daily_life": "unsure", "six_months": "yes"}
@@ -44,9 +46,9 @@ def test_opening_a_link_uses_nothing_up_and_answering_does(link, world):
     assert [parent.head(link).status_code, parent.get(link).status_code, parent.get(link).status_code] == [
         200
     ] * 3
-    assert [parent.post(link, FULL).url for _ in "12"] == [reverse("second_look:thanks")] * 2
-    assert parent.get(link).status_code == parent.post(link, {**FULL, "talks": "no"}).status_code == 410
-    assert Checklist.objects.get(source="parent").yes == pattern_of(["talks"])
+    assert [parent.post(link, POSTED).url for _ in "12"] == [reverse("second_look:thanks")] * 2
+    assert parent.get(link).status_code == parent.post(link, {**POSTED, "talks": 2}).status_code == 410
+    assert FullForm.objects.get().counts == (0, 1, 3)
     assert world.student.cases.get().has_news
     assert tally_rows() == [(pattern_of(FLAGGED), "review", None, 1)]
 
@@ -73,7 +75,8 @@ def test_the_parents_page_gives_a_first_name_and_the_school_alone(link, world):
         assert secret not in page
 
 
-def test_an_unanswered_item_is_not_no(link):
+def test_an_unanswered_item_of_the_13_is_not_no(link):
+    RaterInvitation.objects.update(asks_full_form=False)
     response = Client().post(link, {name: value for name, value in FULL.items() if name != "listen"})
     assert list(response.context["form"].errors) == ["listen"]
     assert response.text.count(" checked") == len(KEYS) - 1 + len(IMPACT)
@@ -94,10 +97,10 @@ ENDINGS = {
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_link_that_has_ended_looks_like_one_that_never_was(link, world, ending):
     ENDINGS[ending](world)
-    for send in (Client().get, lambda address: Client().post(address, FULL)):
+    for send in (Client().get, lambda address: Client().post(address, POSTED)):
         response = send(link)
         assert (response.status_code, response.text) == (410, send("/parent/unknown/").text)
-    assert not Checklist.objects.filter(source="parent").exists()
+    assert not Reply.objects.exists()
 
 
 def test_reopening_a_case_does_not_revive_its_links(link, world, case):
@@ -122,9 +125,9 @@ def test_a_teachers_request_ends_in_the_same_ways(world, case, signed_in, ending
     assert teacher_inbox(world.other_teacher)["inbox_invitations"] == [asked]
     ENDINGS[ending](world)
     assert teacher_inbox(world.other_teacher)["inbox_invitations"] == []
-    response = signed_in(world.other_teacher).post(reverse("second_look:teacher", args=[asked.pk]), FULL)
+    response = signed_in(world.other_teacher).post(reverse("second_look:teacher", args=[asked.pk]), POSTED)
     assert response.status_code in (404, 410) and "Zuri" not in response.text
-    assert not Checklist.objects.filter(source="second_teacher").exists()
+    assert not Reply.objects.exists()
 
 
 @pytest.mark.parametrize("kind", ["impact", "second_teacher", "re_rating"])
@@ -135,7 +138,10 @@ def test_a_request_reads_the_same_whether_or_not_the_student_was_flagged(world, 
     for each in (case, cases.raise_concern(world.counsellor, twin, "Private worry")):
         asked = asking.ask_teacher(world.counsellor, each, kind, world.other_teacher)
         address = reverse("second_look:teacher", args=[asked.pk])
-        shown = client.get(address).text + client.post(address, FULL, follow=True).text
+        shown = (
+            client.get(address).text
+            + client.post(address, FULL if kind == "impact" else POSTED, follow=True).text
+        )
         pages.append(re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", shown))
     assert pages[0] == pages[1]
     assert Reply.objects.count() == 2
@@ -152,10 +158,9 @@ def test_asking_starts_gathering_and_emails_once_without_a_name(world, case, sig
     assert mail.to == world.teacher.email and "Zuri" not in mail.body + mail.subject
 
 
-def test_who_cannot_be_the_second_teacher(world, case):
-    for person, why in ((world.teacher, "first checklist"), (world.admin, "does not teach")):
-        with pytest.raises(Refused, match=why):
-            asking.ask_teacher(world.counsellor, case, "second_teacher", person)
+def test_only_a_teacher_at_the_school_is_asked(world, case):
+    with pytest.raises(Refused, match="does not teach"):
+        asking.ask_teacher(world.counsellor, case, "second_teacher", world.admin)
 
 
 def test_a_teacher_may_not_know_the_student(world, case, signed_in):
@@ -184,7 +189,8 @@ def test_a_re_rating_reaches_the_teacher_on_its_date(world, case, settings):
 
 YES, NO, UNSURE = (Impact(*[reply] * 4) for reply in ("yes", "no", "unsure"))
 MANY, FEW = 0b1111, 0b111
-E, N, D, U = "Established", "Not established", "Raters differ", "Not known yet"
+N, U = "Not reported", "Not known yet"
+TEACHER, PARENT, BOTH = (f"Reported by {who}" for who in ("1 teacher", "1 parent", "1 teacher and 1 parent"))
 
 
 @pytest.mark.parametrize(
@@ -193,12 +199,15 @@ E, N, D, U = "Established", "Not established", "Raters differ", "Not known yet"
         ([], [U, U, U]),
         ([("impact", UNSURE, None)], [U, U, U]),
         ([("impact", NO, None)], [U, N, N]),
-        ([("impact", NO, None), ("impact", YES, None)], [U, E, E]),
-        ([("second_teacher", YES, MANY)], [U, E, E]),
-        ([("parent", YES, MANY)], [E, E, E]),
-        ([("impact", YES, None), ("parent", NO, FEW)], [N, D, E]),
-        ([("second_teacher", UNSURE, FEW), ("parent", UNSURE, MANY)], [D, U, U]),
-        ([("parent", YES, MANY), ("re_rating", NO, 0)], [E, E, E]),
+        ([("impact", NO, None), ("impact", YES, None)], [U, TEACHER, TEACHER]),
+        ([("second_teacher", YES, MANY)], [U, TEACHER, TEACHER]),
+        ([("parent", YES, MANY)], [BOTH, PARENT, PARENT]),
+        ([("impact", YES, None), ("parent", NO, FEW)], [N, TEACHER, TEACHER]),
+        (
+            [("second_teacher", UNSURE, FEW), ("parent", UNSURE, MANY)],
+            ["Reported by 1 of 2 teachers and 1 parent", U, U],
+        ),
+        ([("parent", YES, MANY), ("re_rating", NO, 0)], [BOTH, PARENT, PARENT]),
     ],
 )
 def test_two_settings_six_months_and_impairment(world, case, replies, statuses):
@@ -209,7 +218,7 @@ def test_two_settings_six_months_and_impairment(world, case, replies, statuses):
             teacher = world.other_teacher if kind == "second_teacher" else world.teacher
             asked = asking.ask_teacher(world.counsellor, case, kind, teacher)
         answer(asked, impact, pattern)
-    assert [finding.status for finding in SecondLook(CaseFile(case)).findings] == statuses
+    assert [finding.status for finding in SecondLook(CaseFile(case)).findings] == [*statuses, U]
 
 
 def test_other_explanations_are_saved_and_guarded_against_a_stale_page(world, case, signed_in):

@@ -97,7 +97,7 @@ def test_a_parents_imported_checklist_is_a_second_setting_unless_it_is_old(world
     assert look(case).findings[0].status == "Not known yet"
     assert "over a year older" in signed_in(world.counsellor).get(f"/cases/{case.pk}/").text
     add_answers(world, case, "imported")
-    assert look(case).findings[0].status == "Established"
+    assert look(case).findings[0].status == "Reported by 1 teacher and 1 parent"
 
 
 def test_a_parents_reply_to_an_earlier_case_is_not_taken_for_an_import(world, case):

@@ -65,7 +65,7 @@ def test_not_knowing_the_student_keeps_the_comment(world, signed_in):
     too_long = teacher.post(address, {"not_known": "", "comment": "x" * (LONGEST_TEXT + 1)})
     assert list(too_long.context["form"].errors) == ["comment"]
     thanks = teacher.post(
-        address, {"not_known": "", "talks": "yes", "comment": "Try Mr Osei"}, follow=True
+        address, {"not_known": "", "talks": "2", "comment": "Try Mr Osei"}, follow=True
     ).text
     assert "can read your comment" in thanks and "answers have gone" not in thanks
     assert "Try Mr Osei" in signed_in(world.counsellor).get(f"/cases/{case.pk}/").text

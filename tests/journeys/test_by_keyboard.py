@@ -71,7 +71,7 @@ def test_a_counsellor_works_a_case(world, browse):
     keys.tick("Select Zuri Abara")
     keys.follow("button", "Assign")
     keys.follow("link", "Zuri Abara")
-    keys.follow("link", "Ask a second teacher")
+    keys.follow("link", "Ask one teacher")
     keys.type("Teacher", "Other")
     keys.follow("button", "Ask teacher")
     keys.follow("link", "Ask a parent")

@@ -128,7 +128,9 @@ def _finding(question: str, votes: Votes, because: str) -> Finding:
     groups = {
         noun: [v for v in votes if v[0].at_home == (noun == "parent")] for noun in ("teacher", "parent")
     }
-    who = " and ".join(_share(group, noun) for noun, group in groups.items() if group)
+    who = " and ".join(
+        _share(group, noun) for noun, group in groups.items() if any(said for _, said in group)
+    )
     tone = "level-review" if all(said for _, said in votes) else "warning"
     return Finding(question, f"Reported by {who}", because, tone)
 

@@ -74,7 +74,7 @@ class Sitting:
         }
 
     def give_key(self, response: HttpResponse) -> None:
-        """A link can be forwarded, and a counsellor made it. So a parent's draft opens only in their browser."""
+        """A link can be forwarded, and a counsellor has seen it. So a draft opens only in one browser."""
         if self.asked.asks_full_form and not self.holder:
             response.set_cookie(
                 _KEY_COOKIE,
