@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -41,6 +43,12 @@ class Referral(CaseDocument):
     """The counsellor's own words on the referral summary."""
 
     case = models.OneToOneField(Case, models.CASCADE, related_name="referral")
+    # Those that the counsellor picked, such as "request 12" or "concern 7".
+    comments = models.JSONField("comments included", default=list)
+
+    @property
+    def comments_in_words(self) -> str:
+        return ", ".join(self.comments).capitalize()
 
 
 class Disclosure(models.Model):
@@ -63,25 +71,40 @@ class Disclosure(models.Model):
     copy = models.JSONField(null=True)
 
     @property
-    def copy_in_words(self) -> str:
-        if (copy := self.copy) is None:
-            return "No copy: this was recorded before copies were kept."
+    def summary(self) -> dict[str, Any]:
+        """The copy in today's shape. Every word of one from the one-page layout finds a place."""
+        if "sections" in (copy := self.copy):
+            return copy
         raters = copy["table"]["raters"]
-        lines = [
-            f"Referral summary, {copy['dated']}",
-            copy["student"],
-            copy["details"],
-            copy["author"],
-            copy["reason"],
-        ]
+        ticked = ("Items ticked, of 13", [each["ticked"] for each in raters], [])
+        sections = [(heading, [("", " ".join(sentences))]) for heading, sentences in copy["background"]]
+        if left_out := copy["raters_left_out"]:
+            sections.append(("Further ratings", [("", f"Sets of answers left out for space: {left_out}.")]))
+        table = {
+            "raters": raters,
+            "sections": [ticked, *((heading, [], rows) for heading, rows in copy["table"]["sections"])],
+        }
+        return copy | {"table": table, "sections": sections}
+
+    @property
+    def copy_in_words(self) -> str:
+        if self.copy is None:
+            return "No copy: this was recorded before copies were kept."
+        copy = self.summary
+        lines = [copy.get("letterhead", {}).get(part) for part in ("name", "address", "phone")]
+        lines.append(f"Referral summary, {copy['dated']}")
+        lines += [copy.get(part) for part in ("student", "details", "author", "origin", "reason")]
         lines += ["{question}: {status}. {because}".format_map(each) for each in copy["findings"]]
-        for column, rater in enumerate(raters):
-            rows = (row for _, section in copy["table"]["sections"] for row in section)
-            said = "; ".join(
-                f"{question}: {answers[column].lower()}" for question, answers in rows if answers[column]
-            )
-            lines.append(f"{rater['name']} ({rater['role']}, {rater['dated']}). {said}.")
-        if copy["raters_left_out"]:
-            lines.append(f"Sets of answers left out for space: {copy['raters_left_out']}.")
-        lines += [f"{heading}: {' '.join(sentences)}" for heading, sentences in copy["background"]]
-        return "\n".join([*lines, copy["limits"]])
+        for column, rater in enumerate(copy["table"]["raters"]):
+            lines.append("{name} ({role}, {dated}).".format_map(rater))
+            for heading, counts, rows in copy["table"]["sections"]:
+                if counts and counts[column]:
+                    lines.append(f"  {heading}: {counts[column]}.")
+                if said := [
+                    f"{question}: {answers[column].lower()}" for question, answers in rows if answers[column]
+                ]:
+                    lines.append(f"  {heading}. {'; '.join(said)}.")
+        lines.append(copy.get("key"))
+        for heading, entries in copy["sections"]:
+            lines += [f"{heading}:", *(f"  {lead}{text}" for lead, text in entries)]
+        return "\n".join(filter(None, [*lines, copy["limits"]]))

@@ -122,9 +122,9 @@ def fullest_case(world, transactional_db):
     return case
 
 
-def test_each_document_prints_on_one_page(world, fullest_case, browse, tmp_path):
+def test_a_plan_and_a_letter_each_print_on_one_page(world, fullest_case, browse, tmp_path):
     page = browse(world.counsellor)
-    for document in ("plan", "letter", "referral"):
+    for document in ("plan", "letter"):
         page.goto(reverse(f"support:{document}", args=[fullest_case.pk]))
         for paper in ("A4", "Letter"):
             pdf = page.pdf(format=paper, path=tmp_path / f"{document}-{paper}.pdf")

@@ -92,11 +92,6 @@ class SecondLook:
                 raters.append(respondent)
         return raters
 
-    def chief_raters(self, most: int) -> list[Rater]:
-        """Where not all fit: the first, then parents, then the latest; kept in their order."""
-        places = sorted(range(len(self.raters)), key=lambda i: (i > 0, not self.raters[i].at_home, -i))
-        return [self.raters[i] for i in sorted(places[:most])]
-
     @property
     def findings(self) -> list[evidence.Finding]:
         return evidence.findings(self.raters)

@@ -1,5 +1,6 @@
 """Saving a case's support plan, letter and referral, and recording who was given the referral."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any
 
@@ -54,10 +55,13 @@ def save_letter(counsellor: User, case: Case, text: str, version: int | None = N
         return letter
 
 
-def save_referral(counsellor: User, case: Case, text: str, version: int | None = None) -> Referral:
+def save_referral(
+    counsellor: User, case: Case, text: str, version: int | None = None, comments: Collection[str] = ()
+) -> Referral:
+    """`comments` are keys of `comments_on`."""
     with changes.changing(counsellor, case, log.Kind.REFERRAL_SUMMARY):
         referral = Referral.objects.filter(case=case).first() or Referral(case=case)
-        if _save(referral, counsellor, version, text=text):
+        if _save(referral, counsellor, version, text=text, comments=sorted(comments)):
             changes.add_event(case, counsellor, Event.REFERRAL_SAVED)
         return referral
 

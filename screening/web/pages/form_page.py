@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -24,7 +25,8 @@ def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
     except Refused as refusal:
         if isinstance(refusal, Stale):
             # Once they have been told of a colleague's change, sending again goes ahead.
-            form.data = {**dict(form.data.items()), "version": str(refusal.version)}
+            form.data = data = copy(form.data)
+            data["version"] = str(refusal.version)  # type: ignore[index]
         form.add_error(None, str(refusal))
 
 

@@ -1,5 +1,9 @@
-from django import forms
+from typing import Any
 
+from django import forms
+from django.utils.html import format_html
+
+from screening.casework.support.fitting import Entry
 from screening.models.support import Disclosure
 from screening.web.casework.forms import TextArea, VersionedForm
 from screening.web.pages.forms import DateField
@@ -24,8 +28,23 @@ class ReferralForm(VersionedForm):
         "Reason for referral",
         7,
         max_length=LONGEST_REASON,
-        help_text=f"Up to {LONGEST_REASON} characters, so that the summary stays on one page.",
+        help_text=f"Up to {LONGEST_REASON} characters. Say what you would like to know.",
     )
+    comments = forms.MultipleChoiceField(
+        label="Comments to include",
+        help_text="Only those that you tick are printed. The family may read the referral too.",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, data: Any, comments: dict[str, Entry], **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["comments"].choices = [  # type: ignore[attr-defined]
+            (key, format_html('<span class="typed"><b>{}</b> {}</span>', *each))
+            for key, each in comments.items()
+        ]
+        if not comments:
+            del self.fields["comments"]
 
 
 class DisclosureForm(forms.Form):

@@ -9,8 +9,10 @@ from django.urls import reverse
 from screening.access import scope
 from screening.audit import log
 from screening.casework.case_file import CaseFile
+from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.invitations import booked_re_rating
 from screening.casework.support import documents, drafts, sharing
+from screening.casework.support.referral_background import comments_on
 from screening.casework.support.referral_summary import summary_of, version_of
 from screening.models.cases import Case
 from screening.models.support import Letter, Referral, SupportPlan
@@ -89,13 +91,15 @@ def letter(request: StaffRequest, case_id: int) -> HttpResponse:
 def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     referral = getattr(case, "referral", None) or Referral(text=drafts.referral(case))
-    form = ReferralForm(posted(request), initial=model_to_dict(referral))
+    form = ReferralForm(
+        posted(request), comments_on(SecondLook(CaseFile(case))), initial=model_to_dict(referral)
+    )
     if form.is_valid():
         with showing_refusal(form):
             documents.save_referral(request.user, case, **form.cleaned_data)
             messages.success(request, "Referral summary saved.")
             return _redirect_to("support:referral", request, case)
-    intro = "The answers, context and support tried are added for you. Notes and comments are left out."
+    intro = "Ratings, strengths, scores and support tried are added for you. Your notes are never included."
     return render_case_form(request, case, form, title="Referral summary", intro=intro, submit="Save summary")
 
 
@@ -147,5 +151,5 @@ def disclosed_copy(request: StaffRequest, case_id: int, disclosure_id: int) -> H
     case = counselled_case(request, case_id)
     disclosure = get_object_or_404(case.disclosures.exclude(copy__isnull=True), pk=disclosure_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
-    context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.copy}
+    context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.summary}
     return render(request, "casework/support/disclosed_copy.html", context)
