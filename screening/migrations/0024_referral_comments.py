@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('screening', '0023_priority_set'),
+        ("screening", "0023_priority_set"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='referral',
-            name='comments',
-            field=models.JSONField(default=list, verbose_name='comments included'),
+            model_name="referral",
+            name="comments",
+            field=models.JSONField(default=list, verbose_name="comments included"),
         ),
     ]

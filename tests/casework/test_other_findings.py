@@ -11,6 +11,7 @@ from screening.imports.past_records.other_findings import read_other_findings
 from screening.models.cases import Outcome
 from screening.privacy.merging import merge_students
 from screening.refusal import Refused
+from tests.support.api import Api
 from tests.support.imports import ImportPage
 
 DAY = dt.date(2024, 3, 1)
@@ -96,3 +97,12 @@ def test_findings_beside_a_repeated_outcome_go_to_the_one_that_is_kept(page):
 def test_a_doubtful_cell_is_never_a_finding(cell):
     with pytest.raises(ValueError, match="not a known finding"):
         read_other_findings(cell)
+
+
+def test_the_api_records_and_gives_other_findings(world):
+    client = Api(world.counsellor)
+    sent = {"student": world.student.pk, "confirmed": False, "source": "clinician", "dated": str(DAY)}
+    assert client.post("outcomes/", sent, 201)["other_findings"] is None
+    client.post("outcomes/", sent | {"other_findings": ["dyspraxia"]}, 400)
+    made = client.post("outcomes/", sent | {"other_findings": ["autism", "language"]}, 201)
+    assert [made["other_findings"]] == stored() == [["language", "autism"]]

@@ -209,6 +209,7 @@ def crowded_case(world, words, raters, longest_names):
     [
         (PROSE, 12, False),
         (PROSE, 3, False),
+        (PROSE, 2, False),
         ("WWWW MMMMMMMMMMMMMMMMMMM ", 12, True),
         ("Short\n", 1, True),
         ("Short\n", 7, False),

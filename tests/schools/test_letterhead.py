@@ -67,11 +67,12 @@ def test_a_logo_stays_until_it_is_replaced_or_removed(world, save):
 def test_the_letterhead_heads_what_is_printed(world, signed_in, save, django_assert_num_queries):
     save(picture())
     case = world.flag()
-    for write in (documents.save_plan, documents.save_letter):
+    for write in (documents.save_plan, documents.save_letter, documents.save_referral):
         write(world.counsellor, case, "Words")
     for reader, route, number in [
         (world.counsellor, "support:plan", case.pk),
         (world.counsellor, "support:letter", case.pk),
+        (world.counsellor, "support:referral", case.pk),
         (world.counsellor, "privacy:record", case.student_id),
         (world.teacher, "support:shared_plan", case.plan.pk),
         (world.admin, "consent:notice", world.school.pk),

@@ -16,8 +16,8 @@ from screening.models.second_look import YesNoUnsure
 
 MOST_COLUMNS = 6
 _MOST_PARENTS_FIRST = 2
-# With no more columns than this, they are wider, and an item's whole wording fits beside them.
-_FEW_COLUMNS = 3
+# Up to these numbers, columns are wider, and an item's whole wording fits beside them.
+_MOST_WIDE_COLUMNS, _MOST_BESIDE_WORDING = 3, 4
 _NARROW_EMS, _WIDE_EMS = 8.6, 10.2
 _HEADING_LINES = 3
 _AREA_NAMES = ("Learning", "Friendships", "Classroom or home life")
@@ -41,7 +41,7 @@ def in_columns(raters: Sequence[Rater]) -> list[Rater]:
 
 def table_of(raters: Sequence[Rater], zone: ZoneInfo) -> dict[str, Any]:
     """Sections of (heading, any counts, rows). An empty answer was not asked for."""
-    is_roomy = len(raters) <= _FEW_COLUMNS
+    is_roomy, in_full = len(raters) <= _MOST_WIDE_COLUMNS, len(raters) <= _MOST_BESIDE_WORDING
     ems = _WIDE_EMS if is_roomy else _NARROW_EMS
 
     def row(question: str, answer: Callable[..., str], *about: object) -> Row:
@@ -50,7 +50,7 @@ def table_of(raters: Sequence[Rater], zone: ZoneInfo) -> dict[str, Any]:
     sections = []
     for domain in Domain:
         items = full_form.items_of(domain)
-        rows = [row(each.wording if is_roomy else each.label, _rating, each.key) for each in items]
+        rows = [row(each.wording if in_full else each.label, _rating, each.key) for each in items]
         sections.append((*row(domain.capitalize(), symptom_count, domain), rows))
     areas = [row(name, Rater.impairment, area) for name, area in zip(_AREA_NAMES, AREAS, strict=True)]
     sections.append(("Gets in the way of", [], [*areas, row("Learning or friendships", _impact_of_ticks)]))
@@ -64,7 +64,7 @@ def table_of(raters: Sequence[Rater], zone: ZoneInfo) -> dict[str, Any]:
     columns = [
         {
             "name": shortened(rater.name, ems, _HEADING_LINES, bold=len(rater.name)),
-            "role": shortened(rater.role, ems, _HEADING_LINES - 1),
+            "role": shortened(_role(rater), ems, _HEADING_LINES - 1),
             "dated": date_format(rater.answered_on(zone)),
         }
         for rater in raters
@@ -80,6 +80,11 @@ def symptom_count(rater: Rater, domain: Domain) -> str:
         ticks = [bool(rater.checklist.yes & item.bit) for item in ITEMS if item.domain is domain]
         return f"{sum(ticks)} of {len(ticks)}"
     return ""
+
+
+def _role(rater: Rater) -> str:
+    """A class's name means nothing outside the school."""
+    return rater.role if rater.at_home or rater.role.startswith("Teacher") else f"Teacher, {rater.role}"
 
 
 def _rating(rater: Rater, key: str) -> str:

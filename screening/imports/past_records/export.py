@@ -40,7 +40,17 @@ HEADER = (
     *_CHECKLIST_DETAILS,
     "other_findings",
 )
-TEMPLATE_HEADER = ("student_id", "given_name", "family_name", "rated_on", "rater", *KEYS, *_OUTCOME, "impact")
+TEMPLATE_HEADER = (
+    "student_id",
+    "given_name",
+    "family_name",
+    "rated_on",
+    "rater",
+    *KEYS,
+    *_OUTCOME,
+    "impact",
+    "other_findings",
+)
 _YES_OR_NO = ("no", "yes")
 _IMPACTS = {each: each.label.lower() for each in Impact}
 _RATERS: dict[str, str] = {

@@ -181,7 +181,8 @@ class LetterheadForm(forms.Form):
     phone = forms.CharField(label="Phone number", max_length=40, required=False, widget=forms.TelInput)
     logo = forms.FileField(
         required=False,
-        help_text=f"A PNG, JPEG, WebP or GIF of up to {letterhead.LARGEST_LOGO_MB} MB.",
+        help_text=f"A PNG, JPEG, WebP or GIF of up to {letterhead.LARGEST_LOGO_MB} MB "
+        f"and {letterhead.MOST_MEGAPIXELS} million pixels.",
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
     )
     remove_logo = forms.BooleanField(label="Remove the present logo", required=False)
