@@ -73,6 +73,7 @@ def _insert(model: type, names: str, rows: object, **constants: object) -> None:
 
     blank, given = model(**constants), [model._meta.get_field(name) for name in names.split()]
     rest = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
+    rest = [field for field in rest if field.attname in constants or not field.has_db_default()]
     defaults = tuple(field.get_db_prep_save(field.pre_save(blank, True), connection) for field in rest)
     columns = ", ".join(connection.ops.quote_name(field.column) for field in given + rest)
     rows = ((*row, *defaults) for row in rows)
