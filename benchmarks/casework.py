@@ -44,6 +44,9 @@ def main(students: int) -> None:
         "case": (reverse("casework:case", args=[case.pk]), None),
         "referral summary": (reverse("support:referral", args=[case.pk]), None),
         "students, by name": (reverse("casework:students"), name),
+        "whole school's results": (reverse("casework:group_results"), None),
+        "a class's results": (reverse("casework:group_results") + "?group=class-1", None),
+        "a year's Watch list": (reverse("casework:group_results") + "?group=year-Year+3&list=watch", None),
         "samples": (reverse("casework:samples"), None),
     }
     print(f"{students:,} simulated students, {Case.objects.filter(OPEN).count():,} open cases")

@@ -39,6 +39,7 @@ def open_district(students: int = 100_000) -> None:
     from django.db import connection, transaction
 
     from config.database import prepare_database
+    from screening.checklists.placing import place_due_windows
     from screening.models.schools import Student
 
     prepare_database()
@@ -46,6 +47,7 @@ def open_district(students: int = 100_000) -> None:
         return
     with transaction.atomic():
         _fill(students)
+    place_due_windows()
     with connection.cursor() as cursor:
         if not cached:
             cursor.execute("ANALYZE")

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from rules.raters import Places
+from rules.raters import Places, Rating
 from spreadsheets import Spreadsheet, TableError
 
 _NOBODY = frozenset({"", "na", "nan", "null", "none", "unknown", "notknown", "tbc", "tbd"})
@@ -41,22 +41,30 @@ def read_places(
     """Each row's place as text, empty where it is unfinished; and notes for the user."""
     names, codes = table.distinct([column])
     raters = [rater_key(name) for (name,) in names]
-    ticks = (None if each is None else each.bit_count() for each in patterns)
-    rows = list(zip(map(raters.__getitem__, codes), ticks, strict=True))
-    ratings = {(rater, score): count for (rater, score), count in Counter(rows).items() if score is not None}
+    row_raters = list(map(raters.__getitem__, codes))
+    row_ticks = [None if each is None else each.bit_count() for each in patterns]
+    counted = Counter(zip(row_raters, row_ticks, strict=True))
+    ratings: dict[Rating, int] = {
+        (who, ticks): rows for (who, ticks), rows in counted.items() if ticks is not None
+    }
     places = Places(ratings)
-    cells = {rating: repr(places.percentile(*rating)) for rating in ratings}
+    cells: dict[object, str] = {rating: repr(places.percentile(*rating)) for rating in ratings}
     notes = _spellings([name for (name,) in names], raters)
     if unnamed := sum(count for (rater, _), count in ratings.items() if rater is None):
         notes.append(f"Rows with no rater, and so placed by their answers alone: {unnamed:,}.")
     if places.rater_share:
-        notes.append(f"Raters: {places.raters:,}. They explain {places.rater_share:.0%} of the variance.")
+        notes.append(
+            f"Raters: {places.raters:,}. The share of variance put down to them: {places.rater_share:.0%}."
+        )
+        if lone := places.lone_raters:
+            (name,) = names[raters.index(str(lone[0]))]
+            notes.append(f'Raters of one child, who get no allowance: {len(lone):,}. Is "{name}" misspelt?')
     elif ratings:
         why = (
             "they do not differ" if places.can_compare else "it takes two or more, with several children each"
         )
         notes.append(f"Raters: {places.raters:,}. No allowance was made for them: {why}.")
-    return [cells.get(row, "") for row in rows], notes
+    return [cells.get(row, "") for row in zip(row_raters, row_ticks, strict=True)], notes
 
 
 def _spellings(names: list[str], raters: list[str | None]) -> list[str]:

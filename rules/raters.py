@@ -51,6 +51,7 @@ class Places:
         self._usual = fsum(self._sums.values()) / max(1, sum(self._sizes.values()))
         squares = fsum(odds * odds * children for own in given.values() for odds, children in own)
         self.raters = len(self._sizes)
+        self.lone_raters = [rater for rater, size in self._sizes.items() if size == 1]
         self.can_compare = 1 < self.raters < sum(self._sizes.values())
         self.rater_share = self._share_between_raters(squares)
         self._scores = {rating: self._score(*rating) for rating in ratings}

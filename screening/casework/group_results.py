@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from rules.ruleset import Level
 from screening.casework.places import NOTABLE_ALLOWANCE
 from screening.models.checklists import Checklist
-from screening.models.consent import with_consent
+from screening.models.consent import may_screen_q
 from screening.models.schools import BY_FAMILY_NAME, School, Student
 from screening.models.windows import Window
 
@@ -73,7 +73,7 @@ SHORTLISTS = {
 
 def shortlisted(school: School, students: QuerySet[Student]) -> dict[str, list[int]]:
     """The students by name under "", and those on each shortlist, highest first."""
-    everyone = dict(with_consent(students).order_by(*BY_FAMILY_NAME).values_list("pk", "may_screen"))
+    everyone = dict(students.order_by(*BY_FAMILY_NAME).values_list("pk", may_screen_q()))
     results = _latest_results(school, students)
     recent = {pk: results[pk] for pk, may_screen in everyone.items() if may_screen and pk in results}
     highest = sorted(recent, key=lambda pk: (-(recent[pk][0].percentile or 0), -recent[pk][0].ticks))

@@ -16,7 +16,7 @@ def current_place(checklist: Checklist, school_id: int | None, window_school_id:
 
 def place_in_words(checklist: Checklist) -> list[str]:
     window = checklist.window
-    place = current_place(checklist, checklist.student.school_id, window and window.school_id)
+    place = current_place(checklist, checklist.student.school_id, window.school_id if window else None)
     if not (place and place.ticks):
         return []
     words = []

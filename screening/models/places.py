@@ -1,16 +1,14 @@
 """Where a checklist stands among its window's. Derived from the checklists, and for counsellors only."""
 
 from collections.abc import Iterable
-from functools import partial, reduce
+from functools import reduce
 from operator import add
 from typing import Any
 
 from django.db import models
 from django.db.models import F
-from django.db.models.functions import Coalesce
 
 from rules.items import ITEMS
-from rules.ordering import need
 from screening.models.checklists import Checklist
 from screening.models.windows import Window
 
@@ -45,9 +43,3 @@ def place_again(student_ids: Iterable[int]) -> None:
 def ticks_in(prefix: str = "") -> Any:
     """In a query, a checklist's number of ticks. `prefix` leads to the checklist, as "checklist__" does."""
     return reduce(add, (F(f"{prefix}yes").bitrightshift(at).bitand(1) for at in range(len(ITEMS))))
-
-
-def need_of(prefix: str = "") -> Any:
-    """In a query, `rules.ordering.need`. With no checklist it is null."""
-    first_known = partial(Coalesce, output_field=models.FloatField())
-    return need(F(f"{prefix}impact"), F(f"{prefix}place__percentile"), ticks_in(prefix), first_known)

@@ -178,6 +178,8 @@ def _in_words(value: Any) -> str:
             return ""
         case bool():
             return "Yes" if value else "No"
+        case float():
+            return f"{round(value, 2):g}"
         case datetime():
             return date_format(timezone.localtime(value), "DATETIME_FORMAT")
         case date():

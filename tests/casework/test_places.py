@@ -7,13 +7,14 @@ from django.utils import timezone
 
 from rules.ordering import need
 from screening.casework.places import place_in_words
+from screening.casework.queue_order import first_to_see_first
 from screening.checklists import placing
 from screening.checklists.tasks import keep_places_current
 from screening.consent.recording import record_consent
 from screening.models.answers import State
 from screening.models.audit import LogEntry
-from screening.models.checklists import Checklist
-from screening.models.places import Place, Placing, need_of
+from screening.models.cases import Case
+from screening.models.places import Place, Placing
 from screening.models.schools import School, Student
 from screening.models.windows import Window
 from screening.privacy.erasure import erase
@@ -178,13 +179,18 @@ def test_a_place_stays_at_its_school(school):
     assert words(school.student) == []
 
 
-def test_the_database_orders_by_the_same_rule(school):
+def test_the_queue_orders_new_flags_by_the_rule_that_the_benchmark_measures(school):
+    for count, student in enumerate(school.students, 6):
+        school.rate(student, ticks(count))
+    keep_places_current()
     Place.objects.filter(checklist__student=school.ordinary).delete()
-    Checklist.objects.filter(student=school.student).update(impact=0)
-    rows = Checklist.objects.values_list("impact", "place__percentile", "yes", need_of())
-    assert [row[3] for row in rows] == pytest.approx(
-        [need(row[0], row[1], row[2].bit_count()) for row in rows]
+    for impact, student in zip((3, 0, 2), school.students, strict=True):
+        student.checklists.update(impact=impact)
+    rows = first_to_see_first(Case.objects.all()).values_list(
+        "checklist__impact", "checklist__place__percentile", "checklist__yes"
     )
+    needs = [need(impact, percentile, yes.bit_count()) for impact, percentile, yes in rows]
+    assert len(set(needs)) == 6 and needs == sorted(needs, reverse=True)
 
 
 def test_a_child_who_stands_out_is_listed_and_a_concern_comes_back_to_the_list(school, signed_in):

@@ -62,6 +62,7 @@ def test_an_unfinished_row_has_no_place_and_moves_nobody(score):
 def test_blank_raters_are_not_one_rater(score):
     places = score([*TWO_CLASSES, *[("", 9)] * 10, ("Somebody else", 9)])
     assert places[-1] == places[-2]
+    assert 'Is "Somebody else" misspelt?' in score.notes.getvalue()
     assert "no rater, and so placed by their answers alone: 10." in score.notes.getvalue()
 
 
@@ -105,3 +106,12 @@ def test_places_keep_each_raters_order_whatever_the_order_of_the_records(seed):
 def test_impact_that_was_not_given_is_not_none_at_all():
     assert need(3, 90, 6) > need(2, 90, 6) > need(None, 90, 6) > need(1, 90, 6) > need(0, 90, 6)
     assert need(2, 97, 5) > need(2, None, 7) > need(2, None, 6) > need(2, 70, 9)
+
+
+def test_a_file_held_in_columns_gets_the_same_output(score, monkeypatch):
+    ratings = [*TWO_CLASSES, ("Ms; Oak", None), ("", 2), ("=Elm", 3)] * 20
+    score(ratings)
+    as_rows = score.rows
+    monkeypatch.setattr("spreadsheets.reading.LONG_FILE", 0)
+    score(ratings)
+    assert score.rows == as_rows

@@ -1,5 +1,6 @@
 """A counsellor's view of a class, a year group or a whole school."""
 
+from functools import cache
 from typing import Any
 
 from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
@@ -87,15 +88,16 @@ def _table(school: School, student_ids: list[int]) -> dict[str, Any]:
         .in_bulk(student_ids)
     )
     windows, results = results_by_window(school, student_ids)
+    cell = cache(_cell)
     rows = [
-        (students[pk], [_cell(results.get((pk, window.pk), [])) for window in windows])
+        (students[pk], [cell(*results.get((pk, window.pk), [])) for window in windows])
         for pk in student_ids
         if pk in students
     ]
     return {"windows": windows, "rows": rows}
 
 
-def _cell(results: list[tuple[str, int, bool]]) -> str:
+def _cell(*results: tuple[str, int, bool]) -> str:
     """Made here, since a template takes several times as long over hundreds of cells."""
     lines = [
         format_html("<b>{}</b> {}", ticks, level_tag(level))
