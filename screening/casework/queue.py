@@ -1,11 +1,13 @@
 """A counsellor's queue: which cases, and what each row shows. Their order is in `queue_order`."""
 
+from collections.abc import Collection
+
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from screening.access import scope
 from screening.access.search import named_q
 from screening.casework import queue_order
-from screening.casework.known import diagnosed_q, known_q, on_plan_q
+from screening.casework.known import known_among
 from screening.casework.support.sharing import plans_left_behind
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, overdue_q
@@ -27,8 +29,18 @@ def unowned_q() -> Q:
     return Q(owner=None) | ~Q(Exists(counselling))
 
 
+def _open_cases(counsellor: User) -> QuerySet[Case]:
+    # Given the subquery, SQLite starts from the open cases when that beats reading a district's students.
+    return scope.cases_counselled(counsellor).filter(OPEN, pk__in=Case.objects.filter(OPEN).values("pk"))
+
+
+def known_cases(counsellor: User) -> dict[int, str]:
+    return known_among(_open_cases(counsellor))
+
+
 def cases_in_queue(
     counsellor: User,
+    known: Collection[int] | None = None,
     search: str = "",
     state: str = "",
     owner: str = "",
@@ -39,13 +51,19 @@ def cases_in_queue(
     overdue: bool = False,
     updated: bool = False,
 ) -> QuerySet[Case]:
-    """Open cases, those to see first at the top, unless `state` asks for ended ones."""
+    """Open cases, those to see first at the top, unless `state` asks for ended ones.
+
+    `known` is `known_cases`, for a caller that has them already.
+    """
+    ended = state in ENDED_STATES
+    is_known = Q(pk__in=known_cases(counsellor) if known is None else known)
     exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
-    cases = scope.cases_counselled(counsellor).filter(
+    cases = (scope.cases_counselled(counsellor) if ended else _open_cases(counsellor)).filter(
         named_q(search, "student__"), **{name: value for name, value in exact.items() if value}
     )
     if state:
-        cases = cases.filter(_shown_as_q(state))
+        shown_as = {KNOWN: _UNSEEN & is_known, Case.State.NEW: _UNSEEN & ~is_known}
+        cases = cases.filter(shown_as.get(state, Q(state=state)))
     if school_class:
         places = Enrolment.objects.attended().filter(school_class=school_class)
         cases = cases.filter(student__in=places.values("student"))
@@ -53,26 +71,18 @@ def cases_in_queue(
         cases = cases.filter(unowned_q() if owner == NOBODY else Q(owner=int(owner)))
     if overdue:
         cases = cases.filter(overdue_q())
-    if state in ENDED_STATES:
+    if ended:
         return cases.order_by("-closed_at", "-pk")
-    return queue_order.first_to_see_first(cases.filter(OPEN))
-
-
-def _shown_as_q(state: str) -> Q:
-    if state == KNOWN:
-        return _UNSEEN & known_q()
-    return _UNSEEN & ~known_q() if state == Case.State.NEW else Q(state=state)
+    return queue_order.first_to_see_first(cases, is_new=_UNSEEN & ~is_known)
 
 
 def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
     classes = Enrolment.objects.attended().select_related("school_class").order_by("school_class__name")
     found = (
-        Case.objects.select_related("student__school", "checklist__place", "owner")
+        Case.objects.select_related("student__school", "checklist__place", "checklist__window", "owner")
         .prefetch_related(Prefetch("student__enrolments", classes, to_attr="places"))
         .annotate(
-            diagnosed=diagnosed_q(),
-            on_plan=on_plan_q(),
             impact=queue_order.impact(),
             has_concern=queue_order.concern_q(),
             unowned=unowned_q(),
@@ -94,18 +104,15 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
     return by_case
 
 
-def queue_counts(counsellor: User) -> dict[str, int]:
-    counts = (
-        scope.cases_counselled(counsellor)
-        .filter(OPEN)
-        .aggregate(
-            open=Count("pk"),
-            unseen=Count("pk", filter=_UNSEEN),
-            known=Count("pk", filter=_shown_as_q(KNOWN)),
-            overdue=Count("pk", filter=overdue_q()),
-            mine=Count("pk", filter=Q(owner=counsellor)),
-            news=Count("pk", filter=Q(has_news=True)),
-        )
+def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
+    is_known = Q(pk__in=known_cases(counsellor) if known is None else known)
+    counts = _open_cases(counsellor).aggregate(
+        open=Count("pk"),
+        unseen=Count("pk", filter=_UNSEEN),
+        known=Count("pk", filter=_UNSEEN & is_known),
+        overdue=Count("pk", filter=overdue_q()),
+        mine=Count("pk", filter=Q(owner=counsellor)),
+        news=Count("pk", filter=Q(has_news=True)),
     )
     counts["new"] = counts.pop("unseen") - counts["known"]
     return counts

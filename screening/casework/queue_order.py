@@ -1,6 +1,6 @@
 """Whom to see first: open cases fall into bands, and within a band `rules.ordering.need` decides."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.db import models
@@ -8,8 +8,6 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest, NullIf
 
 from rules.ordering import need
-from screening.casework.known import known_q
-from screening.models.answers import Impact
 from screening.models.cases import Case, CaseEvent, overdue_q
 from screening.models.places import ticks_in
 from screening.models.second_look import Reply, YesNoUnsure
@@ -17,18 +15,24 @@ from screening.models.second_look import Reply, YesNoUnsure
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
 _NEED_OF_A_CONCERN = need(None, 95, 0)
 _EFFECTS = ("learning", "friendships", "daily_life")
-_STEP = models.IntegerField()
+# A plain "yes" has no grade. It counts for more than silence, and for less than "quite a lot".
+UNGRADED_YES = 1.75
+_NUMBER = models.FloatField()
 
 
-def first_to_see_first(cases: QuerySet[Case]) -> QuerySet[Case]:
-    first_known = partial(Coalesce, output_field=models.FloatField())
+def first_to_see_first(cases: QuerySet[Case], is_new: Q) -> QuerySet[Case]:
+    return cases.order_by(_band(is_new), _need().desc(), "due_on", "pk")
+
+
+@cache
+def _need() -> Any:
+    first_known = partial(Coalesce, output_field=_NUMBER)
     ticks = Coalesce(ticks_in("checklist__"), 0, output_field=models.IntegerField())
     measured = need(impact(), F("checklist__place__percentile"), ticks, first_known)
-    least = models.Case(When(concern_q(), then=_NEED_OF_A_CONCERN), default=0.0)
-    return cases.order_by(_band(), Greatest(measured, least).desc(), "due_on", "pk")
+    return Greatest(measured, models.Case(When(concern_q(), then=_NEED_OF_A_CONCERN), default=0.0))
 
 
-def _band() -> Any:
+def _band(is_new: Q) -> Any:
     overdue, news, low = overdue_q(), Q(has_news=True), Q(priority=Case.Priority.LOW)
     own_low = low & Q(priority_set=True)
     return models.Case(
@@ -39,7 +43,7 @@ def _band() -> Any:
         When(news, then=2),
         # A random sample, until it has news or is overdue.
         When(low, then=4),
-        When(Q(state=Case.State.NEW) & ~known_q(), then=2),
+        When(is_new, then=2),
         default=3,
     )
 
@@ -50,31 +54,29 @@ def concern_q() -> Q:
     return Q(touched=True) & Q(Exists(raised))
 
 
+@cache
 def impact() -> Any:
-    """In a query of cases, the greatest `Impact` that anyone reports, or null.
+    """In a query of cases, the greatest `Impact` or `UNGRADED_YES` that anyone reports, or null.
 
-    A reply takes the place of the class checklist only if the same teacher sent it, and later.
+    The checklist's own teacher counts once, by their latest word. Their plain yes keeps the grade they gave.
     """
-    ticked = F("checklist__impact")
-    its_rater = Q(invitation__teacher=OuterRef("checklist__rater"))
-    replies = Reply.objects.filter(invitation__case=OuterRef("pk"), set_aside=None)
     any_yes = Q(*(Q(**{each: YesNoUnsure.YES}) for each in _EFFECTS), _connector=Q.OR)
     all_no = Q(**dict.fromkeys(_EFFECTS, YesNoUnsure.NO))
-    # A plain yes confirms the checklist's grade, and counts as at least "quite a lot".
-    confirmed = Greatest(
-        Coalesce(OuterRef("checklist__impact"), 0), Impact.QUITE_A_LOT.value, output_field=_STEP
-    )
-    graded = replies.annotate(
-        step=Coalesce(
-            Greatest(*(f"full_form__{each}" for each in _EFFECTS)),
-            models.Case(When(any_yes, then=confirmed), When(all_no, then=0)),
-            output_field=_STEP,
-        )
-    ).filter(step__isnull=False)
-    later = graded.filter(its_rater, answered_at__gt=OuterRef("checklist__saved_at")).order_by("-pk")
-    own = Coalesce(Subquery(later.values("step")[:1]), ticked, -1, output_field=_STEP)
-    others = graded.annotate(is_own=Coalesce(its_rater, False)).filter(is_own=False).order_by("-step")
-    greatest = Greatest(own, Coalesce(Subquery(others.values("step")[:1]), -1, output_field=_STEP))
+    replies = Reply.objects.filter(invitation__case=OuterRef("pk"), set_aside=None)
+    its_rater = Q(invitation__teacher=OuterRef("checklist__rater"))
+
+    def first_step(among: QuerySet[Reply], for_yes: Any, order: str) -> Subquery:
+        plain = models.Case(When(any_yes, then=for_yes), When(all_no, then=0.0), output_field=_NUMBER)
+        graded = Greatest(*(f"full_form__{each}" for each in _EFFECTS))
+        steps = among.filter(any_yes | all_no | Q(full_form__isnull=False))
+        return Subquery(steps.values(step=Coalesce(graded, plain, output_field=_NUMBER)).order_by(order)[:1])
+
+    later = replies.filter(its_rater, answered_at__gt=OuterRef("checklist__saved_at"))
+    as_graded = Coalesce(NullIf(OuterRef("checklist__impact"), 0), UNGRADED_YES, output_field=_NUMBER)
+    own = Coalesce(first_step(later, as_graded, "-pk"), "checklist__impact", -1.0, output_field=_NUMBER)
+    others = replies.alias(is_own=Coalesce(its_rater, False)).filter(is_own=False)
+    greatest = Greatest(own, Coalesce(first_step(others, UNGRADED_YES, "-step"), -1.0))
+    # Asking touches a case, which spares the rest the look-ups.
     return models.Case(
-        When(touched=True, then=NullIf(greatest, -1, output_field=_STEP)), default=ticked, output_field=_STEP
+        When(touched=True, then=NullIf(greatest, -1.0)), default="checklist__impact", output_field=_NUMBER
     )

@@ -13,6 +13,7 @@ from screening.casework import cases
 from screening.casework.digest import _body
 from screening.casework.outcomes import record_outcome
 from screening.casework.queue import cases_in_queue, queue_counts, queue_rows
+from screening.casework.queue_order import UNGRADED_YES
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.support.documents import save_plan
@@ -89,8 +90,9 @@ def test_a_samples_low_priority_stays_only_if_a_counsellor_chose_it(world):
         (3, True, "no", 0),
         (3, False, "no", 3),
         (3, True, "yes", 3),
-        (0, True, "yes", 2),
-        (None, False, "yes", 2),
+        (1, True, "yes", 1),
+        (0, True, "yes", UNGRADED_YES),
+        (None, False, "yes", UNGRADED_YES),
         (1, True, "unsure", 1),
         (None, True, "unsure", None),
     ],

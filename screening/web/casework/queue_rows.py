@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from screening.casework import queue
+from screening.casework.places import current_place
+from screening.casework.queue_order import UNGRADED_YES
 from screening.models.answers import Impact
 from screening.models.second_look import RaterInvitation
 
-_IMPACT_WORDS = {
+_IMPACT_WORDS: dict[float, str] = {
+    UNGRADED_YES: "Gets in the way",
     Impact.NOT_AT_ALL: "Does not get in the way",
     Impact.A_LITTLE: "Gets in the way a little",
     Impact.QUITE_A_LOT: "Gets in the way quite a lot",
@@ -20,6 +23,7 @@ class Row:
     # As `queue.queue_rows` annotates it.
     case: Any
     requests: list[RaterInvitation]
+    known: str
 
     @property
     def headline(self) -> str:
@@ -43,13 +47,12 @@ class Row:
         elif case.checklist and case.checklist.level:
             also = ", also flagged" if case.is_flagged and case.origin != "flag" else ""
             said.append(f"{case.checklist.yes.bit_count()} of 13 items{also}")
-            if place := getattr(case.checklist, "place", None):
-                said.append(f"Above {min(int(place.percentile), 99)} in 100, allowing for the teacher")
+            window = case.checklist.window
+            place = current_place(case.checklist, case.student.school_id, window and window.school_id)
+            if place and place.ticks and (above := min(int(place.percentile), 99)):
+                allowing = ", allowing for the teacher" if place.allowance else ""
+                said.append(f"Above {above} in 100{allowing}")
         return said
-
-    @property
-    def known(self) -> str:
-        return "Has a diagnosis" if self.case.diagnosed else "Has a support plan" if self.case.on_plan else ""
 
     @property
     def replied(self) -> str:
@@ -70,6 +73,8 @@ class Row:
         return {each.teacher_id or f"link {each.pk}": each.asked_of for each in waiting}
 
 
-def rows_for(case_ids: list[int]) -> list[Row]:
+def rows_for(case_ids: list[int], known: dict[int, str]) -> list[Row]:
     requests = queue.requests_out(case_ids)
-    return [Row(case, requests.get(case.pk, [])) for case in queue.queue_rows(case_ids)]
+    return [
+        Row(case, requests.get(case.pk, []), known.get(case.pk, "")) for case in queue.queue_rows(case_ids)
+    ]

@@ -32,18 +32,19 @@ PAGE_SIZE = 30
 @searches_by("search")
 def case_queue(request: StaffRequest) -> HttpResponse:
     form = QueueFilterForm(search_terms(request), request.user)
+    known = queue.known_cases(request.user)
     # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
-    listed = list(queue.cases_in_queue(request.user, **form.filters).values_list("pk", "version"))
+    listed = list(queue.cases_in_queue(request.user, known, **form.filters).values_list("pk", "version"))
     ids = [pk for pk, _ in listed]
     page = page_asked_for(request, ids, PAGE_SIZE)
-    rows = rows_for(list(page))
+    rows = rows_for(list(page), known)
     log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {row.case.student_id for row in rows})
     this_list = with_query(request.get_full_path(), done=None, order=None)
     context = {
         "form": form,
         "page": page,
         "rows": rows,
-        "counts": queue.queue_counts(request.user),
+        "counts": queue.queue_counts(request.user, known),
         "wants_digest": digest.wants_digest(request.user),
         "filtered": bool(form.filters),
         "ended": form.filters.get("state") in queue.ENDED_STATES,
@@ -62,10 +63,10 @@ def next_case(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     back = return_address(request, reverse("casework:queue"))
     filters = QueueFilterForm(search_terms(request, back), request.user).filters
-    matching = list(queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True))
-    order = kept(request.user, "order", query_of(back)) or matching
+    matching = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
+    order = kept(request.user, "order", query_of(back)) or list(matching)
     later = order[order.index(case.pk) + 1 :] if case.pk in order else order
-    still_listed = set(matching)
+    still_listed = set(matching.order_by())
     following = next((pk for pk in later if pk in still_listed), None)
     if following is None:
         messages.info(request, "That was the last case in this list.")
