@@ -6,13 +6,16 @@ from django.db.models.lookups import Exact
 
 from screening.casework.support.sharing import live_plans
 from screening.models.cases import Case
+from screening.models.support import SupportPlan
 from screening.training.tally import latest_outcome
 
 
 def known_q() -> Q:
     """The plan may belong to an earlier case."""
     diagnosed = Exact(Coalesce(latest_outcome(), False), True)
-    return Q(diagnosed) | Q(Exists(live_plans().filter(case__student=OuterRef("student"))))
+    # Few students have any plan, and only they need the costly check.
+    planned_for = Q(student__in=SupportPlan.objects.filter(shared=True).values("case__student"))
+    return Q(diagnosed) | (planned_for & Q(Exists(live_plans().filter(case__student=OuterRef("student")))))
 
 
 def known_among(cases: QuerySet[Case]) -> dict[int, str]:

@@ -1,8 +1,11 @@
 """A counsellor's queue: which cases, and what each row shows. Their order is in `queue_order`."""
 
 from collections.abc import Collection
+from functools import cache
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from screening.access import scope
 from screening.access.search import named_q
@@ -38,6 +41,11 @@ def known_cases(counsellor: User) -> dict[int, str]:
     return known_among(_open_cases(counsellor))
 
 
+def _among(case_ids: Collection[int]) -> Q:
+    """Written out, since preparing a district's thousands of parameters takes longer than the query."""
+    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in case_ids) or "0", ()))
+
+
 def cases_in_queue(
     counsellor: User,
     known: Collection[int] | None = None,
@@ -56,7 +64,7 @@ def cases_in_queue(
     `known` is `known_cases`, for a caller that has them already.
     """
     ended = state in ENDED_STATES
-    is_known = Q(pk__in=known_cases(counsellor) if known is None else known)
+    is_known = _among(known_cases(counsellor) if known is None else known)
     exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
     cases = (scope.cases_counselled(counsellor) if ended else _open_cases(counsellor)).filter(
         named_q(search, "student__"), **{name: value for name, value in exact.items() if value}
@@ -76,20 +84,34 @@ def cases_in_queue(
     return queue_order.first_to_see_first(cases, is_new=_UNSEEN & ~is_known)
 
 
+@cache
+def _with_reasons() -> QuerySet[Any]:
+    """Built once, since that takes longer than running it. Callers filter it, and so never fill its cache."""
+    return Case.objects.select_related(
+        "student__school", "checklist__place", "checklist__window", "owner"
+    ).annotate(
+        impact=queue_order.impact(),
+        has_concern=queue_order.concern_q(),
+        unowned=unowned_q(),
+        has_plan=Q(plan__shared=True),
+    )
+
+
 def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
     classes = Enrolment.objects.attended().select_related("school_class").order_by("school_class__name")
     found = (
-        Case.objects.select_related("student__school", "checklist__place", "checklist__window", "owner")
+        _with_reasons()
         .prefetch_related(Prefetch("student__enrolments", classes, to_attr="places"))
-        .annotate(
-            impact=queue_order.impact(),
-            has_concern=queue_order.concern_q(),
-            unowned=unowned_q(),
-            plan_left_behind=Exists(plans_left_behind().filter(case=OuterRef("pk"))),
-        )
         .in_bulk(case_ids)
     )
+    left_behind = (
+        set(plans_left_behind().filter(case__in=case_ids).values_list("case", flat=True))
+        if any(each.has_plan for each in found.values())
+        else set()
+    )
+    for case in found.values():
+        case.plan_left_behind = case.pk in left_behind
     return [found[each] for each in case_ids if each in found]
 
 
@@ -105,7 +127,7 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 
 
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
-    is_known = Q(pk__in=known_cases(counsellor) if known is None else known)
+    is_known = _among(known_cases(counsellor) if known is None else known)
     counts = _open_cases(counsellor).aggregate(
         open=Count("pk"),
         unseen=Count("pk", filter=_UNSEEN),

@@ -17,19 +17,23 @@ _NEW, *_LATER_STATES = Case.State.choices
 
 
 def _id_choice(**options: Any) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(required=False, coerce=int, empty_value=None, **options)
+    return forms.TypedChoiceField(required=False, coerce=int, empty_value=None, widget=LongSelect, **options)
 
 
 class QueueFilterForm(forms.Form):
     search = student_search_field()
-    school = _id_choice(widget=LongSelect)
-    school_class = _id_choice(label="Class", widget=LongSelect)
+    school = _id_choice()
+    school_class = _id_choice(label="Class")
     state = forms.ChoiceField(
-        required=False, choices=[("", "All open"), _NEW, (queue.KNOWN, "Known"), *_LATER_STATES]
+        required=False,
+        widget=LongSelect,
+        choices=[("", "All open"), _NEW, (queue.KNOWN, "Known"), *_LATER_STATES],
     )
     owner = forms.ChoiceField(required=False, widget=LongSelect)
     priority = _id_choice(choices=[("", "Any"), *Case.Priority.choices])
-    origin = forms.ChoiceField(label="Reason", required=False, choices=[("", "Any"), *Case.Origin.choices])
+    origin = forms.ChoiceField(
+        label="Reason", required=False, widget=LongSelect, choices=[("", "Any"), *Case.Origin.choices]
+    )
     overdue = forms.BooleanField(label="Overdue", required=False)
     updated = forms.BooleanField(required=False)
 

@@ -8,6 +8,7 @@ from screening.casework.places import current_place
 from screening.casework.queue_order import UNGRADED_YES
 from screening.models.answers import Impact
 from screening.models.second_look import RaterInvitation
+from screening.web.casework.queue_forms import as_ticks
 
 _IMPACT_WORDS: dict[float, str] = {
     UNGRADED_YES: "Gets in the way",
@@ -24,6 +25,10 @@ class Row:
     case: Any
     requests: list[RaterInvitation]
     known: str
+
+    @property
+    def tick(self) -> str:
+        return as_ticks({self.case.pk: self.case.version})
 
     @property
     def headline(self) -> str:

@@ -5,6 +5,9 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 YEARS = range(1900, 2200)
 
@@ -46,10 +49,14 @@ def student_search_field() -> forms.CharField:
 
 
 class LongSelect(forms.Select):
-    """For every time zone or school. Django's own includes two templates for each option, which shows."""
+    """For hundreds of options in no groups. Django's own renders templates for each, which shows."""
 
-    template_name = "forms/long_select.html"
-
-    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        context = super().get_context(name, value, attrs)
-        return context | {"options": [options[0] for _, options, _ in context["widget"]["optgroups"]]}
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or [""]
+        options = ((key, " selected" if str(key) in chosen else "", label) for key, label in self.choices)
+        return format_html(
+            '<select name="{}"{}>{}</select>',
+            name,
+            flatatt(self.build_attrs(self.attrs, attrs)),
+            format_html_join("", '<option value="{}"{}>{}</option>', options),
+        )

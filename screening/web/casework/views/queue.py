@@ -46,6 +46,7 @@ def case_queue(request: StaffRequest) -> HttpResponse:
         "rows": rows,
         "counts": queue.queue_counts(request.user, known),
         "wants_digest": digest.wants_digest(request.user),
+        "many_schools": "school" in form.fields,
         "filtered": bool(form.filters),
         "ended": form.filters.get("state") in queue.ENDED_STATES,
         "this_list": this_list,
