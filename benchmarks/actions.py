@@ -2,6 +2,7 @@
 
 One class is filled in Chromium by mouse, one by keyboard and one on a phone, counting the page's events.
 That checks the sum (one to open the class, one a student, one a tick), which is then taken of many classes.
+Last, a counsellor asks the teachers of every new case, and that is counted too.
 """
 
 import os
@@ -76,18 +77,42 @@ def by_keyboard(page: Page, patterns: list[int]) -> None:
         page.keyboard.press("2" if pattern else "Enter")
 
 
-def count_in_browser(page: Page, teacher: str, fill: Callable, patterns: list[int]) -> int:
-    from screening.models.checklists import FINISHED, Checklist
-
+def sign_in_and_count(page: Page, email: str) -> list[int]:
+    """The list grows by one with each click or key from then on."""
     events = []
     page.expose_function("acted", lambda: events.append(1))
     page.add_init_script(COUNT_EVENTS)
     page.goto("/")
-    page.locator("[name=login]").fill(teacher)
+    page.locator("[name=login]").fill(email)
     page.locator("[name=password]").fill(PASSWORD)
     with page.expect_navigation():
         page.get_by_role("button", name="Sign in", exact=True).click()
     events.clear()
+    return events
+
+
+def ask_about_every_new_case(page: Page) -> None:
+    from screening.casework.queue import cases_in_queue
+    from screening.models.accounts import User
+    from screening.models.second_look import RaterInvitation
+
+    counsellor = User.objects.get(email="counsellor1@district.example")
+    new = set(cases_in_queue(counsellor, state="new").values_list("pk", flat=True))
+    events = sign_in_and_count(page, counsellor.email)
+    with page.expect_navigation():
+        page.get_by_role("link", name="New", exact=True).click()
+    page.get_by_label("Select all").check()
+    page.get_by_role("button", name="Ask teachers").click()
+    page.get_by_role("button", name="Send the questions").click()
+    expect(page.get_by_role("status")).to_contain_text(f"about {len(new)} students")
+    assert set(RaterInvitation.objects.values_list("case", flat=True)) == new
+    print(f"Asking the teachers of all {len(new)} new cases, from signing in: {len(events)}")
+
+
+def count_in_browser(page: Page, teacher: str, fill: Callable, patterns: list[int]) -> int:
+    from screening.models.checklists import FINISHED, Checklist
+
+    events = sign_in_and_count(page, teacher)
     fill(page, patterns)
     expect(page.locator("#all-status")).to_contain_text("Class finished", timeout=30_000)
     saved = Checklist.objects.filter(FINISHED, rater__email=teacher).order_by("-pk")[:CLASS_SIZE]
@@ -123,6 +148,7 @@ def main() -> None:
             page = browser.new_page(base_url=f"http://localhost:{server.effective_port}")
             counted = count_in_browser(page, f"teacher{number}@district.example", fill, median)
             print(f"  {fill.__name__.replace('_', ' ')}: {counted}")
+        ask_about_every_new_case(browser.new_page(base_url=f"http://localhost:{server.effective_port}"))
 
 
 if __name__ == "__main__":

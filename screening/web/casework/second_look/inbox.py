@@ -27,7 +27,8 @@ def teacher_inbox(user: User) -> dict[str, Any]:
     named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
     log.record(user, log.Action.VIEWED, log.Kind.INBOX, named)
     short = [each for each in invitations if each.kind == RaterInvitation.Kind.IMPACT]
-    together = short if len(short) > 1 else []
+    # Only the page for several shows what was left unfinished there.
+    together = short if len(short) > 1 or any(each.drafts.exists() for each in short) else []
     return {
         "inbox_together": together,
         "inbox_invitations": [each for each in invitations if each not in together],

@@ -58,7 +58,7 @@ def _send(request: StaffRequest) -> tuple[list[int], int]:
     by_invitation: dict[str, Entered] = {}
     for key, values in request.POST.lists():
         if found := re.fullmatch(r"s([0-9]{1,18})-(\w+)", key):
-            by_invitation.setdefault(found[1], {})[found[2]] = values
+            by_invitation.setdefault(found[1], {})[found[2]] = [values[-1].replace("\0", "")]
     begun = {int(pk): entered for pk, entered in by_invitation.items() if any(map(any, entered.values()))}
     sent, too_late = [], len(begun)
     for asked in _asked_of(request).filter(pk__in=begun).order_by("pk"):
