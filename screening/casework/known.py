@@ -12,7 +12,7 @@ from screening.training.tally import latest_outcome
 
 def known_q() -> Q:
     """The plan may belong to an earlier case."""
-    diagnosed = Exact(Coalesce(latest_outcome(), False), True)
+    diagnosed: Exact[bool] = Exact(Coalesce(latest_outcome(), False), True)
     # Few students have any plan, and only they need the costly check.
     planned_for = Q(student__in=SupportPlan.objects.filter(shared=True).values("case__student"))
     return Q(diagnosed) | (planned_for & Q(Exists(live_plans().filter(case__student=OuterRef("student")))))

@@ -17,7 +17,7 @@ _NEED_OF_A_CONCERN = need(None, 95, 0)
 _EFFECTS = ("learning", "friendships", "daily_life")
 # A plain "yes" has no grade. It counts for more than silence, and for less than "quite a lot".
 UNGRADED_YES = 1.75
-_NUMBER = models.FloatField()
+_NUMBER: Any = models.FloatField()
 
 
 def first_to_see_first(cases: QuerySet[Case], is_new: Q) -> QuerySet[Case]:

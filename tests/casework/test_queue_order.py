@@ -3,9 +3,11 @@
 import re
 from datetime import timedelta
 from html import unescape
+from importlib import import_module
 from random import Random
 
 import pytest
+from django.apps import apps
 
 from rules.full_form import FULL_ITEMS
 from rules.ordering import need
@@ -23,6 +25,7 @@ from screening.models.full_form import FullForm
 from screening.models.places import Place
 from screening.models.schools import SchoolClass
 from screening.models.second_look import SetAside
+from tests.support.api import Api
 
 
 def flagged(world, impact=None, place=None):
@@ -76,6 +79,22 @@ def test_nobody_gets_lost_and_a_counsellors_priority_wins(world):
         low,
     ]
     assert order(world) == expected
+
+
+def test_an_upgrade_tells_a_chosen_priority_from_a_default(world):
+    def sample():
+        return Case.objects.create(student=world.add_student(), origin="sample", priority=3)
+
+    drawn, lowered, lowered_and_taken = (
+        sample(),
+        handle(world, handle(world, sample(), 2), 3),
+        handle(world, sample(), 2),
+    )
+    cases.update_case(world.counsellor, lowered_and_taken, world.counsellor, 3, drawn.due_on)
+    high, _, low = (handle(world, flagged(world), priority) for priority in (1, 2, 3))
+    Case.objects.update(priority_set=False)
+    import_module("screening.migrations.0023_priority_set").mark_chosen(apps, None)
+    assert set(Case.objects.filter(priority_set=True)) == {lowered, lowered_and_taken, high, low}
 
 
 def test_a_samples_low_priority_stays_only_if_a_counsellor_chose_it(world):
@@ -145,6 +164,12 @@ def test_known_students_are_not_new_anywhere(world, signed_in):
     assert "New: 1\nKnown already, by a diagnosis or a support plan: 2" in _body(
         queue_counts(world.counsellor)
     )
+    api = Api(world.counsellor)
+    by_api = [
+        sorted(api.ids(f"cases/?state=new{more}")) for more in ("&is_known=true", "&is_known=false", "")
+    ]
+    assert by_api == [[each.pk for each in part] for part in (known, [new], [*known, new])]
+    assert [api.get(f"cases/{each.pk}/")["is_known"] for each in (*known, new)] == [True, True, False]
     client = signed_in(world.counsellor)
     for address in (f"/cases/{known[1].pk}/", f"/students/{on_plan.pk}/"):
         assert ">Known</span>" in client.get(address).text

@@ -54,6 +54,7 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
         assert "Zuri" not in teacher.get("/classes/").text
         assert teacher.get(address).status_code == 404
     queue = counsellor.get("/cases/").text
+    queue = queue.partition("<tbody>")[2]
     assert "Plan not passed on" in queue and ">4B<" in queue and ">3A<" not in queue
     assert "new teachers cannot see" in counsellor.get(reverse("support:plan", args=[case.pk])).text
 

@@ -41,6 +41,12 @@ def way_back(request: StaffRequest, usual_route: str) -> dict[str, str]:
     return {"back": back, "back_label": label, "next_query": next_query(request)}
 
 
+def came_from_queue(request: StaffRequest) -> bool:
+    """A case that was opened from no list counts too: its way back is the queue."""
+    queue = reverse("casework:queue")
+    return return_address(request, queue).partition("?")[0] == queue
+
+
 def render_case_form(
     request: StaffRequest, case: Case, form: forms.Form, template: str = "pages/form.html", **page: Any
 ) -> HttpResponse:

@@ -29,7 +29,7 @@ def query_of(address: str) -> QueryDict:
 
 def with_query(address: str, **values: str | None) -> str:
     """The address with those parameters set, or taken out where the value is None."""
-    query = {**query_of(address).dict(), **values}
+    query: dict[str, Any] = {**query_of(address).dict(), **values}
     kept = {name: value for name, value in query.items() if value is not None}
     return f"{address.partition('?')[0]}?{urlencode(kept)}".removesuffix("?")
 

@@ -11,7 +11,13 @@ from screening.casework.case_file import CaseFile
 from screening.casework.context import cautions_for
 from screening.casework.second_look.comparison import SecondLook
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import case_address, counselled_case, render_case_form, way_back
+from screening.web.casework.case_pages import (
+    came_from_queue,
+    case_address,
+    counselled_case,
+    render_case_form,
+    way_back,
+)
 from screening.web.casework.forms import DecisionForm, HandlingForm, NoteForm
 from screening.web.pages.form_page import posted, showing_refusal
 
@@ -26,6 +32,7 @@ def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
         "case": case,
         "file": file,
         "look": look,
+        "from_queue": came_from_queue(request),
         "cautions": cautions_for(file, look.replies),
         "note_form": NoteForm(),
         "decision_form": DecisionForm(None, case),
