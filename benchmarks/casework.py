@@ -26,6 +26,7 @@ def main(students: int) -> None:
     from screening.models.accounts import User
     from screening.models.cases import OPEN, Case
     from screening.models.schools import School
+    from tests.support.full_forms import full_form
 
     counsellor = User.objects.get(email="counsellor1@district.example")
     everywhere = User.objects.create_user("everywhere@district.example", "District counsellor")
@@ -33,7 +34,9 @@ def main(students: int) -> None:
     case = Case.objects.filter(OPEN, student__school=1).earliest("pk")
     impact = Impact("yes", "no", "yes", "yes")
     answer(asking.ask_teacher(counsellor, case, "impact", case.checklist.rater), impact)
-    answer(asking.make_parent_link(counsellor, case)[0], impact, case.checklist.yes)
+    for teacher in asking.teachers_at(1)[:5]:
+        answer(asking.ask_teacher(counsellor, case, "second_teacher", teacher), Impact(), full_form())
+    answer(asking.make_parent_link(counsellor, case)[0], Impact(), full_form())
     for number in range(30):
         cases.add_note(counsellor, case, f"Note {number}")
     save_referral(counsellor, case, "Please assess.")
@@ -54,6 +57,13 @@ def main(students: int) -> None:
         "queue, by name": (queue, name),
         "case": (reverse("casework:case", args=[case.pk]), None),
         "next case, and its page": (reverse("casework:next", args=[first]), None),
+        "ask all teachers": (reverse("second_look:all_teachers", args=[case.pk]), None),
+        "add a score": (reverse("second_look:add_score", args=[case.student_id]), None),
+        "student": (reverse("casework:student", args=[case.student_id]), None),
+        "a parent's full form": (
+            reverse("second_look:parent", args=[asking.make_parent_link(counsellor, case)[1]]),
+            None,
+        ),
         "referral summary": (reverse("support:referral", args=[case.pk]), None),
         "students, by name": (reverse("casework:students"), name),
         "whole school's results": (reverse("casework:group_results"), None),

@@ -1,7 +1,8 @@
 """Start-up, and the commands and admins' jobs that have no benchmark of their own.
 
 `python -m benchmarks.commands [STUDENTS]` times each once, as real processes, on a simulated installation.
-`python -m benchmarks.commands score` sets `score` beside a pandas script; `rater` does so with `--rater`.
+`python -m benchmarks.commands score` sets `score` beside a pandas script; `rater` and `full` do so with
+`--rater` and `--form full`.
 """
 
 import os
@@ -10,11 +11,13 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from benchmarks.district import PASSWORD, open_district
+from benchmarks.full_form_files import PANDAS_FULL, write_full_forms
 from benchmarks.rules_speed import (
     PANDAS_RATER,
     PANDAS_SCORE,
@@ -24,6 +27,12 @@ from benchmarks.rules_speed import (
     write_checklists,
 )
 from tests.support.installation import Installation, Person
+
+_SCORING: dict[str, tuple[list[str], str, Callable[[Path, int], None]]] = {
+    "score": ([], PANDAS_SCORE, write_checklists),
+    "rater": (["--rater=teacher"], PANDAS_RATER, partial(write_checklists, raters=True)),
+    "full": (["--form=full"], PANDAS_FULL, write_full_forms),
+}
 
 
 @contextmanager
@@ -64,15 +73,13 @@ def processor_seconds() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def compare_score(raters: bool, runs: int = 5) -> None:
+def compare_score(kind: str, runs: int = 5) -> None:
     """The two take turns, so that a busy machine slows both."""
-    programs = {
-        "score": [PROGRAM, "score", *["--rater=teacher"] * raters],
-        "pandas": [sys.executable, "-c", PANDAS_RATER if raters else PANDAS_SCORE],
-    }
+    flags, script, write = _SCORING[kind]
+    programs = {"score": [PROGRAM, "score", *flags], "pandas": [sys.executable, "-c", script]}
     with tempfile.TemporaryDirectory() as folder:
         for size in SIZES:
-            write_checklists(path := Path(folder, "checklists.csv"), size, raters)
+            write(path := Path(folder, "checklists.csv"), size)
             times: dict[str, list[tuple[float, float]]] = {name: [] for name in programs}
             for name in [*programs] * runs:
                 before = processor_seconds()
@@ -93,7 +100,7 @@ def main(students: int) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] in (["score"], ["rater"]):
-        compare_score(raters=sys.argv[1] == "rater")
+    if sys.argv[1:] in ([kind] for kind in _SCORING):
+        compare_score(sys.argv[1])
     else:
         main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)

@@ -48,7 +48,6 @@ def form_table(raters: Sequence[Rater], student: Student) -> dict[str, Any] | No
         "raters": [
             {"name": c.rater.name, "role": c.rater.role, "dated": date_format(c.day)} for c in columns
         ],
-        "looked_for": sorted({each.looked_for for each in columns}, reverse=True),
         "counts": list(_counts(columns)),
         "sections": [
             ("Impairment and history", _background(forms)),
@@ -63,6 +62,7 @@ def _counts(columns: Sequence[Column]) -> list[tuple[str, list[Cell]]]:
         found = [(each.form.counts[place], each.looked_for) for each in columns]
         cells = [Cell(f"{n} of {ITEMS_IN_DOMAIN}", n >= wanted) for n, wanted in found]
         rows.append((domain.capitalize(), cells))
+    rows.append(("Clinicians look for", [Cell(f"{each.looked_for} in either") for each in columns]))
     rows.append(("Total, of 54", [Cell(str(each.form.counts.total)) for each in columns]))
     changes = [Cell(_change(each, columns[:place])) for place, each in enumerate(columns)]
     return [*rows, ("Change in total", changes)] if any(each.text for each in changes) else rows

@@ -81,9 +81,9 @@ class AskAllTeachersForm(forms.Form):
         asked = asked.filter(kind=RaterInvitation.Kind.SECOND_TEACHER, school=case.student.school_id)
         replies = dict(asked.order_by("pk").values_list("teacher", "reply"))
         super().__init__(data, initial={"teachers": [pk for pk in taught if pk not in replies]})
-        states = {pk: ". Has answered" if reply else ". Asked already" for pk, reply in replies.items()}
+        states = {pk: " (has answered)" if reply else " (asked already)" for pk, reply in replies.items()}
         self.choices = self.fields["teachers"].choices = [  # type: ignore[attr-defined]
-            (each.pk, f"{name_with_obstacle(each)}: {taught[each.pk]}{states.get(each.pk, '')}")
+            (each.pk, f"{taught[each.pk]}: {name_with_obstacle(each)}{states.get(each.pk, '')}")
             for each in User.objects.filter(pk__in=taught)
         ]
 
