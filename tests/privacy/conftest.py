@@ -6,6 +6,7 @@ from django.apps import apps
 from django.db import connection, models
 from django.utils import timezone
 
+from rules.full_form import FULL_KEYS
 from screening.consent.recording import record_consent
 from screening.models.schools import Student
 
@@ -55,6 +56,8 @@ def _filler(field, word, rows):
         return rows.get(field.related_model) or (None if field.null else field.related_model.objects.first())
     if field.name == "what":
         return "note"
+    if field.name == "ratings":
+        return dict.fromkeys(FULL_KEYS, 2)
     if field.choices:
         return field.choices[0][0]
     by_type = {
