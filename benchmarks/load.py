@@ -45,7 +45,7 @@ def main(kind: str) -> bool:
             webs = [site.web(), site.web()]
         else:
             webs = [site.serve()]
-        teachers = [_signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(TEACHERS[kind])]
+        teachers = [signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(TEACHERS[kind])]
         met = _measure(kind, teachers, Person(webs[0], "admin@district.example", PASSWORD))
         if not met:
             print(site.logs[-3000:])
@@ -61,7 +61,7 @@ def _settle() -> None:
         cursor.execute("CHECKPOINT")
 
 
-def _signed_in(number: int, url: str) -> Teacher:
+def signed_in(number: int, url: str) -> Teacher:
     from django.conf import settings
     from django.test import Client
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from rules.document import from_document, to_document
 from rules.models import Activation, StoredRuleSet
@@ -15,9 +16,13 @@ from rules.starter import STARTER
 STARTER_VERSION = 1
 
 
+def latest_activation() -> QuerySet[Activation]:
+    return Activation.objects.order_by("-pk")[:1]
+
+
 def active_version() -> int:
     """Asked afresh each time, so that every process follows an activation at its next request."""
-    version = Activation.objects.order_by("-pk").values_list("rule_set_id", flat=True).first()
+    version = latest_activation().values_list("rule_set_id", flat=True).first()
     if version is not None:
         return version
     with transaction.atomic():

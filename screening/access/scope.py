@@ -3,38 +3,78 @@
 A page asks for one role. The API asks for all of a person's roles at once, with the `visible_` queries.
 """
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from datetime import date
+
+from django.db.models import Exists, Expression, OuterRef, Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from screening.models.accounts import Role, User
 from screening.models.cases import Case
 from screening.models.checklists import Checklist, ever_rated_by
 from screening.models.consent import may_screen_q
+from screening.models.prepared import Prepared, Slot
 from screening.models.privacy import SparedLeaver
-from screening.models.schools import Enrolment, School, SchoolClass, Student, not_over_q, today_at
+from screening.models.schools import (
+    Enrolment,
+    School,
+    SchoolClass,
+    Student,
+    not_over_on,
+    not_over_q,
+    today_at,
+)
 from screening.models.windows import Window
 
 
 def classes_taught(user: User) -> QuerySet[SchoolClass]:
-    running = not_over_q("school", "ends_on", "teachings__ends_on")
-    return SchoolClass.objects.filter(running, teachings__teacher=user, is_active=True)
+    return _classes_taught_on(user.pk, today_at("school"))
+
+
+def _classes_taught_on(teacher_id: int | Slot, today: Expression) -> QuerySet[SchoolClass]:
+    running = not_over_on(today, "ends_on", "teachings__ends_on")
+    return SchoolClass.objects.filter(running, teachings__teacher=teacher_id, is_active=True)
 
 
 def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:
     """One of the user's classes, with a window that covers it and has opened. Raises Http404."""
-    school_class = get_object_or_404(classes_taught(user).select_related("school"), pk=class_id)
-    window = get_object_or_404(Window.objects.covering(school_class), pk=window_id)
+    school_class = _class_with_school.first(class_id)
+    if school_class is None:
+        raise Http404
+    school = school_class.school
+    window = _window_if_taught.first(window_id, class_id, school.pk, user.pk, school.today())
+    if window is None:
+        raise Http404
+    window.school = school
     if window.is_upcoming:
         raise Http404
     return school_class, window
 
 
+@Prepared
+def _class_with_school(class_id: Slot) -> QuerySet[SchoolClass]:
+    return SchoolClass.objects.select_related("school").filter(pk=class_id).order_by()
+
+
+@Prepared
+def _window_if_taught(
+    window_id: Slot, class_id: Slot, school_id: Slot, teacher_id: Slot, today: Slot
+) -> QuerySet[Window]:
+    taught = Exists(_classes_taught_on(teacher_id, today).filter(pk=class_id))
+    covering = Window.objects.covering_ids(class_id, school_id)
+    return covering.filter(taught, pk=window_id).select_related(None).order_by()
+
+
 def students_in(school_class: SchoolClass | OuterRef) -> QuerySet[Student]:
+    today = school_class.school.today() if isinstance(school_class, SchoolClass) else today_at("school")
+    return students_in_on(school_class, today)
+
+
+def students_in_on(
+    school_class: SchoolClass | OuterRef | Slot, today: date | Expression
+) -> QuerySet[Student]:
     # A student has one current enrolment in a class at most, so the join repeats nobody.
     enrolled = Q(enrolments__school_class=school_class, enrolments__ended_on=None)
-    school = school_class.school if isinstance(school_class, SchoolClass) else "school"
-    return Student.objects.filter(enrolled, not_over_q(school, "enrolments__ends_on"), is_active=True)
+    return Student.objects.filter(enrolled, not_over_on(today, "enrolments__ends_on"), is_active=True)
 
 
 def students_taught(user: User) -> QuerySet[Student]:

@@ -1,6 +1,6 @@
 """Keeping a student's case in step with their class checklists."""
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from rules.ruleset import Level
@@ -8,6 +8,7 @@ from screening.models.answers import Impact
 from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
 from screening.models.checklists import Checklist, ScoredAnswers
 from screening.models.event_kinds import Event
+from screening.models.prepared import Prepared, Slot, save_prepared
 
 # A checklist that is being corrected counts as it was before.
 _FLAG_STANDS = Q(corrected_from=None, level=Level.REVIEW) | Q(
@@ -26,26 +27,37 @@ def follow_checklist(checklist: Checklist, before: ScoredAnswers | None) -> None
     """Needs the student's row locked. `before` is what a correction began from."""
     flagged = checklist.level == Level.REVIEW
     was_flagged = before is not None and before.level == Level.REVIEW
-    cases = Case.objects.filter(student=checklist.student_id)
+    open_case = _open_case.first(checklist.student_id) if checklist.level else None
     if not (flagged or was_flagged):
         # A concern may have been raised before anyone had filled in a checklist.
-        if checklist.level and (waiting := cases.filter(OPEN, checklist=None).first()):
-            waiting.checklist = checklist
-            _note(waiting, checklist, Event.NOT_FLAGGED)
+        if open_case and open_case.checklist_id is None:
+            open_case.checklist = checklist
+            _note(open_case, checklist, Event.NOT_FLAGGED)
         return
-    own_case = cases.filter(Q(checklist=checklist) | Q(events__checklist=checklist)).order_by("-pk").first()
+    own_case = _own_case.first(checklist.student_id, checklist.pk)
     if not was_flagged:
-        _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
+        _raise_flag(checklist, open_case, own_case)
     elif own_case and not flagged:
         _remove_flag(checklist, own_case)
     elif own_case and _level_at_closing(checklist, own_case) not in (None, Level.REVIEW):
         # It was closed part-way through a correction, while the counsellor could see no flag.
-        _raise_flag(checklist, cases.filter(OPEN).first(), own_case)
+        _raise_flag(checklist, open_case, own_case)
     elif own_case and before and not _is_untouched(own_case):
         if before.yes != checklist.yes:
             _note(own_case, checklist, Event.STILL_FLAGGED)
         if before.impact != checklist.impact:
             _note(own_case, checklist, _IMPACT_NOW[checklist.answers.impact])
+
+
+@Prepared
+def _open_case(student_id: Slot) -> QuerySet[Case]:
+    return Case.objects.filter(OPEN, student=student_id)
+
+
+@Prepared
+def _own_case(student_id: Slot, checklist_id: Slot) -> QuerySet[Case]:
+    joined = Q(checklist=checklist_id) | Q(events__checklist=checklist_id)
+    return Case.objects.filter(joined, student=student_id).order_by("-pk")[:1]
 
 
 def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | None) -> None:
@@ -65,7 +77,7 @@ def _raise_flag(checklist: Checklist, open_case: Case | None, own_case: Case | N
         own_case.checklist, own_case.flag_removed = checklist, False
         _note(own_case, checklist, Event.FLAG_BACK)
     else:
-        Case.objects.create(student_id=checklist.student_id, checklist=checklist, due_on=due_on)
+        save_prepared(Case(student_id=checklist.student_id, checklist=checklist, due_on=due_on))
 
 
 def _remove_flag(checklist: Checklist, case: Case) -> None:
@@ -99,5 +111,5 @@ def _level_at_closing(checklist: Checklist, case: Case) -> str | None:
 def _note(case: Case, checklist: Checklist, what: Event) -> None:
     case.has_news = case.is_open and not _is_untouched(case)
     case.version += 1
-    case.save()
-    CaseEvent.of(what, case=case, checklist=checklist, by_id=checklist.rater_id).save()
+    save_prepared(case)
+    save_prepared(CaseEvent.of(what, case=case, checklist=checklist, by_id=checklist.rater_id))

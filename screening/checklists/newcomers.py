@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from screening.access import scope
-from screening.checklists.rateable import lock_student
+from screening.checklists.rateable import lock_student_in
 from screening.consent.recording import record_consent
 from screening.models.accounts import User
 from screening.models.audit import Action, LogEntry
@@ -54,7 +54,7 @@ def awaiting_consent(teacher: User, school_class: SchoolClass) -> QuerySet[Stude
 
 @transaction.atomic
 def record_parents_yes(teacher: User, school_class: SchoolClass, student_id: int) -> None:
-    if lock_student(scope.students_in(school_class), student_id).screening_consent is not None:
+    if lock_student_in(school_class, student_id).screening_consent is not None:
         raise Refused(
             "The school already has a parent's answer for this student. Ask your admin to change it."
         )

@@ -2,8 +2,10 @@
 
 from django.db.models import QuerySet
 
+from screening.access import scope
 from screening.models.consent import with_consent
-from screening.models.schools import Student
+from screening.models.prepared import Prepared, Slot
+from screening.models.schools import SchoolClass, Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
 
@@ -15,7 +17,26 @@ class OffTheList(Refused):
 
 def lock_student(among: QuerySet[Student], student_id: int) -> Student:
     """Waits its turn behind anything else that is changing this student's checklists or case."""
-    student = locked(with_consent(among)).filter(pk=student_id).first()
+    return _on_the_list(_locking(among, student_id).first())
+
+
+def lock_student_in(school_class: SchoolClass, student_id: int) -> Student:
+    student = _on_the_list(_locking_in_class.first(school_class.pk, school_class.school.today(), student_id))
+    if student.school_id == school_class.school_id:
+        student.school = school_class.school
+    return student
+
+
+def _locking(among: QuerySet[Student], student_id: int | Slot) -> QuerySet[Student]:
+    return locked(with_consent(among)).filter(pk=student_id)
+
+
+@Prepared
+def _locking_in_class(class_id: Slot, today: Slot, student_id: Slot) -> QuerySet[Student]:
+    return _locking(scope.students_in_on(class_id, today), student_id)
+
+
+def _on_the_list(student: Student | None) -> Student:
     if student is None:
         raise OffTheList
     return student

@@ -4,16 +4,18 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rules import store
 from screening.access import scope
 from screening.audit import log
 from screening.checklists import flags
-from screening.checklists.rateable import OffTheList, lock_student, require_rateable
+from screening.checklists.rateable import OffTheList, lock_student, lock_student_in, require_rateable
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
 from screening.models.checklists import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
+from screening.models.prepared import Prepared, Slot, save_prepared
 from screening.models.schools import SchoolClass, Student
 from screening.models.windows import SignOff, Window
 from screening.refusal import Refused
@@ -21,6 +23,7 @@ from screening.refusal import Refused
 # An open page ends its own correction sooner: see QUIET_MS in row.js.
 CORRECTION_ENDS_AFTER = timedelta(minutes=2)
 _SCORED_FIELDS = [field.attname for field in ScoredAnswers._meta.fields]
+_latest_activation = Prepared(store.latest_activation)
 
 
 class Conflict(Refused):
@@ -51,10 +54,10 @@ def save_class_row(
     """
     _require_open(window)
     with transaction.atomic():
-        student = lock_student(scope.students_in(school_class), student_id)
+        student = lock_student_in(school_class, student_id)
         require_rateable(student)
-        place = {"window": window, "school_class": school_class, "student": student}
-        checklist = Checklist.objects.filter(**place).first() or Checklist(**place)
+        saved = _class_row.first(window.pk, school_class.pk, student.pk)
+        checklist = saved or Checklist(window=window, school_class=school_class)
         checklist.student = student
         if keep_impact:
             answers = answers.with_impact(checklist.answers.impact)
@@ -122,6 +125,21 @@ def fill_in(checklist: Checklist, answers: Answers, rule_set_version: int, by: U
     return Revision(checklist=checklist, by=by, **{name: getattr(checklist, name) for name in _SCORED_FIELDS})
 
 
+@Prepared
+def _class_row(window_id: Slot, class_id: Slot, student_id: Slot) -> QuerySet[Checklist]:
+    return Checklist.objects.filter(window=window_id, school_class=class_id, student=student_id)
+
+
+@Prepared
+def _revision(checklist_id: Slot, version: Slot) -> QuerySet[Revision]:
+    return Revision.objects.filter(checklist=checklist_id, version=version)
+
+
+def _active_version() -> int:
+    activation = _latest_activation.first()
+    return activation.rule_set_id if activation else store.active_version()
+
+
 def _require_open(window: Window) -> None:
     if not window.is_open:
         raise Refused("This screening window is not open. Ask your admin to extend it.")
@@ -129,16 +147,17 @@ def _require_open(window: Window) -> None:
 
 def _store(checklist: Checklist, answers: Answers, by: User | None, today: date) -> None:
     checklist.rater, checklist.rated_on = by, today
-    revision = fill_in(checklist, answers, store.active_version(), by)
-    checklist.save()
-    revision.save()
+    revision = fill_in(checklist, answers, _active_version(), by)
+    save_prepared(checklist)
+    revision.checklist = checklist
+    save_prepared(revision)
     log.record(by, log.Action.CHANGED, log.Kind.CHECKLIST, [checklist.student_id])
 
 
 def _end_correction(checklist: Checklist) -> None:
     if checklist.corrected_from is None:
         return
-    before = checklist.revisions.get(version=checklist.corrected_from)
+    before = _revision.first(checklist.pk, checklist.corrected_from)
     checklist.corrected_from = None
-    checklist.save(update_fields=["corrected_from"])
+    save_prepared(checklist)
     flags.follow_checklist(checklist, before)

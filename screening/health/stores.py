@@ -8,8 +8,13 @@ from typing import Any
 
 from django.contrib.sessions.backends import db as sessions
 from django.contrib.sessions.backends.base import UpdateError
+from django.contrib.sessions.models import Session
 from django.core.cache.backends.db import DatabaseCache
 from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from screening.models.prepared import Prepared, Slot
 
 
 class Cache(DatabaseCache):
@@ -31,8 +36,18 @@ class Cache(DatabaseCache):
         return stored
 
 
+@Prepared
+def _unexpired(key: Slot, now: Slot) -> QuerySet[Session]:
+    return Session.objects.filter(session_key=key, expire_date__gt=now)
+
+
 # The name is part of what signs a session.
 class SessionStore(sessions.SessionStore):
+    def load(self) -> dict[str, Any]:
+        session = _unexpired.first(self.session_key or "", timezone.now())
+        # Django's own way is slower, but also forgets a key that leads nowhere.
+        return self.decode(session.session_data) if session else super().load()
+
     def save(self, must_create: bool = False) -> None:
         try:
             super().save(must_create)

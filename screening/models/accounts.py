@@ -11,6 +11,8 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from screening.models.mail import Emailed
+from screening.models.prepared import Prepared, Slot
+from screening.models.schools import Teaching
 
 INVITATION_LASTS = timedelta(days=14)
 # The query form of `User.has_joined`.
@@ -29,6 +31,11 @@ class Standing(models.TextChoices):
     EXPIRED = "expired", "Invitation expired"
     NOT_INVITED = "not_invited", "Not invited"
     LEFT = "left", "Left"
+
+
+@Prepared
+def _a_teaching(teacher_id: Slot) -> models.QuerySet[Teaching]:
+    return Teaching.objects.filter(teacher=teacher_id, school_class__is_active=True)[:1]
 
 
 class UserManager(BaseUserManager["User"]):
@@ -79,7 +86,7 @@ class User(AbstractBaseUser):
 
     @cached_property
     def _teaches(self) -> bool:
-        return self.teachings.filter(school_class__is_active=True).exists()
+        return bool(_a_teaching.all(self.pk))
 
     @cached_property
     def _counsels(self) -> bool:

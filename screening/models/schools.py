@@ -101,7 +101,10 @@ def today_at(school: str) -> Expression:
 
 def not_over_q(school: School | str, *ends: str) -> Q:
     """None of these end dates has come. The worker acts on one within a minute, but access must not wait."""
-    today = school.today() if isinstance(school, School) else today_at(school)
+    return not_over_on(school.today() if isinstance(school, School) else today_at(school), *ends)
+
+
+def not_over_on(today: date | Expression, *ends: str) -> Q:
     return Q(*(Q(**{end: None}) | Q(**{f"{end}__gt": today}) for end in ends))
 
 

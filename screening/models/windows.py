@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.models.mail import Emailed
+from screening.models.prepared import Slot
 from screening.models.schools import School, SchoolClass, today_at
 
 
@@ -21,8 +22,11 @@ class WindowManager(models.Manager["Window"]):
         return self.filter(opens_on__lte=today, closes_on__gte=today, was_to_close_on=None)
 
     def covering(self, school_class: SchoolClass) -> models.QuerySet["Window"]:
-        chosen_in = Window.chosen_classes.through.objects.filter(schoolclass=school_class).values("window_id")
-        return self.filter(Q(every_class=True) | Q(pk__in=chosen_in), school=school_class.school_id)
+        return self.covering_ids(school_class.pk, school_class.school_id)
+
+    def covering_ids(self, class_id: int | Slot, school_id: int | Slot) -> models.QuerySet["Window"]:
+        chosen_in = Window.chosen_classes.through.objects.filter(schoolclass=class_id).values("window_id")
+        return self.filter(Q(every_class=True) | Q(pk__in=chosen_in), school=school_id)
 
 
 class Window(models.Model):
