@@ -1,6 +1,7 @@
 """Teachers saving a row every two seconds while an admin retrains, on a simulated district of 100,000.
 
-`uv run python -m benchmarks.load` runs both installations; add `postgresql` or `embedded` for one.
+`uv run python -m benchmarks.load` runs both installations; add `postgresql` or `embedded` for one,
+and then a number for other than the usual count of teachers.
 Servers, workers and teachers all share this machine, and talk over loopback.
 """
 
@@ -27,7 +28,7 @@ SAVE_EVERY = 2
 TARGET_MS = 150
 
 
-def main(kind: str) -> bool:
+def main(kind: str, count: int = 0) -> bool:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
@@ -45,7 +46,7 @@ def main(kind: str) -> bool:
             webs = [site.web(), site.web()]
         else:
             webs = [site.serve()]
-        teachers = [signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(TEACHERS[kind])]
+        teachers = [signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(count or TEACHERS[kind])]
         met = _measure(kind, teachers, Person(webs[0], "admin@district.example", PASSWORD))
         if not met:
             print(site.logs[-3000:])
@@ -123,6 +124,6 @@ def _measure(kind: str, teachers: list[Teacher], admin: Person) -> bool:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        sys.exit(not main(sys.argv[1]))
+        sys.exit(not main(sys.argv[1], *map(int, sys.argv[2:])))
     # Django is set up once a process, so each installation gets its own.
     sys.exit(max([subprocess.call([sys.executable, "-m", "benchmarks.load", kind]) for kind in TEACHERS]))

@@ -121,7 +121,7 @@ FORMAT_MODULE_PATH = "config.formats"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 18_100
 
 AUTH_USER_MODEL = "screening.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["screening.accounts.backend.Backend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "screening.web.accounts.adapters.StaffOnlyAdapter"

@@ -9,6 +9,8 @@ handler500 = health.server_error
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("", pages.home, name="home"),
+    # Routes are tried in order, and most requests are saves of a row.
+    path("classes/", include("screening.web.checklists.urls")),
     path("session/", access.session, name="session"),
     path("session/again/", access.signed_in_again, name="signed_in_again"),
     path("accounts/", include("screening.web.accounts.urls")),
@@ -26,7 +28,6 @@ urlpatterns = [
     path("model/comparison/", include("screening.web.training.comparison.urls")),
     path("model/", include("screening.web.training.urls")),
     path("overview/", include("screening.web.overview.urls")),
-    path("classes/", include("screening.web.checklists.urls")),
     path("", include("screening.web.casework.urls")),
     path("", include("screening.web.casework.second_look.urls")),
     path("", include("screening.web.casework.support.urls")),

@@ -23,10 +23,9 @@ _IMPACT_NOW = {
 }
 
 
-def follow_checklist(checklist: Checklist, before: ScoredAnswers | None) -> None:
-    """Needs the student's row locked. `before` is what a correction began from."""
-    flagged = checklist.level == Level.REVIEW
-    was_flagged = before is not None and before.level == Level.REVIEW
+def follow_checklist(checklist: Checklist, before: ScoredAnswers) -> None:
+    """Needs the student's row locked. `before` is what the change, or the whole correction, began from."""
+    flagged, was_flagged = checklist.level == Level.REVIEW, before.level == Level.REVIEW
     open_case = _open_case.first(checklist.student_id) if checklist.level else None
     if not (flagged or was_flagged):
         # A concern may have been raised before anyone had filled in a checklist.
@@ -42,7 +41,7 @@ def follow_checklist(checklist: Checklist, before: ScoredAnswers | None) -> None
     elif own_case and _level_at_closing(checklist, own_case) not in (None, Level.REVIEW):
         # It was closed part-way through a correction, while the counsellor could see no flag.
         _raise_flag(checklist, open_case, own_case)
-    elif own_case and before and not _is_untouched(own_case):
+    elif own_case and not _is_untouched(own_case):
         if before.yes != checklist.yes:
             _note(own_case, checklist, Event.STILL_FLAGGED)
         if before.impact != checklist.impact:

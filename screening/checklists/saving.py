@@ -1,6 +1,7 @@
 """Saving answers: consent, scoring, history, the log and the counsellor's case, in one transaction."""
 
 from contextlib import suppress
+from copy import copy
 from datetime import date, timedelta
 
 from django.db import transaction
@@ -64,11 +65,12 @@ def save_class_row(
         if checklist.answers != answers:
             if checklist.version != version:
                 raise Conflict(checklist)
-            if checklist.level and checklist.corrected_from is None:
+            before = copy(checklist)
+            if tentative and checklist.level and checklist.corrected_from is None:
                 checklist.corrected_from = checklist.version
             _store(checklist, answers, teacher, school_class.school.today())
             if checklist.corrected_from is None:
-                flags.follow_checklist(checklist, before=None)
+                flags.follow_checklist(checklist, before)
         if not tentative:
             _end_correction(checklist)
     return checklist
@@ -157,7 +159,7 @@ def _store(checklist: Checklist, answers: Answers, by: User | None, today: date)
 def _end_correction(checklist: Checklist) -> None:
     if checklist.corrected_from is None:
         return
-    before = _revision.first(checklist.pk, checklist.corrected_from)
+    before = _revision.all(checklist.pk, checklist.corrected_from)[0]
     checklist.corrected_from = None
     save_prepared(checklist)
     flags.follow_checklist(checklist, before)

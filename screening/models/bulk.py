@@ -23,6 +23,10 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Rows, **shared
     rest = tuple(each.get_db_prep_save(getattr(blank, each.attname), connection) for each in others)
     target = f"{model._meta.db_table} ({_listed([*columns, *(str(each.column) for each in others)])})"
     with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
+        if len(rows) == 1:
+            only = next(iter(rows)) + rest
+            cursor.execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(only))})", only)
+            return
         if connection.vendor == "postgresql":
             _copy(cursor, target, (row + rest for row in rows))
             return

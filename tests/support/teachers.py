@@ -45,7 +45,8 @@ class Teacher:
         """Send the next row, or again the one that failed. Gives the status, or None without an answer."""
         self._unsaved = student, pattern = self._unsaved or (next(self._students), self._pattern())
         ticks = [item.key for item in items_in(pattern)]
-        row = {"version": self._versions.get(student, 0), "state": "finished", "yes": ticks}
+        impact = pattern % 4 if pattern else ""
+        row = {"version": self._versions.get(student, 0), "state": "finished", "yes": ticks, "impact": impact}
         path = f"{self._class_path}students/{student}/"
         try:
             self._connection.request("POST", path, urlencode(row, doseq=True).encode(), self._headers)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 
@@ -26,6 +26,16 @@ class RowForm(forms.Form):
     @property
     def answers(self) -> Answers:
         return Answers.ticked(self.ticks, State(self.cleaned_data["state"]), self.cleaned_data["impact"])
+
+
+class _SharedFields(dict[str, forms.Field]):
+    """Django copies a form's fields for each use, at more cost than checking a row. These never change."""
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+
+RowForm.base_fields = _SharedFields(RowForm.base_fields)
 
 
 class NewStudentForm(forms.ModelForm):

@@ -69,7 +69,7 @@ class Row:
         unsaved: Unsaved | None = None,
     ) -> None:
         self.student_id = str(student_id)
-        self.prefix = f"s{student_id}"
+        self.prefix = mark_safe(f"s{student_id}")
         self.unsaved = unsaved
         self.saved = checklist.answers if checklist else Answers()
         self.saved_version = checklist.version if checklist else 0
@@ -104,6 +104,14 @@ class Row:
             for item in ITEMS
         )
         return mark_safe("".join(cells))
+
+    @property
+    def hidden_fields(self) -> SafeString:
+        fields = {"version": self.version, "state": self.state, "impact": self.impact, "shown": self.shown}
+        inputs = (
+            f'<input type="hidden" name="{self.prefix}-{key}" value="{each}">' for key, each in fields.items()
+        )
+        return mark_safe("".join(inputs))
 
     @property
     def finish_buttons(self) -> SafeString:
