@@ -76,7 +76,11 @@ class Disclosure(models.Model):
         if "sections" in (copy := self.copy):
             return copy
         raters = copy["table"]["raters"]
-        ticked = ("Items ticked, of 13", [each["ticked"] for each in raters], [])
+        ticked: tuple[str, list[str], list[Any]] = (
+            "Items ticked, of 13",
+            [each["ticked"] for each in raters],
+            [],
+        )
         sections = [(heading, [("", " ".join(sentences))]) for heading, sentences in copy["background"]]
         if left_out := copy["raters_left_out"]:
             sections.append(("Further ratings", [("", f"Sets of answers left out for space: {left_out}.")]))

@@ -92,7 +92,7 @@ def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
         verdict.append(f"They flag about {share:.0%} of the children in the records here.")
     if (found := evaluation["new"]["sensitivity"]) and (cleared := evaluation["new"]["specificity"]):
         verdict.append(
-            f"They flag {found['value']:.0%} of those with a confirmed need "
+            f"They flag {found['value']:.0%} of those with confirmed ADHD "
             f"and {1 - cleared['value']:.0%} of the others."
         )
         if cleared["high"] < least:

@@ -17,7 +17,7 @@ class Command(BaseCommand):
             "--min-specificity",
             type=float,
             metavar="X",
-            help="the least share of children with no need to leave unflagged (default: the admins' setting)",
+            help="the least share of children without ADHD to leave unflagged (default: the admins' setting)",
         )
 
     def handle(self, *args: Any, min_specificity: float | None, **options: Any) -> None:

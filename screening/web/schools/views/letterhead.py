@@ -22,5 +22,5 @@ def edit_letterhead(request: StaffRequest, school_id: int) -> HttpResponse:
 
 def logo(request: StaffRequest, school_id: int, digest: str) -> HttpResponse:
     """For any member of staff: it is on every letter that the school sends."""
-    stored = get_object_or_404(SchoolLogo, school=school_id, digest=digest)
+    stored = get_object_or_404(SchoolLogo, school=get_object_or_404(School, pk=school_id), digest=digest)
     return HttpResponse(bytes(stored.png), content_type="image/png")
