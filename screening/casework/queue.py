@@ -32,13 +32,14 @@ def unowned_q() -> Q:
     return Q(owner=None) | ~Q(Exists(counselling))
 
 
-def _open_cases(counsellor: User) -> QuerySet[Case]:
-    # Given the subquery, SQLite starts from the open cases when that beats reading a district's students.
-    return scope.cases_counselled(counsellor).filter(OPEN, pk__in=Case.objects.filter(OPEN).values("pk"))
+def _counselled(counsellor: User) -> QuerySet[Case]:
+    # Given a join, SQLite would read all of a district's students to find their far fewer cases.
+    counselled = scope.students_counselled(counsellor).filter(pk=OuterRef("student"))
+    return Case.objects.filter(Exists(counselled))
 
 
 def known_cases(counsellor: User) -> dict[int, str]:
-    return known_among(_open_cases(counsellor))
+    return known_among(_counselled(counsellor).filter(OPEN))
 
 
 def _among(case_ids: Collection[int]) -> Q:
@@ -66,8 +67,10 @@ def cases_in_queue(
     ended = state in ENDED_STATES
     is_known = _among(known_cases(counsellor) if known is None else known)
     exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
-    cases = (scope.cases_counselled(counsellor) if ended else _open_cases(counsellor)).filter(
-        named_q(search, "student__"), **{name: value for name, value in exact.items() if value}
+    cases = _counselled(counsellor).filter(
+        Q() if ended else OPEN,
+        named_q(search, "student__"),
+        **{name: value for name, value in exact.items() if value},
     )
     if state:
         shown_as = {KNOWN: _UNSEEN & is_known, Case.State.NEW: _UNSEEN & ~is_known}
@@ -128,13 +131,17 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
     is_known = _among(known_cases(counsellor) if known is None else known)
-    counts = _open_cases(counsellor).aggregate(
-        open=Count("pk"),
-        unseen=Count("pk", filter=_UNSEEN),
-        known=Count("pk", filter=_UNSEEN & is_known),
-        overdue=Count("pk", filter=overdue_q()),
-        mine=Count("pk", filter=Q(owner=counsellor)),
-        news=Count("pk", filter=Q(has_news=True)),
+    counts = (
+        _counselled(counsellor)
+        .filter(OPEN)
+        .aggregate(
+            open=Count("pk"),
+            unseen=Count("pk", filter=_UNSEEN),
+            known=Count("pk", filter=_UNSEEN & is_known),
+            overdue=Count("pk", filter=overdue_q()),
+            mine=Count("pk", filter=Q(owner=counsellor)),
+            news=Count("pk", filter=Q(has_news=True)),
+        )
     )
     counts["new"] = counts.pop("unseen") - counts["known"]
     return counts
