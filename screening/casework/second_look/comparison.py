@@ -106,10 +106,8 @@ class SecondLook:
 
     @cached_property
     def checklist_table(self) -> dict[str, Any]:
-        return self.table([rater for rater in self.raters if not rater.form])
-
-    def table(self, raters: Sequence[Rater]) -> dict[str, Any]:
-        """What second_look/raters.html shows, as plain data that a referral's copy can keep."""
+        """The 13 items and the short questions, for second_look/raters.html."""
+        raters = [rater for rater in self.raters if not rater.form]
         columns = [
             {
                 "name": rater.name,
@@ -119,7 +117,7 @@ class SecondLook:
             }
             for rater in raters
         ]
-        return {"raters": columns, "sections": _sections(raters), "by_subject": True}
+        return {"raters": columns, "sections": _sections(raters)}
 
 
 def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
