@@ -13,7 +13,7 @@ function show(state, problem = "") {
   const done = [...questions].filter((each) => each.querySelector(":checked")).length;
   bar.querySelector("[data-progress]").textContent = words.answered.replace("{done}", done).replace("{all}", questions.length);
   bar.querySelector("[data-state]").textContent = state;
-  bar.querySelector("[role=alert]").textContent = problem;
+  bar.querySelector("[aria-live]").textContent = problem;
 }
 
 function saveIn(delay) {

@@ -18,7 +18,7 @@ def test_answers_are_kept_as_they_are_given_and_after_a_lost_connection(world, b
     page.goto(link)
     page.context.set_offline(True)
     page.get_by_role("radio", name="Very often").first.check()
-    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
     page.context.set_offline(False)
     page.get_by_role("checkbox", name="Reading").check()
     page.get_by_role("checkbox", name="None of these").check()
