@@ -62,6 +62,7 @@ def main(students: int) -> None:
     from rules.items import KEYS
     from screening.casework.second_look import asking
     from screening.casework.support import documents
+    from screening.casework.support.plans import GoalDraft, save_plan
     from screening.models.accounts import User
     from screening.models.cases import Case
     from screening.training.runs import retrain_here
@@ -81,7 +82,7 @@ def main(students: int) -> None:
         "window_id": checklist.window_id,
         "student_id": case.student_id,
         "case_id": case.pk,
-        "plan_id": documents.save_plan(counsellor, case, "Seat near the front.").pk,
+        "plan_id": save_plan(counsellor, case, "Seat near the front.", [GoalDraft("Waits", 3, 7)]).pk,
         "invitation_id": asking.ask_teacher(counsellor, case, "impact", checklist.rater).pk,
         "token": asking.make_parent_link(counsellor, case)[1],
         "version": retrain_here().rule_set.version,

@@ -13,7 +13,7 @@ from screening.casework import cases
 from screening.casework.sampling import LARGEST_SAMPLE
 from screening.casework.second_look import asking
 from screening.casework.second_look.explanations import save_explanations
-from screening.casework.support import documents, drafts
+from screening.casework.support import drafts, plans
 from screening.demo.children import Child
 from screening.demo.findings import other_findings
 from screening.demo.full_forms import gather_full_forms
@@ -110,7 +110,7 @@ def _work_through(case: Case, counsellor: User, teacher: User, child: Child, ran
     cases.add_note(counsellor, case, "Spoke to the family, who will try an earlier bedtime.")
     cases.decide(counsellor, case, Case.State.MONITORING, _REASONS[Case.State.MONITORING])
     steps = drafts.plan(case) or STRATEGIES["instructions"]
-    documents.save_plan(counsellor, case, steps, aims="Finishes the first task of most lessons unprompted.")
+    plans.save_plan(counsellor, case, steps, [plans.GoalDraft("Finishes the task that was set", 3, 7)])
     asking.ask_teacher(
         counsellor,
         case,

@@ -10,6 +10,7 @@ from screening.models import (
     comparison,
     consent,
     full_form,
+    goals,
     health,
     jobs,
     mail,

@@ -65,6 +65,8 @@ class Event(StrEnum):
     PLAN_UNSEEN = "plan_unseen", "Support plan saved. No teacher can see it yet"
     PLAN_PART_SHARED = "plan_part_shared", "Support plan shared with some teachers"
     PLAN_SHARED = "plan_shared", "Support plan shared with teachers"
+    PLAN_ENDED = "plan_ended", "Support plan ended"
+    PLAN_REPLACED = "plan_replaced", "Support plan ended: another plan has replaced it"
     LETTER_SAVED = "letter_saved", "Letter to parents saved"
     REFERRAL_SAVED = "referral_saved", "Referral summary saved"
     REFERRAL_GIVEN = "referral_given", "Referral summary given to {recipient}"

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any
 
 from django.conf import settings
@@ -20,19 +21,38 @@ class CaseDocument(models.Model):
         abstract = True
 
 
+class Rhythm(models.TextChoices):
+    WEEKLY = "weekly", "Once a week"
+    DAILY = "daily", "Every school day"
+
+
+def steps_in(text: str) -> list[str]:
+    """The text's lines, without any bullets that were typed."""
+    return [step for line in text.splitlines() if (step := line.lstrip(" -*•").rstrip())]
+
+
 class SupportPlan(CaseDocument):
-    """The one part of a case that the student's teachers see."""
+    """The one part of a case that the student's teachers see. What it said before is in its `versions`."""
 
     case = models.OneToOneField(Case, models.CASCADE, related_name="plan")
+    # Only in a plan from an earlier release, until it is given goals.
     aims = models.TextField(blank=True)
+    rhythm = models.CharField("goals rated", max_length=6, choices=Rhythm, default=Rhythm.WEEKLY)
+    # Never true once it has ended.
     shared = models.BooleanField(default=True)
-    # The student's classes when it was last saved. Later teachers see it only if it is saved again.
+    # The student's classes when it was last saved or handed over. Other teachers do not see it.
     classes = models.ManyToManyField(SchoolClass, related_name="+")
+    ended_on = models.DateField(null=True)
 
     @property
     def steps(self) -> list[str]:
-        """The text's lines, without any bullets that were typed."""
-        return [step for line in self.text.splitlines() if (step := line.lstrip(" -*•").rstrip())]
+        return steps_in(self.text)
+
+    def end(self, today: date) -> None:
+        self.shared, self.ended_on = False, today
+        self.version += 1
+        self.save()
+        self.goals.filter(ended_on=None).update(ended_on=today)
 
 
 class Letter(CaseDocument):

@@ -39,6 +39,8 @@ _TITLES = {
     "setaside": "Answers set aside as mistaken",
     "supportplan": "Support plans",
     "supportplan_classes": "Classes that each support plan was saved for",
+    "planversion": "Every version of the support plans",
+    "goal": "Goals",
     "letter": "Letters",
     "referral": "Referrals",
     "disclosure": "Disclosures",

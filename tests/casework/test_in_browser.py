@@ -20,6 +20,7 @@ from screening.training.runs import retrain_here
 from screening.web.casework.support.forms import LONGEST_REASON
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.full_forms import fill_in
+from tests.support.plans import save_plan
 
 
 def follow(page, role, name):
@@ -116,7 +117,7 @@ def fullest_case(world, transactional_db):
     asking.make_parent_link(counsellor, case)
     save_explanations(counsellor, case, {"sleep": "possible", "vision": "unlikely"})
     record_outcome(counsellor, world.student, False, "school_assessment", case.opened_at.date())
-    documents.save_plan(counsellor, case, "\n".join([drafts.plan(case)] * 3), "Finishes the first task.")
+    save_plan(counsellor, case, "\n".join([drafts.plan(case)] * 3))
     documents.save_letter(counsellor, case, drafts.letter(case, counsellor))
     documents.save_referral(counsellor, case, ("Has found lessons hard for a year. " * 30)[:LONGEST_REASON])
     return case

@@ -18,7 +18,6 @@ from screening.casework.queue import cases_in_queue, queue_counts, queue_rows
 from screening.casework.queue_order import UNGRADED_YES
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
-from screening.casework.support.documents import save_plan
 from screening.models.cases import Case
 from screening.models.checklists import Checklist
 from screening.models.full_form import FullForm
@@ -26,6 +25,7 @@ from screening.models.places import Place
 from screening.models.schools import SchoolClass
 from screening.models.second_look import SetAside
 from tests.support.api import Api
+from tests.support.plans import save_plan
 
 
 def flagged(world, impact=None, place=None):

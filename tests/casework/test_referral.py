@@ -30,6 +30,7 @@ from screening.models.second_look import RaterInvitation
 from screening.models.support import Disclosure
 from screening.schools.letterhead import encode_logo, save_letterhead
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.plans import save_plan
 
 PROSE = "Has found lessons hard for a year. "
 GIVEN = {"recipient": "Dr Okafor", "purpose": "Assessment", "basis": "written_consent"}
@@ -89,7 +90,7 @@ def test_it_says_who_has_only_just_met_the_student(world):
 
 def test_support_tried_includes_earlier_plans_and_says_whether_teachers_saw_them(world):
     earlier = world.flag()
-    documents.save_plan(world.counsellor, earlier, "Sit near the front\nOne step at a time")
+    save_plan(world.counsellor, earlier, "Sit near the front\nOne step at a time")
     cases.decide(world.counsellor, earlier, "closed")
     case = cases.raise_concern(world.teacher, world.student, "Again")
     for shared, standing in (
@@ -97,7 +98,7 @@ def test_support_tried_includes_earlier_plans_and_says_whether_teachers_saw_them
         (True, "see it now"),
         (False, "no longer"),
     ):
-        documents.save_plan(world.counsellor, case, "Movement breaks", shared=shared)
+        save_plan(world.counsellor, case, "Movement breaks", shared=shared)
         latest, first = said(summary(world, case), "Support tried")
         assert standing in latest
         assert first.endswith("\n• Sit near the front\n• One step at a time")
@@ -185,7 +186,7 @@ def crowded_case(world, words, raters, longest_names):
     School.objects.update(name=name(School, "name"))
     save_letterhead(world.admin, world.school, name(School, "address"), "0" * 40, logo())
     case = world.flag()
-    documents.save_plan(counsellor, case, text(10_000), text(10_000))
+    save_plan(counsellor, case, text(10_000))
     impact = Impact("yes", "no", "yes", "yes", "no", text(10_000))
     Checklist.objects.update(impact=3)
     answer(asking.ask_teacher(counsellor, case, "impact", world.teacher), impact)

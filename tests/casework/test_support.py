@@ -14,12 +14,15 @@ from screening.models.audit import LogEntry
 from screening.models.cases import Case
 from screening.models.schools import Enrolment
 from screening.refusal import Refused
+from tests.support.plans import save_plan
+
+GOAL = {"goal_1": "blurts", "baseline_1": 3, "target_1": 7, "rhythm": "weekly"}
 
 
 def test_a_teacher_sees_the_plan_and_nothing_else_of_the_case(world, signed_in):
     case = world.flag()
     cases.add_note(world.counsellor, case, "Private matter")
-    plan = documents.save_plan(world.counsellor, case, "- Sit near the front\n\n• One step at a time")
+    plan = save_plan(world.counsellor, case, "- Sit near the front\n\n• One step at a time")
     response = signed_in(world.teacher).get(reverse("support:shared_plan", args=[plan.pk]))
     assert plan.steps == ["Sit near the front", "One step at a time"]
     assert "One step at a time" in response.text
@@ -32,14 +35,12 @@ def test_a_plan_outlasts_its_case_until_it_is_replaced_or_the_student_moves_on(w
         return [plan.text for plan in sharing.plans_shared_with(world.teacher)]
 
     case = world.flag()
-    documents.save_plan(world.counsellor, case, "First", shared=False)
+    save_plan(world.counsellor, case, "First", shared=False)
     assert shared() == []
-    documents.save_plan(world.counsellor, case, "First")
+    save_plan(world.counsellor, case, "First")
     cases.decide(world.counsellor, case, "closed")
     assert shared() == ["First"]
-    documents.save_plan(
-        world.counsellor, cases.raise_concern(world.teacher, world.student, "Again"), "Second"
-    )
+    save_plan(world.counsellor, cases.raise_concern(world.teacher, world.student, "Again"), "Second")
     assert shared() == ["Second"]
     Enrolment.objects.update(ended_on=timezone.localdate())
     assert shared() == []
@@ -49,11 +50,13 @@ def test_a_plan_outlasts_its_case_until_it_is_replaced_or_the_student_moves_on(w
 def test_one_counsellor_does_not_overwrite_another_unawares(world, signed_in, kind):
     case, colleague = world.flag(), world.staff("colleague", counsels=world.school)
     address, client = reverse(f"support:edit_{kind}", args=[case.pk]), signed_in(world.counsellor)
-    signed_in(colleague).post(address, {"text": "Theirs", "version": 0})
-    response = client.post(address, {"text": "My own words", "version": 0})
+    signed_in(colleague).post(address, {**GOAL, "text": "Theirs", "version": 0})
+    response = client.post(address, {**GOAL, "text": "My own words", "version": 0})
     assert "Colleague saved this" in response.text and "My own words" in response.text
     assert getattr(Case.objects.get(), kind).text == "Theirs"
-    client.post(address, {"text": "My own words", "version": response.context["form"]["version"].value()})
+    client.post(
+        address, {**GOAL, "text": "My own words", "version": response.context["form"]["version"].value()}
+    )
     assert getattr(Case.objects.get(), kind).text == "My own words"
 
 

@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.casework.second_look import asking
-from screening.casework.support import documents
 from screening.models.accounts import User
 from screening.models.cases import LONGEST_TEXT
 from screening.models.schools import Student, Teaching
 from screening.privacy.erasure import set_hold
+from tests.support.plans import save_plan
 
 
 def add_to_roster(world, **fields):
@@ -42,7 +42,7 @@ def test_questions_to_a_teacher_who_has_not_signed_in_are_not_delivered(
 
 def test_a_plan_says_whom_it_has_reached(world, signed_in):
     def said(text):
-        documents.save_plan(world.counsellor, case, text)
+        save_plan(world.counsellor, case, text)
         pages = client.get(f"/cases/{case.pk}/").text + client.get(f"/cases/{case.pk}/plan/").text
         return case.events.latest("pk").summary, pages
 

@@ -20,6 +20,7 @@ from screening.privacy.erasure import erase
 from screening.schools import students
 from screening.staff.people import mark_as_left
 from screening.windows.rollover import start_new_year
+from tests.support.plans import save_plan
 
 
 def change_class(world):
@@ -46,7 +47,7 @@ def change_school(world):
 @pytest.mark.parametrize("move", [change_class, change_year, change_school])
 def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, signed_in, move):
     case = world.flag()
-    plan = documents.save_plan(world.counsellor, case, "Sit near the front")
+    plan = save_plan(world.counsellor, case, "Sit near the front")
     address = reverse("support:shared_plan", args=[plan.pk])
     old, new = signed_in(world.teacher), signed_in(world.other_teacher)
     counsellor = signed_in(move(world))
@@ -67,7 +68,7 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
 
 def test_withdrawn_consent_takes_the_plan_from_teachers(world, signed_in):
     case, teacher = world.flag(), signed_in(world.teacher)
-    plan = documents.save_plan(world.counsellor, case, "Sit near the front")
+    plan = save_plan(world.counsellor, case, "Sit near the front")
     record_consent(world.admin, [world.student.pk], screening=False, training=False)
     assert "Zuri" not in teacher.get("/classes/").text
     assert teacher.get(reverse("support:shared_plan", args=[plan.pk])).status_code == 404
@@ -124,7 +125,7 @@ def test_a_leavers_own_links_and_questions_are_revoked_and_no_others(world):
 
 def test_erasure_ends_every_way_in_to_a_case(world, signed_in):
     case = world.flag()
-    plan = documents.save_plan(world.counsellor, case, "Sit near the front")
+    plan = save_plan(world.counsellor, case, "Sit near the front")
     asked = asking.ask_teacher(world.counsellor, case, "impact", world.teacher)
     _, token = asking.make_parent_link(world.counsellor, case)
     teacher, counsellor = signed_in(world.teacher), signed_in(world.counsellor)

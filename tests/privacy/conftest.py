@@ -58,6 +58,8 @@ def _filler(field, word, rows):
         return "note"
     if field.name == "ratings":
         return dict.fromkeys(FULL_KEYS, 2)
+    if field.name == "target":
+        return 7
     if field.choices:
         return field.choices[0][0]
     by_type = {

@@ -8,6 +8,7 @@ from PIL import Image
 
 from screening.casework.support import documents
 from screening.models.schools import SchoolLogo
+from tests.support.plans import save_plan
 
 
 def picture(kind="PNG", size=(1200, 1200), mode="RGB", **options):
@@ -67,7 +68,7 @@ def test_a_logo_stays_until_it_is_replaced_or_removed(world, save):
 def test_the_letterhead_heads_what_is_printed(world, signed_in, save, django_assert_num_queries):
     save(picture())
     case = world.flag()
-    for write in (documents.save_plan, documents.save_letter, documents.save_referral):
+    for write in (save_plan, documents.save_letter, documents.save_referral):
         write(world.counsellor, case, "Words")
     for reader, route, number in [
         (world.counsellor, "support:plan", case.pk),

@@ -1,4 +1,4 @@
-"""Saving a case's support plan, letter and referral, and recording who was given the referral."""
+"""Saving a case's letter and referral, and recording who was given the referral."""
 
 from collections.abc import Collection
 from datetime import date
@@ -9,42 +9,11 @@ from django.utils import timezone
 from screening.audit import log
 from screening.casework import cases, changes
 from screening.casework.support.referral_summary import summary_of, version_of
-from screening.casework.support.sharing import readers_of
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.event_kinds import Event
-from screening.models.schools import Enrolment
-from screening.models.support import CaseDocument, Disclosure, Letter, Referral, SupportPlan
+from screening.models.support import CaseDocument, Disclosure, Letter, Referral
 from screening.refusal import Refused, Stale
-
-
-def save_plan(
-    counsellor: User, case: Case, text: str, aims: str = "", shared: bool = True, version: int | None = None
-) -> SupportPlan:
-    """A shared plan goes to the student's present classes, outlasts its case and replaces any other."""
-    with changes.changing(counsellor, case, log.Kind.SUPPORT_PLAN):
-        if shared:
-            SupportPlan.objects.filter(case__student=case.student_id).exclude(case=case).update(shared=False)
-        classes = set(
-            Enrolment.objects.attended()
-            .filter(student=case.student_id)
-            .values_list("school_class", flat=True)
-        )
-        plan = SupportPlan.objects.filter(case=case).first() or SupportPlan(case=case)
-        moved = plan.pk is not None and classes != {each.pk for each in plan.classes.all()}
-        if _save(plan, counsellor, version, moved, text=text, aims=changes.checked_text(aims), shared=shared):
-            plan.classes.set(classes)
-            changes.add_event(case, counsellor, _how_far_shared(plan))
-        return plan
-
-
-def _how_far_shared(plan: SupportPlan) -> Event:
-    if not plan.shared:
-        return Event.PLAN_SAVED
-    readers = readers_of(plan.case)
-    if not readers.reached:
-        return Event.PLAN_UNSEEN
-    return Event.PLAN_PART_SHARED if readers.cannot_sign_in else Event.PLAN_SHARED
 
 
 def save_letter(counsellor: User, case: Case, text: str, version: int | None = None) -> Letter:
@@ -108,16 +77,14 @@ def record_disclosure(
         return case.disclosures.create(copy=copy, **details)
 
 
-def _save(
-    document: CaseDocument, counsellor: User, version: int | None, even_if_same: bool = False, **fields: Any
-) -> bool:
+def _save(document: CaseDocument, counsellor: User, version: int | None, **fields: Any) -> bool:
     """Whether there was anything to save."""
     fields["text"] = changes.checked_text(fields["text"])
     if not fields["text"]:
         raise Refused("Write the text first.")
     # Saving a colleague's text unchanged still signs it, as when they have left.
     fields["saved_by_id"] = counsellor.pk
-    if not even_if_same and all(getattr(document, name) == value for name, value in fields.items()):
+    if all(getattr(document, name) == value for name, value in fields.items()):
         return False
     if version is not None and version != document.version:
         raise Stale(

@@ -9,6 +9,7 @@ from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.consent import may_screen_q
+from screening.models.goals import Goal
 from screening.models.schools import Enrolment, not_over_q
 from screening.models.support import SupportPlan
 
@@ -37,6 +38,11 @@ def plans_shared_with(teacher: User) -> QuerySet[SupportPlan]:
     in_those_classes = Enrolment.objects.filter(school_class__in=taught).values("student")
     reached = Exists(_places_reached().filter(school_class__in=taught))
     return _shared_plans().filter(reached, case__student__in=in_those_classes)
+
+
+def goals_to_rate(teacher: User) -> QuerySet[Goal]:
+    """The running goals of the plans that the teacher sees now."""
+    return Goal.objects.filter(plan__in=plans_shared_with(teacher), ended_on=None)
 
 
 def live_plans() -> QuerySet[SupportPlan]:

@@ -11,14 +11,6 @@ from screening.web.pages.forms import DateField
 LONGEST_REASON = 700
 
 
-class PlanForm(VersionedForm):
-    aims = TextArea(
-        "What we are aiming for", 2, required=False, help_text="One or two things that you can see change."
-    )
-    text = TextArea("What to do in class", 8, help_text="One step on each line.")
-    shared = forms.BooleanField(label="Show this plan to the student's teachers", required=False)
-
-
 class LetterForm(VersionedForm):
     text = TextArea("Letter", 22)
 

@@ -11,14 +11,15 @@ from screening.audit import log
 from screening.casework.case_file import CaseFile
 from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.invitations import booked_re_rating
-from screening.casework.support import documents, drafts, sharing
+from screening.casework.support import documents, drafts, plans, sharing
 from screening.casework.support.referral_background import comments_on
 from screening.casework.support.referral_summary import summary_of, version_of
 from screening.models.cases import Case
 from screening.models.support import Letter, Referral, SupportPlan
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import case_address, counselled_case, next_query, render_case_form
-from screening.web.casework.support.forms import DisclosureForm, LetterForm, PlanForm, ReferralForm
+from screening.web.casework.support.forms import DisclosureForm, LetterForm, ReferralForm
+from screening.web.casework.support.plan_forms import PlanForm
 from screening.web.pages.form_page import posted, showing_refusal
 
 
@@ -34,10 +35,12 @@ def _case_context(request: StaffRequest, case: Case) -> dict[str, object]:
 def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case))
-    form = PlanForm(posted(request), initial=model_to_dict(plan, PlanForm.base_fields))
+    form = PlanForm(
+        posted(request), plans.drafts_of(plan), [], initial=model_to_dict(plan, PlanForm.base_fields)
+    )
     if form.is_valid():
         with showing_refusal(form):
-            documents.save_plan(request.user, case, **form.cleaned_data)
+            plans.save_plan(request.user, case, **form.cleaned_data)
             messages.success(request, "Support plan saved.")
             return _redirect_to("support:plan", request, case)
     intro = "The teachers of the student's present classes see this plan, and nothing else from the case."

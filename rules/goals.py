@@ -1,0 +1,43 @@
+"""A goal for each of the 18 items: something that a teacher can see, worded as what is wanted."""
+
+from collections.abc import Mapping
+
+from rules.full_form import FULL_KEYS, SYMPTOM_FROM
+from rules.items import items_in
+
+GOALS = {
+    "careless": "Checks work before handing it in",
+    "sustain": "Keeps working until it is time to stop",
+    "listen": "Can say back what was just asked",
+    "instructions": "Finishes the task that was set",
+    "organise": "Has the right things ready for each task",
+    "avoids": "Makes a start on hard work within two minutes",
+    "loses": "Puts things back where they belong",
+    "distracted": "Goes back to work quickly after looking up",
+    "forgets": "Follows the class routine with one reminder at most",
+    "fidgets": "Moves in ways that let everyone keep working",
+    "leaves_seat": "Stays in their place during seated work",
+    "runs": "Walks calmly in the room and the corridors",
+    "quiet": "Works quietly during quiet time",
+    "motor": "Settles within two minutes after a break",
+    "talks": "Saves talk for the times when it is allowed",
+    "blurts": "Puts a hand up and waits to be asked",
+    "turn": "Waits calmly for a turn",
+    "interrupts": "Lets others finish before joining in",
+}
+
+
+def library_key(wording: str) -> str:
+    """Empty for a goal that was written freely."""
+    return next((key for key, each in GOALS.items() if each == wording), "")
+
+
+def items_of_concern(pattern: int, full_forms: list[Mapping[str, int]]) -> list[str]:
+    """Those ticked, or rated often or more on a full form. What more raters saw, and more often, leads."""
+    ticked = {item.key for item in items_in(pattern)}
+    weights = {
+        key: SYMPTOM_FROM * (key in ticked)
+        + sum(form[key] for form in full_forms if form.get(key, 0) >= SYMPTOM_FROM)
+        for key in FULL_KEYS
+    }
+    return sorted((key for key in FULL_KEYS if weights[key]), key=lambda key: -weights[key])

@@ -1,0 +1,159 @@
+"""Writing a support plan and its goals, and ending it. Nothing here removes a version, a goal or a rating."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from rules.goals import library_key
+from screening.audit import log
+from screening.casework import changes
+from screening.casework.support.sharing import readers_of
+from screening.models.accounts import User
+from screening.models.cases import Case
+from screening.models.event_kinds import Event
+from screening.models.goals import BEST_RATING, LONGEST_GOAL, MOST_GOALS, Goal
+from screening.models.schools import Enrolment
+from screening.models.support import Rhythm, SupportPlan
+from screening.refusal import Refused, Stale
+
+
+class GoalDraft(NamedTuple):
+    """Continues the plan's goal with the id `same_as`, or with this wording. Otherwise it is new."""
+
+    wording: str
+    baseline: int
+    target: int
+    same_as: int | None = None
+
+
+def save_plan(
+    counsellor: User,
+    case: Case,
+    text: str,
+    goals: Sequence[GoalDraft],
+    rhythm: str = Rhythm.WEEKLY,
+    shared: bool = True,
+    version: int | None = None,
+) -> SupportPlan:
+    """A shared plan goes to the student's present classes, outlasts its case and ends any other."""
+    text, goals = changes.checked_text(text), _checked(goals)
+    if not text:
+        raise Refused("Write what to do in class first.")
+    if rhythm not in Rhythm.values:
+        raise Refused("Choose whether the goals are rated weekly or daily.")
+    with changes.changing(counsellor, case, log.Kind.SUPPORT_PLAN):
+        plan = SupportPlan.objects.filter(case=case).first() or SupportPlan(case=case)
+        running = {each[:3] for each in drafts_of(plan)}
+        rewritten = (plan.text, plan.rhythm, running) != (text, rhythm, {each[:3] for each in goals})
+        places = Enrolment.objects.attended().filter(student=case.student_id)
+        classes = set(places.values_list("school_class", flat=True))
+        # Saving a colleague's plan unchanged still signs it, as when they have left.
+        if not rewritten and (plan.shared, plan.saved_by_id, _class_ids(plan)) == (
+            shared,
+            counsellor.pk,
+            classes,
+        ):
+            return plan
+        _advance_version(plan, version)
+        plan.text, plan.aims, plan.rhythm, plan.shared, plan.ended_on = text, "", rhythm, shared, None
+        plan.saved_by, plan.saved_at = counsellor, timezone.now()
+        plan.save()
+        plan.classes.set(classes)
+        today = case.student.school.today()
+        if rewritten:
+            _set_goals(plan, goals, today)
+            _keep_version(plan, today)
+        if shared:
+            for other in SupportPlan.objects.filter(case__student=case.student_id, shared=True).exclude(
+                case=case
+            ):
+                other.end(today)
+                changes.add_event(other.case, counsellor, Event.PLAN_REPLACED)
+        changes.add_event(case, counsellor, _how_far_shared(plan))
+        return plan
+
+
+def end_plan(counsellor: User, case: Case, reason: str = "", version: int | None = None) -> None:
+    """Teachers no longer see it or rate it. Saving it again starts it again."""
+    with changes.changing(counsellor, case, log.Kind.SUPPORT_PLAN):
+        plan = SupportPlan.objects.get(case=case)
+        if plan.ended_on is None:
+            _advance_version(plan, version)
+            plan.end(case.student.school.today())
+            changes.add_event(case, counsellor, Event.PLAN_ENDED, reason)
+
+
+def drafts_of(plan: SupportPlan) -> list[GoalDraft]:
+    """The goals that are running."""
+    running = plan.goals.filter(ended_on=None) if plan.pk else ()
+    return [GoalDraft(each.wording, each.baseline, each.target, each.pk) for each in running]
+
+
+def _checked(goals: Sequence[GoalDraft]) -> list[GoalDraft]:
+    goals = [each._replace(wording=" ".join(each.wording.split())) for each in goals]
+    if not 1 <= len(goals) <= MOST_GOALS:
+        raise Refused("Give the plan one, two or three goals.")
+    if not all(0 < len(each.wording) <= LONGEST_GOAL for each in goals):
+        raise Refused(f"Write each goal in {LONGEST_GOAL} characters or fewer.")
+    if not all(0 <= each.baseline < each.target <= BEST_RATING for each in goals):
+        raise Refused("Give each goal a baseline and a higher target, from 0 to 10.")
+    if len({_gist(each.wording) for each in goals}) < len(goals):
+        raise Refused("Two of the goals are the same. Change one, or leave it out.")
+    return goals
+
+
+def _gist(wording: str) -> str:
+    return wording.casefold().rstrip(".")
+
+
+def _class_ids(plan: SupportPlan) -> set[int]:
+    return set(plan.classes.values_list("pk", flat=True))
+
+
+def _advance_version(plan: SupportPlan, seen: int | None) -> None:
+    if seen not in (None, plan.version):
+        what = "This plan was ended" if plan.ended_on else f"{plan.saved_by.name} saved this plan"
+        raise Stale(
+            f"{what} after you opened this page, so nothing of yours was saved. "
+            "Read the plan in another tab, then try again if you still want to.",
+            plan.version,
+        )
+    plan.version += 1
+
+
+def _set_goals(plan: SupportPlan, drafts: list[GoalDraft], today: date) -> None:
+    """A goal that comes back is the goal that it was, with its ratings."""
+    unclaimed = plan.goals.in_bulk()
+    named = [unclaimed.pop(each.same_as or 0, None) for each in drafts]
+    by_wording = {_gist(goal.wording): goal for goal in unclaimed.values()}
+    kept = []
+    for draft, same in zip(drafts, named, strict=True):
+        goal = same or by_wording.get(_gist(draft.wording)) or Goal(plan=plan, began_on=today)
+        goal.wording, goal.baseline, goal.target = draft[:3]
+        goal.library_key, goal.ended_on = library_key(draft.wording) or goal.library_key, None
+        goal.save()
+        kept.append(goal.pk)
+    plan.goals.filter(ended_on=None).exclude(pk__in=kept).update(ended_on=today)
+
+
+def _keep_version(plan: SupportPlan, today: date) -> None:
+    plan.versions.create(
+        number=plan.versions.count() + 1,
+        text=plan.text,
+        rhythm=plan.rhythm,
+        goals=list(plan.goals.filter(ended_on=None).values("id", "wording", "baseline", "target")),
+        began_on=today,
+        saved_by=plan.saved_by,
+        saved_at=plan.saved_at,
+    )
+
+
+def _how_far_shared(plan: SupportPlan) -> Event:
+    if not plan.shared:
+        return Event.PLAN_SAVED
+    readers = readers_of(plan.case)
+    if not readers.reached:
+        return Event.PLAN_UNSEEN
+    return Event.PLAN_PART_SHARED if readers.cannot_sign_in else Event.PLAN_SHARED
