@@ -96,6 +96,11 @@ class Event(StrEnum):
     NOT_KNOWN = "not_known", "{rater} does not know the student well enough"
     SCORE_ADDED = "score_added", "Outside score recorded"
     SCORE_REMOVED = "score_removed", "Outside score removed as a mistake"
+    ACTION_ADDED = "action_added", "Action for {owner}, due {day}"
+    ACTION_CHANGED = "action_changed", "Action changed: for {owner}, due {day}"
+    ACTION_DONE = "action_done", "Action for {owner} marked as done"
+    ACTION_UNDONE = "action_undone", "Action for {owner} marked as not done"
+    ACTION_REMOVED = "action_removed", "Action for {owner} removed"
     # Only in events from earlier releases.
     CHECKLIST_ASKED = "checklist_asked", "Asked {rater}: second teacher's checklist"
     CHECKLIST_BLOCKED = "checklist_blocked", "Asked {rater} ({obstacle}): second teacher's checklist"

@@ -94,6 +94,7 @@ def _end_repeated_requests(by: User, lead: Case, second: Case) -> None:
 def _join_cases(by: User, lead: Case, second: Case) -> None:
     """The lead takes the other's history. A plan or letter that both have stays on the one that closes."""
     _end_repeated_requests(by, lead, second)
+    second.agenda_items.filter(meeting__in=lead.agenda_items.values("meeting")).delete()
     for link in links_to(Case):
         with suppress(IntegrityError), transaction.atomic():
             move_rows(link, second, lead)

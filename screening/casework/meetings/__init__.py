@@ -1,0 +1,1 @@
+"""The team meeting: its agenda, and the actions that come out of it."""

@@ -1,0 +1,1 @@
+"""Whether a plan is working: ratings of its goals, and what they show."""
