@@ -97,6 +97,11 @@ def schools_counselled(user: User) -> QuerySet[School]:
     return user.counselled_schools.all()
 
 
+def schools_reported_to(user: User) -> QuerySet[School]:
+    """Whose fixed totals the user may read. This is all that being a leader gives."""
+    return School.objects.filter(Q(pk__in=user.led_schools.all()) | Q(pk__in=schools_counselled(user)))
+
+
 def students_counselled(user: User) -> QuerySet[Student]:
     """Leavers too: their records remain the school's to answer for."""
     return Student.objects.filter(school__in=_ids_of_schools_counselled(user))

@@ -24,7 +24,7 @@ def is_on(person: User) -> bool:
 
 
 def is_required(person: User) -> bool:
-    return settings.REQUIRE_TWO_STEP and not person.roles.isdisjoint({Role.COUNSELLOR, Role.ADMIN})
+    return settings.REQUIRE_TWO_STEP and bool(person.roles - {Role.TEACHER})
 
 
 @transaction.atomic

@@ -31,8 +31,8 @@ class ApiViewSet(GenericViewSet):
     most_values = 50_000
     too_many_values = f"Send at most {most_values:,} values in one call."
 
-    # With no roles, any token will do.
-    read_roles: Collection[Role] = tuple(Role)
+    # With no roles, any token will do. A leader reaches only what names that role.
+    read_roles: Collection[Role] = (Role.TEACHER, Role.COUNSELLOR, Role.ADMIN)
     change_roles: Collection[Role] = [Role.ADMIN]
     # True for a POST that changes nothing.
     only_reads = False

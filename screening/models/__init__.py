@@ -23,6 +23,7 @@ from screening.models import (
     second_look,
     support,
     sync,
+    totals,
     training,
     windows,
 )

@@ -23,6 +23,7 @@ class Role(StrEnum):
     TEACHER = "teacher"
     COUNSELLOR = "counsellor"
     ADMIN = "admin"
+    LEADER = "leader"
 
 
 class Standing(models.TextChoices):
@@ -52,7 +53,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """A member of staff. Teaching a class makes them a teacher, and having a school a counsellor."""
+    """A member of staff. A class makes them a teacher, and a school a counsellor or a leader."""
 
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=200)
@@ -60,6 +61,7 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     invited_at = models.DateTimeField(null=True, editable=False)
     counselled_schools = models.ManyToManyField("screening.School", related_name="counsellors", blank=True)
+    led_schools = models.ManyToManyField("screening.School", related_name="leaders", blank=True)
 
     USERNAME_FIELD = "email"
     REQUIRED_FIELDS = ["name"]
@@ -82,6 +84,8 @@ class User(AbstractBaseUser):
             return False
         if role is Role.ADMIN:
             return self.is_admin
+        if role is Role.LEADER:
+            return self._leads
         return self._teaches if role is Role.TEACHER else self._counsels
 
     @cached_property
@@ -91,6 +95,10 @@ class User(AbstractBaseUser):
     @cached_property
     def _counsels(self) -> bool:
         return self.counselled_schools.exists()
+
+    @cached_property
+    def _leads(self) -> bool:
+        return self.led_schools.exists()
 
     @property
     def has_joined(self) -> bool:

@@ -72,6 +72,8 @@ class Kind(StrEnum):
     WINDOW = "window", "window: {window}, {school}"
     WINDOW_CLOSED = "window_closed", "window closed: {window}, {school}"
     WINDOW_REOPENED = "window_reopened", "window reopened: {window}, {school}"
+    REPORT = "report", "leaders' report"
+    REPORT_FIXED = "report_fixed", "leaders' report, figures fixed: {window}, {school}"
     REMINDERS = "reminders", "reminders queued: {window}, {school}"
     RULES = "rules", "rule set, version {version}"
     RULES_ACTIVATED = "rules_activated", "active rule set, to version {version}"
@@ -105,6 +107,8 @@ class Kind(StrEnum):
     NOT_ADMIN = "not_admin", "staff {staff} ({email}): no longer an admin"
     COUNSELLOR = "counsellor", "staff {staff} ({email}): made a counsellor at {school}"
     NOT_COUNSELLOR = "not_counsellor", "staff {staff} ({email}): no longer a counsellor at {school}"
+    LEADER = "leader", "staff {staff} ({email}): made a leader at {school}"
+    NOT_LEADER = "not_leader", "staff {staff} ({email}): no longer a leader at {school}"
     CLASS_TEACHER = "class_teacher", "staff {staff} ({email}): made class teacher of {class_name}, {school}"
     CO_TEACHER = "co_teacher", "staff {staff} ({email}): made co-teacher of {class_name}, {school}"
     SUBJECT_TEACHER = (

@@ -21,18 +21,34 @@ _EMAIL_TAKEN = "Another member of staff, or one who has left, has that email add
 
 
 @transaction.atomic
-def add(by: User, name: str, email: str, is_admin: bool, schools: Iterable[School]) -> User:
+def add(
+    by: User,
+    name: str,
+    email: str,
+    is_admin: bool,
+    schools: Iterable[School],
+    led_schools: Iterable[School] = (),
+) -> User:
     try:
         person = User.objects.create_user(email, name)
     except IntegrityError:
         raise Refused(_EMAIL_TAKEN) from None
     log_change(by, person, Kind.ADDED)
     _set_roles(by, person, is_admin, schools)
+    _set_led_schools(by, person, led_schools)
     return person
 
 
 @transaction.atomic
-def change(by: User, person: User, name: str, email: str, is_admin: bool, schools: Iterable[School]) -> None:
+def change(
+    by: User,
+    person: User,
+    name: str,
+    email: str,
+    is_admin: bool,
+    schools: Iterable[School],
+    led_schools: Iterable[School] = (),
+) -> None:
     person = _lock_with_admins(person, stays_admin=is_admin)
     if name != person.name:
         person.name = name
@@ -48,6 +64,7 @@ def change(by: User, person: User, name: str, email: str, is_admin: bool, school
     except IntegrityError:
         raise Refused(_EMAIL_TAKEN) from None
     _set_roles(by, person, is_admin, schools)
+    _set_led_schools(by, person, led_schools)
 
 
 @transaction.atomic
@@ -55,6 +72,7 @@ def mark_as_left(by: User, person: User) -> None:
     """Their work stays, under their name. Every way in goes, so that none returns if they do."""
     person = _lock_with_admins(person, stays_admin=False)
     _set_roles(by, person, is_admin=False, schools=[])
+    _set_led_schools(by, person, [])
     person.teachings.filter(school_class__in=SchoolClass.objects.unclosed()).delete()
     person.planned_teachings.all().delete()
     revoke_for_leaver(person)
@@ -100,6 +118,13 @@ def _set_roles(by: User, person: User, is_admin: bool, schools: Iterable[School]
         log_change(by, person, Kind.COUNSELLOR, school=school.name)
     for school in before - after:
         log_change(by, person, Kind.NOT_COUNSELLOR, school=school.name)
+
+
+def _set_led_schools(by: User, person: User, schools: Iterable[School]) -> None:
+    before, after = set(person.led_schools.all()), set(schools)
+    person.led_schools.set(after)
+    for school in before ^ after:
+        log_change(by, person, Kind.LEADER if school in after else Kind.NOT_LEADER, school=school.name)
 
 
 def _forget_address(person: User) -> None:

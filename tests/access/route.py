@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-PEOPLE = ("teacher", "other_teacher", "counsellor", "other_counsellor", "admin", "no_role")
+PEOPLE = ("teacher", "other_teacher", "counsellor", "other_counsellor", "admin", "leader", "no_role")
 TEACHERS = {"teacher", "other_teacher"}
 COUNSELLORS = {"counsellor", "other_counsellor"}
 ADMIN = {"admin"}

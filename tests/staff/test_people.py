@@ -48,7 +48,7 @@ def test_one_person_is_given_every_role_and_each_change_is_logged(world, admin):
     admin.post(reverse("staff:add"), form)
     ada = User.objects.get(email="ada@example.org")
     admin.post(at("add_classes", ada), {"classes": [world.school_class.pk], "kind": "co_teacher"})
-    assert roles_of(ada) == set(Role)
+    assert roles_of(ada) == set(Role) - {Role.LEADER}
     admin.post(at("change_class", ada, world.school_class.pk), {"kind": "subject_teacher"})
     admin.post(at("change_class", ada, world.school_class.pk), {"remove": ""})
     admin.post(at("edit", ada), details(ada))

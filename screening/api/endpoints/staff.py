@@ -42,6 +42,7 @@ class PersonSerializer(serializers.ModelSerializer):
 
 class StaffFilters(ListFilters):
     counsellor_at = StrictFilter(Id(help_text="A school."), "counselled_schools")
+    leader_at = StrictFilter(Id(help_text="A school."), "led_schools")
     is_active = StrictFilter(serializers.BooleanField())
 
 

@@ -22,29 +22,37 @@ def find_staff(
     people = User.objects.filter(standing_q(standing), every_word_q(search, "name", "email"))
     teachings = Teaching.objects.filter(school_class__is_active=True)
     counselling = User.counselled_schools.through.objects.all()
+    leading = User.led_schools.through.objects.all()
     if school:
         teachings = teachings.filter(school_class__school=school)
         counselling = counselling.filter(school=school)
+        leading = leading.filter(school=school)
     holders: dict[str, Q] = {
         Role.TEACHER: Q(pk__in=teachings.values("teacher")),
         Role.COUNSELLOR: Q(pk__in=counselling.values("user")),
         Role.ADMIN: Q(is_admin=True),
+        Role.LEADER: Q(pk__in=leading.values("user")),
     }
     if school:
-        people = people.filter(holders[Role.TEACHER] | holders[Role.COUNSELLOR])
+        people = people.filter(holders[Role.TEACHER] | holders[Role.COUNSELLOR] | holders[Role.LEADER])
     if role:
         people = people.filter(holders[role])
     return people.order_by(Lower("name"), "pk")
 
 
-def staff_rows(people: list[User]) -> list[tuple[User, int, int, SignInLink | None]]:
-    """Each person with how many classes they teach and schools they counsel at, and their emailed link."""
+def staff_rows(people: list[User]) -> list[tuple[User, int, int, int, SignInLink | None]]:
+    """Each person with how many classes they teach, schools they counsel at and lead, and their link."""
     teachings = Teaching.objects.filter(teacher__in=people, school_class__is_active=True)
     counselling = User.counselled_schools.through.objects.filter(user__in=people)
     classes = dict(teachings.values_list("teacher").annotate(Count("pk")))
     schools = dict(counselling.values_list("user").annotate(Count("pk")))
+    leading = User.led_schools.through.objects.filter(user__in=people)
+    led = dict(leading.values_list("user").annotate(Count("pk")))
     links = emailed_links(people)
-    return [(each, classes.get(each.pk, 0), schools.get(each.pk, 0), links.get(each.pk)) for each in people]
+    return [
+        (each, classes.get(each.pk, 0), schools.get(each.pk, 0), led.get(each.pk, 0), links.get(each.pk))
+        for each in people
+    ]
 
 
 def classes_to_offer(person: User, search: str = "", school: School | None = None) -> QuerySet[SchoolClass]:

@@ -24,11 +24,19 @@ class PersonForm(forms.Form):
         help_text="A counsellor sees the answers, results and cases of every student in these schools. "
         "A school's counsellors are told when one is added or removed.",
     )
+    led_schools = TickedRecordsField(
+        School.objects.all(),
+        label="Leader at",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="A leader, such as a head, sees a report of totals for these schools, and no student.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not School.objects.exists():
             self.fields["schools"].help_text = "There are no schools yet. Add one, then come back."
+            del self.fields["led_schools"]
 
 
 class SchoolFilter(forms.Form):

@@ -7,7 +7,7 @@ from tests.access.routes.casework import outside_score
 from tests.support.api import token_headers
 from tests.support.full_forms import answer_in_full
 
-WITH_A_ROLE = STAFF - {"no_role"}
+WITH_A_ROLE = STAFF - {"no_role", "leader"}
 AT_THE_SCHOOL = TEACHERS | {"counsellor", "admin"}
 WITH_THE_CLASS = {"teacher", "counsellor", "admin"}
 

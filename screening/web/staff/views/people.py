@@ -74,6 +74,7 @@ def edit(request: StaffRequest, user_id: int) -> HttpResponse:
         "email": person.email,
         "is_admin": person.is_admin,
         "schools": person.counselled_schools.all(),
+        "led_schools": person.led_schools.all(),
     }
     form = PersonForm(posted(request), initial=now)
     if form.is_valid():
