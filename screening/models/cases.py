@@ -12,6 +12,7 @@ from rules.ruleset import Level
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
 from screening.models.schools import School, Student, today_at
+from screening.models.verdicts import Setback
 from screening.models.windows import Window
 
 OPEN = Q(closed_at=None)
@@ -67,6 +68,11 @@ class Case(models.Model):
     flag_removed = models.BooleanField(default=False)
     # Answers, a flag or a concern have arrived since a counsellor last acted.
     has_news = models.BooleanField(default=False)
+    # Why the student's plan brought it back up the queue, until a counsellor has looked.
+    setback = models.CharField(
+        "back in the queue because", max_length=10, choices=Setback, blank=True, default="", db_default=""
+    )
+    progress_seen_on = models.DateField("progress last looked at", null=True)
     # Other explanations that have been looked into: {"sleep": "possible"}.
     explanations = models.JSONField(default=dict)
     # Rises with each change that a counsellor should see before making one of their own.
@@ -87,6 +93,10 @@ class Case(models.Model):
     def is_flagged(self) -> bool:
         """Now, whatever opened the case."""
         return self.checklist is not None and self.checklist.level == Level.REVIEW
+
+    def see_progress(self) -> None:
+        """Gives the plan some weeks more before it can bring the case back."""
+        self.setback, self.progress_seen_on = "", self.student.school.today()
 
     def promote_sample(self) -> None:
         """A sampled student's low priority holds only until there is a reason to worry about them."""

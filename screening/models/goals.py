@@ -4,13 +4,14 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from screening.models.support import Rhythm, SupportPlan, steps_in
+from screening.models.verdicts import Judged
 
 BEST_RATING = 10
 MOST_GOALS = 3
 LONGEST_GOAL = 150
 
 
-class Goal(models.Model):
+class Goal(Judged):
     """Worded as the wanted behaviour, so 10 is always best. It is ended, and never deleted or reused."""
 
     plan = models.ForeignKey(SupportPlan, models.CASCADE, related_name="goals")

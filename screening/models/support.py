@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from screening.models.cases import Case
 from screening.models.schools import SchoolClass
+from screening.models.verdicts import Judged
 
 
 class CaseDocument(models.Model):
@@ -31,7 +32,7 @@ def steps_in(text: str) -> list[str]:
     return [step for line in text.splitlines() if (step := line.lstrip(" -*•").rstrip())]
 
 
-class SupportPlan(CaseDocument):
+class SupportPlan(CaseDocument, Judged):
     """The one part of a case that the student's teachers see. What it said before is in its `versions`."""
 
     case = models.OneToOneField(Case, models.CASCADE, related_name="plan")

@@ -1,0 +1,38 @@
+"""What a plan's ratings say, and why that can bring its case back up the queue."""
+
+from django.db import models
+
+from rules.progress import Verdict
+
+VERDICT_LABELS: dict[str, str] = {
+    Verdict.IMPROVING.value: "Improving",
+    Verdict.NO_CLEAR_CHANGE.value: "No clear change",
+    Verdict.WORSE.value: "Worse",
+    Verdict.TOO_FEW.value: "Too few ratings",
+    Verdict.NOT_USED.value: "Plan not used",
+}
+
+
+class Judged(models.Model):
+    """A goal or a plan. Written only by casework.progress.reading, whenever a rating or a goal changes."""
+
+    verdict = models.CharField(
+        "what the ratings say",
+        max_length=16,
+        choices=VERDICT_LABELS,
+        default=Verdict.TOO_FEW.value,
+        db_default=Verdict.TOO_FEW.value,
+    )
+    last_rated_on = models.DateField("latest period rated began on", null=True)
+    on_target = models.BooleanField("recent ratings reach the target", default=False, db_default=False)
+
+    class Meta:
+        abstract = True
+
+
+class Setback(models.TextChoices):
+    WORSE = "worse", "Ratings are worse"
+    NO_CHANGE = "no_change", "No clear change with the plan"
+    NOT_USED = "not_used", "The plan is not being used"
+    TOO_FEW = "too_few", "Still too few ratings"
+    UNRATED = "unrated", "Nobody is rating the goals"
