@@ -70,7 +70,7 @@ def test_from_a_flag_through_a_parent_and_a_referral_to_a_retrain(world, browse)
     assert_accessible(parent)
 
     follow(counsellor, "link", "Back to the case")
-    expect(counsellor.get_by_text("Reported by")).to_have_count(4)
+    expect(counsellor.get_by_text("Reported by")).to_have_count(3)
     expect(counsellor.get_by_role("columnheader", name="Father")).to_be_visible()
     follow(counsellor, "link", "Referral summary")
     follow(counsellor, "button", "Save summary")
