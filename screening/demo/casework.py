@@ -97,8 +97,7 @@ def open_cases(
     for days_late, case in enumerate(others[:2], 2):
         cases.update_case(counsellor, case, counsellor, Case.Priority.NORMAL, today - timedelta(days_late))
     asking.ask_teacher(counsellor, others[0], RaterInvitation.Kind.SECOND_TEACHER, teacher)
-    untouched = Case.objects.filter(OPEN, checklist__rater=teacher, touched=False).exclude(pk=own.pk)
-    for case in untouched.order_by("pk")[:2]:
+    for case in others[-2:]:
         asking.ask_teacher(counsellor, case, RaterInvitation.Kind.IMPACT, teacher)
     _work_through(own, counsellor, teacher, children[own.student_id], random)
     cases.update_case(counsellor, own, counsellor, Case.Priority.HIGH, today - timedelta(1))
