@@ -168,6 +168,23 @@ def test_fitted_text_is_whole_words_within_its_lines_and_every_cut_is_marked(see
             assert lines < 4000 or not printed.text.endswith(CUT)
 
 
+def pages_with_a_chart(page, folder):
+    page.locator(".second-page .part").last.evaluate("part => part.style.paddingBottom = '46mm'")
+    counts = []
+    for paper in ("A4", "Letter"):
+        page.pdf(format=paper, path=(pdf := folder / f"{paper}.pdf"))
+        info = subprocess.run(["pdfinfo", pdf], capture_output=True, text=True, check=True).stdout
+        counts.append(info.partition("Pages:")[2].split()[0])
+    return counts
+
+
+def test_a_short_referral_is_one_page(world, browse, tmp_path):
+    case, page = world.flag(), browse(world.counsellor)
+    summary(world, case)
+    page.goto(reverse("support:referral", args=[case.pk]))
+    assert pages_with_a_chart(page, tmp_path) == ["1", "1"]
+
+
 def crowded_case(world, words, raters, longest_names):
     """Every text is as long as it may be."""
 
@@ -224,10 +241,6 @@ def test_the_worst_referral_is_two_pages_with_room_for_a_chart(
     page.goto(reverse("support:referral", args=[case.pk]))
     assert words != PROSE or case.referral.text in page.inner_text("main")
     assert "To stay on two pages" in page.inner_text("main")
-    page.locator(".second-page .part").last.evaluate("part => part.style.paddingBottom = '46mm'")
-    for paper in ("A4", "Letter"):
-        page.pdf(format=paper, path=(pdf := tmp_path / f"{paper}.pdf"))
-        info = subprocess.run(["pdfinfo", pdf], capture_output=True, text=True, check=True).stdout
-        assert info.partition("Pages:")[2].split()[0] == "2", paper
+    assert pages_with_a_chart(page, tmp_path) == ["2", "2"]
     page.set_viewport_size(PHONE)
     assert_accessible(page)

@@ -83,6 +83,7 @@ def summary_of(case: Case) -> dict[str, Any]:
     )
     lines = _SECOND_PAGE_LINES - _PROGRESS_CHART_LINES - ceil(taken)
     summary["sections"] = fitted(sections, _BESIDE_HEADING_EMS, lines, favoured=("Comments", "Support tried"))
+    summary["is_one_page"] = _lines_on_one_page(summary) <= spare
     summary["shortened"] = list(_shortened_parts(summary))
     return summary
 
@@ -138,6 +139,14 @@ def _lines_for_reason(summary: dict[str, Any]) -> int:
     )
     taken += _LINES_A_ROW * sum(len(rows) + 1 for *_, rows in summary["table"]["sections"])
     return int(_FIRST_PAGE_LINES - taken)
+
+
+def _lines_on_one_page(summary: dict[str, Any]) -> float:
+    """Of the reason and all that would otherwise go on the second page."""
+    lines = lines_needed(summary["reason"], _PAGE_EMS) + lines_needed(summary["limits"], _PAGE_EMS)
+    entries = (each for _, section in summary["sections"] for each in section)
+    lines += sum(lines_needed("".join(each), _BESIDE_HEADING_EMS, len(each.lead)) for each in entries)
+    return lines + _PROGRESS_CHART_LINES + len(summary["sections"]) * _LINES_BETWEEN_SECTIONS
 
 
 def _lines_of_title(name: str, width: float) -> float:
