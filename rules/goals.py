@@ -1,6 +1,7 @@
 """A goal for each of the 18 items: something that a teacher can see, worded as what is wanted."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from rules.full_form import FULL_KEYS, SYMPTOM_FROM
 from rules.items import items_in
@@ -32,12 +33,11 @@ def library_key(wording: str) -> str:
     return next((key for key, each in GOALS.items() if each == wording), "")
 
 
-def items_of_concern(pattern: int, full_forms: list[Mapping[str, int]]) -> list[str]:
+def items_of_concern(patterns: Iterable[int], full_forms: Iterable[Mapping[str, int]]) -> list[str]:
     """Those ticked, or rated often or more on a full form. What more raters saw, and more often, leads."""
-    ticked = {item.key for item in items_in(pattern)}
-    weights = {
-        key: SYMPTOM_FROM * (key in ticked)
-        + sum(form[key] for form in full_forms if form.get(key, 0) >= SYMPTOM_FROM)
-        for key in FULL_KEYS
-    }
+    weights: Counter[str] = Counter()
+    for pattern in patterns:
+        weights.update({item.key: SYMPTOM_FROM for item in items_in(pattern)})
+    for form in full_forms:
+        weights.update({key: rating for key, rating in form.items() if rating >= SYMPTOM_FROM})
     return sorted((key for key in FULL_KEYS if weights[key]), key=lambda key: -weights[key])

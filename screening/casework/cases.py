@@ -182,15 +182,7 @@ def raise_concern(user: User, student: Student, reason: str) -> Case:
     require_rateable(student)
     case = student.cases.filter(OPEN).first()
     if case is None:
-        recent = student.checklists.filter(
-            FINISHED, source=Checklist.Source.CLASS, rated_on__gte=student.school.today() - STILL_RELEVANT
-        )
-        case = Case(
-            student=student,
-            origin=Case.Origin.CONCERN,
-            checklist=recent.order_by("rated_on", "pk").last(),
-            due_on=first_due_date(student.school),
-        )
+        case = new_case(student, Case.Origin.CONCERN)
     elif changes.repeated_event(case, user, Event.CONCERN, reason):
         return case
     else:
@@ -202,6 +194,23 @@ def raise_concern(user: User, student: Student, reason: str) -> Case:
     changes.add_event(case, user, Event.CONCERN, reason)
     log.record(user, log.Action.CHANGED, log.Kind.CONCERN, [student.pk])
     return case
+
+
+def new_case(student: Student, origin: Case.Origin) -> Case:
+    """Unsaved. It leads with the student's latest class checklist, if that is still relevant."""
+    return Case(
+        student=student,
+        origin=origin,
+        checklist=recent_checklist(student),
+        due_on=first_due_date(student.school),
+    )
+
+
+def recent_checklist(student: Student) -> Checklist | None:
+    recent = student.checklists.filter(
+        FINISHED, source=Checklist.Source.CLASS, rated_on__gte=student.school.today() - STILL_RELEVANT
+    )
+    return recent.order_by("rated_on", "pk").last()
 
 
 def students_open_to_concern(user: User) -> QuerySet[Student]:

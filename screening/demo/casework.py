@@ -108,7 +108,7 @@ def _work_through(case: Case, counsellor: User, teacher: User, child: Child, ran
     save_explanations(counsellor, case, {"sleep": "possible", "hearing": "unlikely", "vision": "unlikely"})
     cases.add_note(counsellor, case, "Spoke to the family, who will try an earlier bedtime.")
     cases.decide(counsellor, case, Case.State.MONITORING, _REASONS[Case.State.MONITORING])
-    steps = drafts.plan(case) or STRATEGIES["instructions"]
+    steps = drafts.plan(case.checklist) or STRATEGIES["instructions"]
     plans.save_plan(counsellor, case, steps, [plans.GoalDraft("Finishes the task that was set", 3, 7)])
     asking.ask_teacher(
         counsellor,

@@ -14,6 +14,7 @@ from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
 from screening.demo.letterhead import add_letterhead
+from screening.demo.plans import start_plans
 from screening.demo.referral import write_referral
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
@@ -72,6 +73,7 @@ def build_school() -> None:
     current = _rate(this_term, classes, _ROWS_FILLED, random)
     place_due_windows()
     casework.open_cases(current, children, staff["counsellor"], random)
+    start_plans(staff["counsellor"], staff["teacher"])
     write_referral(staff["counsellor"])
 
 

@@ -42,6 +42,7 @@ class Case(models.Model):
         FLAG = "flag", "Flagged by the rules"
         CONCERN = "concern", "Concern raised"
         SAMPLE = "sample", "Random sample"
+        PLAN = "plan", "Support plan started"
 
     class Priority(models.IntegerChoices):
         HIGH = 1, "High"

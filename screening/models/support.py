@@ -41,8 +41,10 @@ class SupportPlan(CaseDocument, Judged):
     rhythm = models.CharField("goals rated", max_length=6, choices=Rhythm, default=Rhythm.WEEKLY)
     # Never true once it has ended.
     shared = models.BooleanField(default=True)
-    # The student's classes when it was last saved or handed over. Other teachers do not see it.
+    # The student's classes when it was shared or last handed over. Other teachers do not see it.
     classes = models.ManyToManyField(SchoolClass, related_name="+")
+    # Later classes that a counsellor chose not to hand it over to.
+    kept_from = models.ManyToManyField(SchoolClass, related_name="+")
     ended_on = models.DateField(null=True)
 
     @property

@@ -117,7 +117,7 @@ def fullest_case(world, transactional_db):
     asking.make_parent_link(counsellor, case)
     save_explanations(counsellor, case, {"sleep": "possible", "vision": "unlikely"})
     record_outcome(counsellor, world.student, False, "school_assessment", case.opened_at.date())
-    save_plan(counsellor, case, "\n".join([drafts.plan(case)] * 3))
+    save_plan(counsellor, case, "\n".join([drafts.plan(case.checklist)] * 3))
     documents.save_letter(counsellor, case, drafts.letter(case, counsellor))
     documents.save_referral(counsellor, case, ("Has found lessons hard for a year. " * 30)[:LONGEST_REASON])
     return case

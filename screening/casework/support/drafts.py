@@ -1,8 +1,12 @@
 """First drafts for a counsellor to edit. None names a condition or gives a result."""
 
+from rules.goals import items_of_concern
 from rules.strategies import strategies_for
 from screening.models.accounts import User
-from screening.models.cases import Case, CaseEvent
+from screening.models.cases import STILL_RELEVANT, Case, CaseEvent
+from screening.models.checklists import FINISHED, Checklist
+from screening.models.full_form import FullForm
+from screening.models.schools import Student
 
 _WHY_WE_WRITE: dict[str, str] = {
     Case.Origin.FLAG: (
@@ -38,8 +42,20 @@ def letter(case: Case, counsellor: User) -> str:
     )
 
 
-def plan(case: Case) -> str:
-    return "\n".join(strategies_for(case.checklist.yes)) if case.checklist else ""
+def plan(checklist: Checklist | None) -> str:
+    return "\n".join(strategies_for(checklist.yes)) if checklist else ""
+
+
+def suggested_goals(student: Student) -> list[str]:
+    """Keys of the library, from the past year's checklists and full forms that have not been set aside."""
+    since = student.school.today() - STILL_RELEVANT
+    checklists = student.checklists.filter(FINISHED, rated_on__gte=since, set_aside=None)
+    forms = FullForm.objects.filter(
+        reply__invitation__case__student=student,
+        reply__invitation__opens_on__gte=since,
+        reply__set_aside=None,
+    )
+    return items_of_concern(checklists.values_list("yes", flat=True), forms.values_list("ratings", flat=True))
 
 
 def referral(case: Case) -> str:

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils import timezone
 
 from rules.goals import library_key
+from screening.access import scope
 from screening.audit import log
-from screening.casework import changes
+from screening.casework import cases, changes
 from screening.casework.support.sharing import readers_of
+from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
-from screening.models.cases import Case
+from screening.models.cases import OPEN, Case
 from screening.models.event_kinds import Event
 from screening.models.goals import BEST_RATING, LONGEST_GOAL, MOST_GOALS, Goal
-from screening.models.schools import Enrolment
+from screening.models.schools import Enrolment, Student
 from screening.models.support import Rhythm, SupportPlan
 from screening.refusal import Refused, Stale
 
@@ -73,6 +76,28 @@ def save_plan(
                 changes.add_event(other.case, counsellor, Event.PLAN_REPLACED)
         changes.add_event(case, counsellor, _how_far_shared(plan))
         return plan
+
+
+@transaction.atomic
+def start_plan(
+    counsellor: User,
+    student: Student,
+    text: str,
+    goals: Sequence[GoalDraft],
+    rhythm: str = Rhythm.WEEKLY,
+    shared: bool = True,
+    version: int | None = None,
+) -> SupportPlan:
+    """Needs no flag. With no open case, one opens with the plan, already being monitored."""
+    student = lock_student(scope.students_counselled(counsellor), student.pk)
+    require_rateable(student)
+    case = student.cases.filter(OPEN).first()
+    if case is None:
+        case = cases.new_case(student, Case.Origin.PLAN)
+        case.save()
+        cases.enter_state(counsellor, case, Case.State.MONITORING)
+        case.save()
+    return save_plan(counsellor, case, text, goals, rhythm, shared, version)
 
 
 def end_plan(counsellor: User, case: Case, reason: str = "", version: int | None = None) -> None:

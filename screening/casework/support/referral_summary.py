@@ -36,6 +36,7 @@ _LEAST_REASON_LINES = 3
 _WHY_WE_LOOKED: dict[str, str] = {
     Case.Origin.FLAG: "A teacher's screening checklist led to a closer look on {day}.",
     Case.Origin.CONCERN: "A concern raised in school led to a closer look on {day}.",
+    Case.Origin.PLAN: "A counsellor began a support plan on {day}.",
     Case.Origin.SAMPLE: "Chosen at random for a closer look on {day}, from students who were not flagged.",
 }
 _LIMITS = (

@@ -6,9 +6,9 @@ from screening.casework.second_look.asking import ask_teacher, make_parent_link
 from screening.casework.second_look.outside_scores import add_score
 from screening.casework.support.documents import record_disclosure, save_letter, save_referral
 from tests.access.route import COUNSELLORS, PUBLIC, TEACHERS, Route
+from tests.support.plans import save_plan
 
 COUNSELLOR = {"counsellor"}
-from tests.support.plans import save_plan
 
 
 def case(world):

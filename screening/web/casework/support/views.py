@@ -34,7 +34,7 @@ def _case_context(request: StaffRequest, case: Case) -> dict[str, object]:
 @role_required(Role.COUNSELLOR)
 def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case))
+    plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case.checklist))
     form = PlanForm(
         posted(request), plans.drafts_of(plan), [], initial=model_to_dict(plan, PlanForm.base_fields)
     )
