@@ -101,8 +101,8 @@ def change(
             return
         if version != action.version:
             raise Stale(
-                f"This action changed after you opened it. It now says “{action.text}”, for {action.owner_name}. "
-                "Save again if you still want your change.",
+                f"This action changed after you opened it. It now says “{action.text}”, "
+                f"for {action.owner_name}. Save again if you still want your change.",
                 action.version,
             )
         if (owner, outsider) != (action.owner, action.outsider):
