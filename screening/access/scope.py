@@ -32,7 +32,7 @@ def classes_taught(user: User) -> QuerySet[SchoolClass]:
 
 def _classes_taught_on(teacher_id: int | Slot, today: Expression) -> QuerySet[SchoolClass]:
     running = not_over_on(today, "ends_on", "teachings__ends_on")
-    return SchoolClass.objects.filter(running, teachings__teacher=teacher_id, is_active=True)
+    return SchoolClass.objects.filter(running, teachings__teacher=teacher_id, is_active=True)  # type: ignore[misc]
 
 
 def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:

@@ -28,7 +28,7 @@ def lock_student_in(school_class: SchoolClass, student_id: int) -> Student:
 
 
 def _locking(among: QuerySet[Student], student_id: int | Slot) -> QuerySet[Student]:
-    return locked(with_consent(among)).filter(pk=student_id)
+    return locked(with_consent(among)).filter(pk=student_id)  # type: ignore[misc]
 
 
 @Prepared

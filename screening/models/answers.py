@@ -51,8 +51,9 @@ class Answers:
 
     def with_impact(self, impact: int | None) -> "Answers":
         """Unchanged if these answers have nothing that could get in the way."""
-        given = impact is not None and self.is_asked_about_impact
-        return replace(self, impact=Impact(impact) if given else None)
+        if not self.is_asked_about_impact:
+            return self
+        return replace(self, impact=None if impact is None else Impact(impact))
 
     @property
     def is_asked_about_impact(self) -> bool:

@@ -25,8 +25,8 @@ class WindowManager(models.Manager["Window"]):
         return self.covering_ids(school_class.pk, school_class.school_id)
 
     def covering_ids(self, class_id: int | Slot, school_id: int | Slot) -> models.QuerySet["Window"]:
-        chosen_in = Window.chosen_classes.through.objects.filter(schoolclass=class_id).values("window_id")
-        return self.filter(Q(every_class=True) | Q(pk__in=chosen_in), school=school_id)
+        chosen_in = Window.chosen_classes.through.objects.filter(schoolclass=class_id).values("window_id")  # type: ignore[misc]
+        return self.filter(Q(every_class=True) | Q(pk__in=chosen_in), school=school_id)  # type: ignore[misc]
 
 
 class Window(models.Model):
