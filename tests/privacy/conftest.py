@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from rules.full_form import FULL_KEYS
 from screening.consent.recording import record_consent
+from screening.models.meetings import Meeting
 from screening.models.schools import Student
 
 
@@ -29,6 +30,8 @@ def child_tables(db):
 @pytest.fixture
 def recorded_child(world, child_tables):
     """recorded_child(word) is a student with a row in each of those tables, and the word in each text."""
+
+    Meeting.objects.create(school=world.school, held_on=dt.date(2026, 1, 1))
 
     def add(word):
         before = {model: set(model.objects.values_list("pk", flat=True)) for model in child_tables}
