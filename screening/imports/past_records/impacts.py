@@ -1,11 +1,14 @@
 """The column that says how much a checklist's ticks get in the way."""
 
+import re
+
 from screening.imports.rosters.reading.cells import Cells
 from screening.models.answers import Impact
 from spreadsheets import Question, name_key
 
 _WORDS = {name_key(each.label): each for each in Impact} | {"onlyalittle": Impact.A_LITTLE}
 _NOT_GIVEN = ("", "na", "null")
+_WHOLE_NUMBER = re.compile(r"(\d{1,8})([.,]0+)?")
 _LEAVE_OUT = "skip"
 _SCALES = {
     "0": "0 is not at all, and 3 is a great deal",
@@ -18,7 +21,7 @@ _UNREADABLE = "Write not at all, a little, quite a lot or a great deal."
 def read_impacts(cells: Cells, rows: list[int]) -> dict[int, Impact]:
     """Of the rows that were asked: those with a finished checklist that has a yes."""
     written = cells.raw("impact")
-    numbers = {index: int(text) for index in rows if (text := written[index]).isdecimal() and len(text) < 9}
+    numbers = {index: int(whole[1]) for index in rows if (whole := _WHOLE_NUMBER.fullmatch(written[index]))}
     lowest = _lowest_step(cells, numbers) if numbers else None
     impacts = {}
     for index in rows:

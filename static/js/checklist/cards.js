@@ -16,7 +16,7 @@ export function goTo(row) {
   if (!row) return;
   openCard(row);
   row.boxes[0].focus({ preventScroll: showsCards() });
-  if (showsCards()) row.element.scrollIntoView({ block: "start" });
+  if (showsCards()) row.element.scrollIntoView({ block: "start", behavior: "instant" });
 }
 
 export function foldCards(rows) {
