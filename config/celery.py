@@ -27,6 +27,7 @@ PERIODIC_TASKS: dict[str, int] = {
     "screening.windows.tasks.remind_before_closing": 15 * 60,
     "screening.privacy.tasks.erase_expired": 15 * 60,
     "screening.casework.tasks.send_casework_mail": 900,
+    "screening.casework.tasks.bring_back_cases": 900,
     "screening.casework.tasks.delete_stranded_drafts": 900,
     "screening.imports.sync.tasks.sync_if_due": 600,
 }

@@ -51,10 +51,13 @@ class Reading:
     # The two levels that were compared. `start` is None where nothing could be compared.
     start: float | None = None
     recent: float | None = None
-    # Whether `start` is the teachers' own first ratings, without the baseline figure.
+    # Whether the start is the teachers' own first ratings, without the baseline figure.
     from_first_ratings: bool = False
     # Whether all who rate now began too late to be compared with the baseline.
     new_teacher: bool = False
+
+    def reaches(self, target: float) -> bool:
+        return self.recent is not None and round(self.recent, 1) >= target
 
 
 class _Week(NamedTuple):
@@ -98,7 +101,7 @@ def read_goal(baseline: float, began: date, ratings: Iterable[Rating]) -> Readin
     with_own = _mean_change(map(_since_first_ratings, current))
     changes = [each for each in (with_baseline, with_own) if each]
     if not changes:
-        return Reading(Verdict.TOO_FEW, new_teacher=new_teacher)
+        return Reading(Verdict.TOO_FEW, from_first_ratings=not from_the_start, new_teacher=new_teacher)
     bar = CRITICAL + 0.5 * log(max(len(mondays) / _A_TERM, 1))
     clear = [each for each in changes if abs(each.in_errors) >= bar]
     directions = {Verdict.IMPROVING if each.in_errors > 0 else Verdict.WORSE for each in clear}

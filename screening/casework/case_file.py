@@ -1,6 +1,7 @@
 """What is known about a student or a case, gathered for a page in a fixed number of queries."""
 
 from functools import cached_property
+from typing import Any
 
 from django.utils.formats import date_format
 
@@ -12,6 +13,7 @@ from screening.casework.cases import has_owner
 from screening.casework.history_chart import Bar, bars_for
 from screening.casework.known import known_q
 from screening.casework.places import place_in_words
+from screening.casework.progress.chart import charts_of
 from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
 from screening.checklists.rateable import why_not_rateable
 from screening.models.cases import Case, CaseEvent, Outcome
@@ -19,6 +21,7 @@ from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
 from screening.models.full_form import FullForm, OutsideScore
 from screening.models.schools import Enrolment, Student
+from screening.models.support import SupportPlan
 
 
 class StudentFile:
@@ -109,6 +112,18 @@ class CaseFile(StudentFile):
     @cached_property
     def plan_left_behind(self) -> bool:
         return hasattr(self.case, "plan") and plans_left_behind().filter(case=self.case).exists()
+
+    @cached_property
+    def charted_plan(self) -> SupportPlan | None:
+        """An open case goes by the plan that teachers follow, which may be an earlier case's."""
+        own = getattr(self.case, "plan", None)
+        if not self.case.is_open or (own and own.shared):
+            return own
+        return SupportPlan.objects.filter(case__student=self.student, shared=True).first() or own
+
+    @cached_property
+    def progress(self) -> dict[str, Any] | None:
+        return self.charted_plan and charts_of(self.charted_plan)
 
     @cached_property
     def plan_readers(self) -> PlanReaders:

@@ -91,6 +91,7 @@ def enter_states(counsellor: User, moving: list[Case], state: Case.State) -> Non
     booked = invitations.booked_re_ratings(*moving) if state == State.MONITORING else {}
     for case in moving:
         case.state = state
+        case.see_progress()
         if (case.owner_id, case.student.school_id) not in still_owners:
             case.owner = counsellor
         if state != State.GATHERING:

@@ -29,6 +29,8 @@ def changing(counsellor: User, case: Case, what: log.Kind = log.Kind.CASE) -> It
         case.student = student
         yield
         case.touched, case.has_news = True, False
+        if case.setback:
+            case.see_progress()
         case.save()
         log.record(counsellor, log.Action.CHANGED, what, [case.student_id])
 

@@ -17,7 +17,7 @@ _LINES = {
     "new": "New",
     "known": "Known already, by a diagnosis or a support plan",
     "overdue": "Overdue",
-    "news": "Updated with answers, a flag or a concern",
+    "news": "Updated with answers, a flag, a concern or a plan's progress",
     "mine": "Yours",
 }
 

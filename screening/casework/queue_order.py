@@ -34,6 +34,8 @@ def _need() -> Any:
 
 def _band(is_new: Q) -> Any:
     overdue, news, low = overdue_q(), Q(has_news=True), Q(priority=Case.Priority.LOW)
+    # A plan that is not helping is as pressing as a missed date.
+    overdue |= ~Q(setback="")
     own_low = low & Q(priority_set=True)
     return models.Case(
         When(priority=Case.Priority.HIGH, then=0),

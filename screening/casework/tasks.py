@@ -1,9 +1,15 @@
 from celery import shared_task
 
 from screening.casework.digest import send_digests
+from screening.casework.progress import setbacks
 from screening.casework.second_look import drafts
 from screening.casework.second_look.asking import email_teachers
 from screening.casework.second_look.invitations import answerable
+
+
+@shared_task
+def bring_back_cases() -> None:
+    setbacks.bring_back_cases()
 
 
 @shared_task

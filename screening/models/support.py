@@ -134,4 +134,9 @@ class Disclosure(models.Model):
         lines.append(copy.get("key"))
         for heading, entries in copy["sections"]:
             lines += [f"{heading}:", *(f"  {lead}{text}" for lead, text in entries)]
+        for goal in (copy.get("progress") or {}).get("goals", ()):
+            lines.append("Goal: {wording} (from {baseline} to {target}). {sentence}".format_map(goal))
+            for week, cells, change in goal["rows"]:
+                said = (f"{name}: {cell}." for name, cell in zip(goal["columns"], cells, strict=True))
+                lines.append(f"  Week of {week}. {' '.join(said)} {change}".rstrip())
         return "\n".join(filter(None, [*lines, copy["limits"]]))

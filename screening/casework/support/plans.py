@@ -11,6 +11,7 @@ from rules.goals import library_key
 from screening.access import scope
 from screening.audit import log
 from screening.casework import cases, changes
+from screening.casework.progress.reading import update_verdicts
 from screening.casework.support.sharing import readers_of
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
@@ -68,6 +69,7 @@ def save_plan(
         if rewritten:
             _set_goals(plan, goals, today)
             _keep_version(plan, today)
+            update_verdicts(plan)
         if shared:
             for other in SupportPlan.objects.filter(case__student=case.student_id, shared=True).exclude(
                 case=case

@@ -15,6 +15,7 @@ from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.rater import Rater
 from screening.casework.support.fitting import CUT, fitted, lines_needed, shortened
 from screening.casework.support.referral_background import background_of
+from screening.casework.support.referral_progress import progress_of
 from screening.casework.support.referral_table import in_columns, table_of
 from screening.models.cases import Case
 from screening.models.schools import Student
@@ -28,7 +29,6 @@ _BESIDE_LOGO_EMS = 44
 _LONG_NAME = 70
 # What each page has left after its margins, its gaps and the parts that never grow.
 _FIRST_PAGE_LINES, _SECOND_PAGE_LINES = 55, 63
-_PROGRESS_CHART_LINES = 12
 _LINES_BETWEEN_SECTIONS = 0.6
 _LINES_A_ROW, _LINES_A_TITLE = 1.08, 1.6
 _LEAST_REASON_LINES = 3
@@ -82,7 +82,8 @@ def summary_of(case: Case) -> dict[str, Any]:
         lines_needed(f"{student.name} · Confidential · Page 2 of 2", _PAGE_EMS)
         + len(sections) * _LINES_BETWEEN_SECTIONS
     )
-    lines = _SECOND_PAGE_LINES - _PROGRESS_CHART_LINES - ceil(taken)
+    summary["progress"], chart_lines = progress_of(student, _PAGE_EMS)
+    lines = _SECOND_PAGE_LINES - chart_lines - ceil(taken)
     summary["sections"] = fitted(sections, _BESIDE_HEADING_EMS, lines, favoured=("Comments", "Support tried"))
     summary["is_one_page"] = _lines_on_one_page(summary) <= spare
     summary["shortened"] = list(_shortened_parts(summary))
@@ -161,5 +162,6 @@ def _shortened_parts(summary: dict[str, Any]) -> Iterator[str]:
         "Reason for referral": summary["reason"],
         "Raters' names or classes": [summary["table"]["raters"], summary["findings"]],
         **dict(summary["sections"]),
+        "Goals or teachers' names on the chart": summary["progress"],
     }
     return (heading for heading, words in parts.items() if CUT in str(words))

@@ -32,17 +32,21 @@ class Row:
 
     @property
     def headline(self) -> str:
+        if self.case.setback:
+            return self.case.get_setback_display()
         if self.case.impact is not None:
             return _IMPACT_WORDS[self.case.impact]
         return "Impact not given" if self.case.origin == "flag" else self.case.get_origin_display()
 
     @property
     def is_serious(self) -> bool:
-        return (self.case.impact or 0) >= Impact.QUITE_A_LOT
+        return bool(self.case.setback) or (self.case.impact or 0) >= Impact.QUITE_A_LOT
 
     @property
     def details(self) -> list[str]:
         case, said = self.case, []
+        if case.setback and case.impact is not None:
+            said.append(_IMPACT_WORDS[case.impact])
         if case.origin != "flag" and case.impact is not None:
             said.append(case.get_origin_display())
         if case.has_concern and case.origin != "concern":

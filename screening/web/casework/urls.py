@@ -18,6 +18,7 @@ urlpatterns = [
     path("cases/<int:case_id>/note/", cases.add_note, name="note"),
     path("cases/<int:case_id>/decision/", cases.decide, name="decide"),
     path("cases/<int:case_id>/handling/", cases.change_handling, name="handling"),
+    path("cases/<int:case_id>/carry-on/", cases.carry_on, name="carry_on"),
     path("cases/<int:case_id>/reopen/", cases.reopen, name="reopen"),
     path("cases/<int:case_id>/outcome/", outcomes.record_outcome, name="outcome"),
     path("classes/<int:class_id>/concern/", students.class_concern, name="class_concern"),

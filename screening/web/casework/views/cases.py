@@ -9,6 +9,7 @@ from screening.audit import log
 from screening.casework import cases
 from screening.casework.case_file import CaseFile
 from screening.casework.context import cautions_for
+from screening.casework.progress import setbacks
 from screening.casework.second_look.comparison import SecondLook
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import (
@@ -84,3 +85,14 @@ def reopen(request: StaffRequest, case_id: int) -> HttpResponse:
             messages.success(request, "Case reopened.")
             return redirect(case_address(request, case))
     return render_case_form(request, case, form, title="Reopen this case", submit="Reopen case")
+
+
+@role_required(Role.COUNSELLOR)
+def carry_on(request: StaffRequest, case_id: int) -> HttpResponse:
+    case, form = counselled_case(request, case_id), forms.Form(posted(request))
+    if form.is_valid():
+        with showing_refusal(form):
+            setbacks.carry_on(request.user, case)
+            messages.success(request, "Noted. The case comes back in some weeks if the plan is not helping.")
+            return redirect(case_address(request, case))
+    return render_case_form(request, case, form, title="Carry on with the plan", submit="Carry on")

@@ -1,0 +1,120 @@
+"""A plan's charts, sentences and tables, as plain data: pages show it, and a disclosure keeps a copy."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from django.utils.formats import date_format
+
+from rules.progress import FEWEST_WEEKS, Reading, Verdict, monday_of
+from screening.casework.progress.drawing import Weeks, drawing_of, style_of
+from screening.casework.progress.reading import Said, latest_goals, ratings_of, reading_of
+from screening.models.accounts import User
+from screening.models.goals import Goal
+from screening.models.support import SupportPlan
+from screening.models.verdicts import VERDICT_LABELS
+
+_SINCE_THE_START = {
+    Verdict.IMPROVING: "Improving: recent ratings average {recent}, up from {start} at the start.",
+    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at the start.",
+    Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} at the start.",
+    Verdict.TOO_FEW: "Too few ratings to tell: it takes at least {weeks} rated weeks with the plan in use.",
+    Verdict.NOT_USED: "The plan was not used in most recent ratings, so they cannot show whether it helps.",
+}
+_SINCE_FIRST_RATINGS = {
+    Verdict.IMPROVING: "Improving: recent ratings average {recent}, up from {start} in the first weeks.",
+    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at first.",
+    Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} in the first weeks.",
+}
+_TOO_FEW_OF_THEIR_OWN = "Too few ratings to tell: a teacher who began later needs {weeks} rated weeks."
+
+
+def charts_of(
+    plan: SupportPlan, teacher: User | None = None, earlier_goals: bool = False
+) -> dict[str, Any] | None:
+    """A `teacher` is not told which colleague gave which rating. Stored copies have these keys for good."""
+    goals = list(plan.goals.all()) if earlier_goals else latest_goals(plan)
+    if not goals:
+        return None
+    ratings = ratings_of(goals)
+    every_rating = sorted((each for said in ratings.values() for each in said), key=lambda each: each.period)
+    names = _names(list(dict.fromkeys(each.teacher for each in every_rating)), teacher)
+    versions = dict(plan.versions.values_list("number", "began_on"))
+    charts = [_chart(goal, ratings[goal.pk], names, versions) for goal in goals]
+    is_latest = [goal.ended_on == plan.ended_on for goal in goals]
+    return {
+        "verdict": plan.verdict,
+        "verdict_in_words": VERDICT_LABELS[plan.verdict],
+        "goals": [chart for chart, latest in zip(charts, is_latest, strict=True) if latest],
+        "earlier_goals": [chart for chart, latest in zip(charts, is_latest, strict=True) if not latest],
+        "teachers": [{"name": name, **style_of(at)} for at, name in enumerate(names.values())],
+        "has_days": any(chart["days"] for chart in charts),
+        "has_changes": any(chart["changes"] for chart in charts),
+        "has_unused": any(each.plan_used is False for each in every_rating),
+        "latest": _latest(every_rating[-1]) if every_rating else "",
+    }
+
+
+def sentence_for(reading: Reading) -> str:
+    if reading.verdict == Verdict.TOO_FEW and reading.from_first_ratings:
+        return _TOO_FEW_OF_THEIR_OWN.format(weeks=2 * FEWEST_WEEKS)
+    sentences = _SINCE_FIRST_RATINGS if reading.from_first_ratings else _SINCE_THE_START
+    start, recent = (f"{round(each or 0, 1):g}" for each in (reading.start, reading.recent))
+    return sentences[reading.verdict].format(start=start, recent=recent, weeks=FEWEST_WEEKS)
+
+
+def _names(teachers: list[int], viewer: User | None) -> dict[int, str]:
+    if viewer is None:
+        users = User.objects.in_bulk(teachers)
+        return {each: users[each].name for each in teachers}
+    others = [each for each in teachers if each != viewer.pk]
+    return {each: f"Colleague {others.index(each) + 1}" if each in others else "You" for each in teachers}
+
+
+def _latest(rating: Said) -> str:
+    day = date_format(rating.period, "j F Y")
+    return f"Last rated for {day}." if rating.span == 1 else f"Last rated for the week of {day}."
+
+
+def _chart(
+    goal: Goal, ratings: Sequence[Said], names: dict[int, str], versions: dict[int, date]
+) -> dict[str, Any]:
+    weeks: Weeks = defaultdict(lambda: defaultdict(list))
+    for each in ratings:
+        weeks[each.teacher][monday_of(each.period)].append(each)
+    # A correction on the day that the goal was set is no change of plan.
+    changes = {
+        number: day for number, day in versions.items() if goal.began_on < day <= (goal.ended_on or day)
+    }
+    reading = reading_of(goal, ratings)
+    return {
+        "wording": goal.wording,
+        "baseline": goal.baseline,
+        "target": goal.target,
+        "verdict": reading.verdict.value,
+        "sentence": sentence_for(reading),
+        "on_target": reading.reaches(goal.target),
+        "new_teacher": reading.new_teacher,
+        "is_rated": bool(ratings),
+        "columns": [names[each] for each in weeks],
+        "rows": list(_rows(weeks, changes)),
+        **drawing_of(goal, weeks, list(names), changes),
+    }
+
+
+def _rows(weeks: Weeks, changes: dict[int, date]) -> Iterator[tuple[str, list[str], str]]:
+    """For each week: its Monday, each teacher's ratings in the order of the days, and any change of plan."""
+    changed = {
+        monday_of(day): f"Version {number} of the plan began on {date_format(day)}."
+        for number, day in changes.items()
+    }
+    for monday in sorted({*changed, *(monday for rated in weeks.values() for monday in rated)}):
+        cells = [", ".join(map(_in_words, rated.get(monday, ()))) or "Not rated" for rated in weeks.values()]
+        yield date_format(monday), cells, changed.get(monday, "")
+
+
+def _in_words(rating: Said) -> str:
+    if rating.value is None:
+        return "Absent"
+    return f"{rating.value} (plan not used)" if rating.plan_used is False else str(rating.value)
