@@ -9,6 +9,7 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import product
 from math import sqrt
 from random import Random
 from statistics import fmean
@@ -26,6 +27,7 @@ class Setting:
     """Each plan draws its own value from each pair or list."""
 
     weeks: int = 12
+    goals: int = 3
     change: float = 0
     weeks_to_change: tuple[int, ...] = (1, 3, 6)
     weeks_before_plan: int = 0
@@ -56,7 +58,7 @@ def _teachers(rng: Random, setting: Setting, weeks: int) -> list[tuple[float, ra
 
 
 def simulated_plan(rng: Random, setting: Setting) -> list[Goal]:
-    """Three goals, which share half of their good and bad weeks and half of their baseline's error."""
+    """Its goals share half of their good and bad weeks and half of their baseline's error."""
     before, weeks = setting.weeks_before_plan, setting.weeks_before_plan + setting.weeks
     noise, carry_over = rng.uniform(*setting.noise), rng.uniform(*setting.carry_over)
     error, missed = rng.uniform(*setting.baseline_error), rng.uniform(*setting.missed)
@@ -72,7 +74,7 @@ def simulated_plan(rng: Random, setting: Setting) -> list[Goal]:
         if day == 0 or rng.random() > missed
     ]
     goals = []
-    for _ in range(3):
+    for _ in range(setting.goals):
         level = rng.uniform(2, 6) if setting.change >= 0 else rng.uniform(4, 7)
         own = _wandering(rng, weeks, carry_over)
         baseline = _on_scale(level - gloom + error * (shared_error + rng.gauss(0, 1)) / sqrt(2))
@@ -98,7 +100,7 @@ def weekly_verdicts(rng: Random, setting: Setting, plans: int) -> Iterator[list[
         goals = simulated_plan(rng, setting)
         yield [
             [
-                read_goal(baseline, START, (r for r in rated if r.day < end)).verdict
+                read_goal(baseline, START, (r for r in rated if r.day < end), len(goals)).verdict
                 for baseline, rated in goals
             ]
             for end in ends
@@ -117,7 +119,7 @@ def false_alarms(rng: Random, setting: Setting, plans: int) -> list[float]:
 
 
 def found(rng: Random, setting: Setting, plans: int) -> list[float]:
-    """Said by each of LOOKS: of one goal, and then of a plan whose three goals all changed."""
+    """Said by each of LOOKS: of one goal, and then of a plan whose goals all changed."""
     right = Verdict.IMPROVING if setting.change > 0 else Verdict.WORSE
     runs = list(weekly_verdicts(rng, setting, plans))
     of_goal = [fmean(right in goal for run in runs for goal in zip(*run[:by], strict=True)) for by in LOOKS]
@@ -136,7 +138,9 @@ def main() -> None:
 
     print("| No real change | goal, week 8 | goal, any week | plan, week 8 | plan, any week |")
     for name, setting in {
-        "The mix": usual,
+        "Three goals": usual,
+        "Two goals": replace(usual, goals=2),
+        "One goal": replace(usual, goals=1),
         "Daily ratings": replace(usual, daily=(True,)),
         "Several teachers": replace(usual, staffing=("several",)),
         "A new teacher, with a very different standard": replace(usual, staffing=("replaced",), standards=2),
@@ -147,9 +151,11 @@ def main() -> None:
     }.items():
         show(name, false_alarms(rng, setting, options.plans))
     print(f"\n| Real change | one goal by week {LOOKS} | the plan by week {LOOKS} |")
-    for before, change in [(0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, -3), (3, 2), (3, 3), (3, 4)]:
-        setting = replace(usual, change=change, weeks_before_plan=before)
-        show(f"{change:+} points, {before} weeks rated before", found(rng, setting, options.plans))
+    for goals, before, change in product((1, 3), (0, 3), (1, 2, 3, 4, -3)):
+        setting = replace(usual, goals=goals, change=change, weeks_before_plan=before)
+        show(
+            f"{change:+}, {goals} goals, {before} weeks rated before", found(rng, setting, options.plans // 2)
+        )
 
 
 if __name__ == "__main__":

@@ -9,23 +9,22 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import pairwise, takewhile
-from math import log, sqrt
+from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
 FEWEST_WEEKS = 3
-RECENT_WEEKS = 4
-# How many standard errors a change must reach. Above the usual 1.96, for weekly looks at up to three goals.
-CRITICAL = 2.3
+RECENT_WEEKS, MOST_RECENT_WEEKS = 4, 8
+# The standard errors that a change must reach, by the plan's number of goals. They are above the usual 1.96
+# because each week's look, and each goal, is another chance to be fooled.
+CRITICAL = {1: 2.4, 2: 2.7, 3: 2.8}
 # A baseline is one person's figure, given when things were at their worst.
-BASELINE_ERROR = 1.25
+BASELINE_ERROR = 1.0
 BOUNCE_BACK = 0.5
 # A few weeks cannot measure their own noise, so this counts as so many weeks beside them.
-USUAL_NOISE, USUAL_NOISE_WEEKS = 1.2, 4
+USUAL_NOISE, USUAL_NOISE_WEEKS = 1.2, 8
 # The correlation of one week with the next. Short series cannot estimate it.
 CARRY_OVER = 0.3
-# Past this many weeks the bar rises, since each further look is another chance to be fooled.
-_A_TERM = 12
 
 
 class Verdict(StrEnum):
@@ -83,7 +82,7 @@ def monday_of(day: date) -> date:
     return day - timedelta(day.weekday())
 
 
-def read_goal(baseline: float, began: date, ratings: Iterable[Rating]) -> Reading:
+def read_goal(baseline: float, began: date, ratings: Iterable[Rating], goals_in_plan: int) -> Reading:
     """As of the latest rating. No teacher's ratings are ever compared with another's."""
     everyone = _weeks_by_teacher(ratings)
     if not everyone:
@@ -102,8 +101,7 @@ def read_goal(baseline: float, began: date, ratings: Iterable[Rating]) -> Readin
     changes = [each for each in (with_baseline, with_own) if each]
     if not changes:
         return Reading(Verdict.TOO_FEW, from_first_ratings=not from_the_start, new_teacher=new_teacher)
-    bar = CRITICAL + 0.5 * log(max(len(mondays) / _A_TERM, 1))
-    clear = [each for each in changes if abs(each.in_errors) >= bar]
+    clear = [each for each in changes if abs(each.in_errors) >= CRITICAL[goals_in_plan]]
     directions = {Verdict.IMPROVING if each.in_errors > 0 else Verdict.WORSE for each in clear}
     verdict = directions.pop() if len(directions) == 1 else Verdict.NO_CLEAR_CHANGE
     shown = (clear or changes)[0]
@@ -134,7 +132,7 @@ def _weeks_by_teacher(ratings: Iterable[Rating]) -> list[list[_Week]]:
 def _since_baseline(weeks: Sequence[_Week], baseline: float) -> _Change | None:
     """Weeks rated before the plan was first used are baseline too, and each counts by its precision."""
     before = list(takewhile(lambda week: not week.share_used, weeks))
-    recent = weeks[len(before) :][-RECENT_WEEKS:]
+    recent = _recent(weeks[len(before) :])
     if len(recent) < FEWEST_WEEKS:
         return None
     noise, start, variance = _noise(weeks), baseline, BASELINE_ERROR**2
@@ -145,7 +143,7 @@ def _since_baseline(weeks: Sequence[_Week], baseline: float) -> _Change | None:
 
 
 def _since_first_ratings(weeks: Sequence[_Week]) -> _Change | None:
-    first, recent = weeks[:FEWEST_WEEKS], weeks[FEWEST_WEEKS:][-RECENT_WEEKS:]
+    first, recent = weeks[:FEWEST_WEEKS], _recent(weeks[FEWEST_WEEKS:])
     if len(recent) < FEWEST_WEEKS:
         return None
     variance = _noise(weeks) * (_share_left(len(first)) + _share_left(len(recent)))
@@ -156,6 +154,11 @@ def _mean_change(of_teachers: Iterable[_Change | None]) -> _Change | None:
     """Teachers see the same good and bad weeks, so more of them are not taken to shrink the error."""
     known = [each for each in of_teachers if each]
     return _Change(*map(fmean, zip(*known, strict=True))) if known else None
+
+
+def _recent(weeks: Sequence[_Week]) -> Sequence[_Week]:
+    """More of a long run, whose many looks would otherwise catch one good month."""
+    return weeks[-min(max(RECENT_WEEKS, len(weeks) // 2), MOST_RECENT_WEEKS) :]
 
 
 def _level(weeks: Sequence[_Week]) -> float:

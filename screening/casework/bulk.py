@@ -33,7 +33,17 @@ OUT_OF_REACH = "It is no longer among your cases."
 State = Case.State
 # Each case's ID, and the version of it that the counsellor was shown.
 Shown = dict[int, int]
-_SAVED = ("state", "owner_id", "due_on", "decided_at", "closed_at", "has_news", "version", "setback", "progress_seen_on")
+_SAVED = (
+    "state",
+    "owner_id",
+    "due_on",
+    "decided_at",
+    "closed_at",
+    "has_news",
+    "version",
+    "setback",
+    "progress_seen_on",
+)
 
 
 @dataclass

@@ -15,6 +15,7 @@ from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
 from screening.demo.letterhead import add_letterhead
 from screening.demo.plans import start_plans
+from screening.demo.progress import rate_plans
 from screening.demo.referral import write_referral
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
@@ -75,6 +76,7 @@ def build_school() -> None:
     casework.open_cases(current, children, staff["counsellor"], random)
     start_plans(staff["counsellor"], staff["teacher"])
     write_referral(staff["counsellor"])
+    rate_plans(staff["counsellor"])
 
 
 def _add_window(school: School, name: str, opens_on: date, closes_on: date) -> Window:

@@ -30,7 +30,8 @@ from screening.models.second_look import RaterInvitation
 from screening.models.support import Disclosure
 from screening.schools.letterhead import encode_logo, save_letterhead
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.plans import save_plan
+from tests.support.plans import HAND_UP, save_plan
+from tests.support.progress import rate_weeks
 
 PROSE = "Has found lessons hard for a year. "
 GIVEN = {"recipient": "Dr Okafor", "purpose": "Assessment", "basis": "written_consent"}
@@ -168,8 +169,7 @@ def test_fitted_text_is_whole_words_within_its_lines_and_every_cut_is_marked(see
             assert lines < 4000 or not printed.text.endswith(CUT)
 
 
-def pages_with_a_chart(page, folder):
-    page.locator(".second-page .part").last.evaluate("part => part.style.paddingBottom = '46mm'")
+def pages_printed(page, folder):
     counts = []
     for paper in ("A4", "Letter"):
         page.pdf(format=paper, path=(pdf := folder / f"{paper}.pdf"))
@@ -182,7 +182,7 @@ def test_a_short_referral_is_one_page(world, browse, tmp_path):
     case, page = world.flag(), browse(world.counsellor)
     summary(world, case)
     page.goto(reverse("support:referral", args=[case.pk]))
-    assert pages_with_a_chart(page, tmp_path) == ["1", "1"]
+    assert pages_printed(page, tmp_path) == ["1", "1"]
 
 
 def crowded_case(world, words, raters, longest_names):
@@ -203,7 +203,9 @@ def crowded_case(world, words, raters, longest_names):
     School.objects.update(name=name(School, "name"))
     save_letterhead(world.admin, world.school, name(School, "address"), "0" * 40, logo())
     case = world.flag()
-    save_plan(counsellor, case, text(10_000))
+    goals = [HAND_UP._replace(wording=f"{number} {text(148)}") for number in range(1 + (raters + 2) % 3)]
+    plan = save_plan(counsellor, case, text(10_000), goals)
+    rate_weeks(plan, world.teacher, [3, 4] * 20, daily=True)
     impact = Impact("yes", "no", "yes", "yes", "no", text(10_000))
     Checklist.objects.update(impact=3)
     answer(asking.ask_teacher(counsellor, case, "impact", world.teacher), impact)
@@ -211,6 +213,7 @@ def crowded_case(world, words, raters, longest_names):
         form = full_form(FULL_KEYS[number:], strengths=text(10_000), concerns=OtherConcern.values[number:])
         teacher = world.staff(f"teacher_{number}", teaches=world.other_class)
         answer(asking.ask_teacher(counsellor, case, "second_teacher", teacher), impact, form)
+        rate_weeks(plan, teacher, [5, 4, 3], plan_used=number % 2 == 0, weeks_ago=3 * number)
         day, scale = today.replace(year=today.year - number, day=1), text(100)
         case.student.outside_scores.create(name=scale, score=text(200), dated=day, recorded_by=counsellor)
         record_outcome(counsellor, case.student, False, "clinician", day, other_findings=OtherFinding.values)
@@ -234,13 +237,13 @@ def crowded_case(world, words, raters, longest_names):
         ("Ребёнок часто шумит 注意力不集中 ", 4, False),
     ],
 )
-def test_the_worst_referral_is_two_pages_with_room_for_a_chart(
+def test_the_worst_referral_is_two_pages_with_its_charts(
     world, browse, tmp_path, words, raters, longest_names
 ):
     case, page = crowded_case(world, words, raters, longest_names), browse(world.counsellor)
     page.goto(reverse("support:referral", args=[case.pk]))
     assert words != PROSE or case.referral.text in page.inner_text("main")
     assert "To stay on two pages" in page.inner_text("main")
-    assert pages_with_a_chart(page, tmp_path) == ["2", "2"]
+    assert pages_printed(page, tmp_path) == ["2", "2"]
     page.set_viewport_size(PHONE)
     assert_accessible(page)

@@ -17,7 +17,7 @@ from screening.models.verdicts import VERDICT_LABELS
 
 _SINCE_THE_START = {
     Verdict.IMPROVING: "Improving: recent ratings average {recent}, up from {start} at the start.",
-    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at the start.",
+    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at first.",
     Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} at the start.",
     Verdict.TOO_FEW: "Too few ratings to tell: it takes at least {weeks} rated weeks with the plan in use.",
     Verdict.NOT_USED: "The plan was not used in most recent ratings, so they cannot show whether it helps.",
@@ -34,20 +34,20 @@ def charts_of(
     plan: SupportPlan, teacher: User | None = None, earlier_goals: bool = False
 ) -> dict[str, Any] | None:
     """A `teacher` is not told which colleague gave which rating. Stored copies have these keys for good."""
-    goals = list(plan.goals.all()) if earlier_goals else latest_goals(plan)
-    if not goals:
+    if not (latest := latest_goals(plan)):
         return None
+    rated_earlier = plan.goals.exclude(last_rated_on=None) if earlier_goals else ()
+    goals = latest + [goal for goal in rated_earlier if goal not in latest]
     ratings = ratings_of(goals)
     every_rating = sorted((each for said in ratings.values() for each in said), key=lambda each: each.period)
     names = _names(list(dict.fromkeys(each.teacher for each in every_rating)), teacher)
     versions = dict(plan.versions.values_list("number", "began_on"))
-    charts = [_chart(goal, ratings[goal.pk], names, versions) for goal in goals]
-    is_latest = [goal.ended_on == plan.ended_on for goal in goals]
+    charts = [_chart(goal, ratings[goal.pk], names, versions, len(latest)) for goal in goals]
     return {
         "verdict": plan.verdict,
         "verdict_in_words": VERDICT_LABELS[plan.verdict],
-        "goals": [chart for chart, latest in zip(charts, is_latest, strict=True) if latest],
-        "earlier_goals": [chart for chart, latest in zip(charts, is_latest, strict=True) if not latest],
+        "goals": charts[: len(latest)],
+        "earlier_goals": charts[len(latest) :],
         "teachers": [{"name": name, **style_of(at)} for at, name in enumerate(names.values())],
         "has_days": any(chart["days"] for chart in charts),
         "has_changes": any(chart["changes"] for chart in charts),
@@ -78,7 +78,7 @@ def _latest(rating: Said) -> str:
 
 
 def _chart(
-    goal: Goal, ratings: Sequence[Said], names: dict[int, str], versions: dict[int, date]
+    goal: Goal, ratings: Sequence[Said], names: dict[int, str], versions: dict[int, date], goals_in_plan: int
 ) -> dict[str, Any]:
     weeks: Weeks = defaultdict(lambda: defaultdict(list))
     for each in ratings:
@@ -87,7 +87,7 @@ def _chart(
     changes = {
         number: day for number, day in versions.items() if goal.began_on < day <= (goal.ended_on or day)
     }
-    reading = reading_of(goal, ratings)
+    reading = reading_of(goal, ratings, goals_in_plan)
     return {
         "wording": goal.wording,
         "baseline": goal.baseline,

@@ -68,7 +68,7 @@ def drawing_of(goal: Goal, weeks: Weeks, teachers: Sequence[int], changes: dict[
         "changes": list(_changes(calendar, changes)),
         "days": "".join(sorted(dots)),
         "lines": [_line(calendar, rated, teachers.index(each), by_day) for each, rated in shown.items()],
-        "is_crowded": calendar.weeks > _CROWDED_WEEKS or by_day and any(map(_is_daily, shown.values())),
+        "is_crowded": calendar.weeks > _CROWDED_WEEKS or (by_day and any(map(_is_daily, shown.values()))),
     }
 
 

@@ -30,19 +30,23 @@ def ratings_of(goals: Sequence[Goal]) -> dict[int, list[Said]]:
     return found
 
 
-def reading_of(goal: Goal, ratings: Iterable[Said]) -> Reading:
+def reading_of(goal: Goal, ratings: Iterable[Said], goals_in_plan: int) -> Reading:
     """Only a teacher's "no" says that the plan was not used."""
     given = (
         Rating(each.period, each.teacher, each.value, each.plan_used is not False)
         for each in ratings
         if each.value is not None
     )
-    return read_goal(goal.baseline, goal.began_on, given)
+    return read_goal(goal.baseline, goal.began_on, given, goals_in_plan)
 
 
 def latest_goals(plan: SupportPlan) -> list[Goal]:
     """Those that are running, or that were when the plan ended."""
-    return list(plan.goals.filter(ended_on=plan.ended_on))
+    if plan.ended_on is None:
+        return list(plan.goals.filter(ended_on=None))
+    # Not by their dates: another goal may have been dropped earlier on the same day.
+    version = plan.versions.last()
+    return list(plan.goals.filter(pk__in=[each["id"] for each in version.goals])) if version else []
 
 
 def update_verdicts(plan: SupportPlan) -> None:
@@ -50,7 +54,7 @@ def update_verdicts(plan: SupportPlan) -> None:
     goals = latest_goals(plan)
     ratings, verdicts = ratings_of(goals), []
     for goal in goals:
-        reading = reading_of(goal, ratings[goal.pk])
+        reading = reading_of(goal, ratings[goal.pk], len(goals))
         verdicts.append(reading.verdict)
         goal.verdict, goal.on_target = reading.verdict.value, reading.reaches(goal.target)
         goal.last_rated_on = ratings[goal.pk][-1].period if ratings[goal.pk] else None

@@ -10,6 +10,7 @@ from django.utils import timezone
 from screening.access import scope
 from screening.audit import log
 from screening.casework.progress.periods import SPANS, Period
+from screening.casework.progress.reading import update_verdicts
 from screening.casework.support.sharing import goals_to_rate
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
@@ -74,6 +75,7 @@ def save_ratings(
         rating.version, rating.saved_at = latest + 1, timezone.now()
         rating.save()
     if changed:
+        update_verdicts(goals[0].plan)
         RatingReminders.objects.filter(teacher=teacher, unanswered__gt=0).update(unanswered=0)
         log.record(teacher, log.Action.CHANGED, log.Kind.PROGRESS_RATINGS, [student_id])
     return list(saved.values())

@@ -45,7 +45,10 @@ def bring_back_cases() -> None:
     open_cases = Case.objects.filter(OPEN, student__in=watched.values("case__student"))
     by_student = {case.student_id: case for case in open_cases}
     for plan in watched:
-        case, days_off = by_student.get(plan.case.student_id, plan.case), holidays[plan.case.student.school_id]
+        case, days_off = (
+            by_student.get(plan.case.student_id, plan.case),
+            holidays[plan.case.student.school_id],
+        )
         if _setback_due(plan, case, days_off) != case.setback:
             _bring_back(plan.case.student_id, days_off)
     Case.objects.exclude(setback="").exclude(student__in=watched.values("case__student")).update(setback="")

@@ -85,7 +85,7 @@ def summary_of(case: Case) -> dict[str, Any]:
     summary["progress"], chart_lines = progress_of(student, _PAGE_EMS)
     lines = _SECOND_PAGE_LINES - chart_lines - ceil(taken)
     summary["sections"] = fitted(sections, _BESIDE_HEADING_EMS, lines, favoured=("Comments", "Support tried"))
-    summary["is_one_page"] = _lines_on_one_page(summary) <= spare
+    summary["is_one_page"] = _lines_on_one_page(summary) + chart_lines <= spare
     summary["shortened"] = list(_shortened_parts(summary))
     return summary
 
@@ -148,7 +148,7 @@ def _lines_on_one_page(summary: dict[str, Any]) -> float:
     lines = lines_needed(summary["reason"], _PAGE_EMS) + lines_needed(summary["limits"], _PAGE_EMS)
     entries = (each for _, section in summary["sections"] for each in section)
     lines += sum(lines_needed("".join(each), _BESIDE_HEADING_EMS, len(each.lead)) for each in entries)
-    return lines + _PROGRESS_CHART_LINES + len(summary["sections"]) * _LINES_BETWEEN_SECTIONS
+    return lines + len(summary["sections"]) * _LINES_BETWEEN_SECTIONS
 
 
 def _lines_of_title(name: str, width: float) -> float:

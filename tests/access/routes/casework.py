@@ -63,7 +63,7 @@ ROUTES = {
     },
     **{
         f"casework:{name}": Route(COUNSELLOR, case)
-        for name in ("case", "note", "decide", "handling", "reopen", "outcome")
+        for name in ("case", "note", "decide", "handling", "reopen", "outcome", "carry_on")
     },
     **{f"casework:bulk_{name}": Route(COUNSELLORS) for name in ("ask", "decide", "close", "reopen")},
     "casework:next": Route(COUNSELLOR, case),

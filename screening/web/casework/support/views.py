@@ -9,6 +9,7 @@ from django.urls import reverse
 from screening.access import scope
 from screening.audit import log
 from screening.casework.case_file import CaseFile
+from screening.casework.progress.chart import charts_of
 from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.invitations import booked_re_rating
 from screening.casework.support import documents, drafts, plans, sharing
@@ -56,6 +57,7 @@ def plan(request: StaffRequest, case_id: int) -> HttpResponse:
         return _redirect_to("support:edit_plan", request, case)
     log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [case.student_id])
     context = _case_context(request, case) | {"plan": case.plan, "re_rating": booked_re_rating(case)}
+    context["progress"] = charts_of(case.plan, earlier_goals=True)
     return render(request, "casework/support/plan.html", context)
 
 
@@ -64,6 +66,7 @@ def shared_plan(request: StaffRequest, plan_id: int) -> HttpResponse:
     plan = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [plan.case.student_id])
     context = {"plan": plan, "student": plan.case.student, "re_rating": booked_re_rating(plan.case)}
+    context["progress"] = charts_of(plan, request.user)
     return render(request, "casework/support/plan.html", context)
 
 

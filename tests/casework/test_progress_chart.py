@@ -1,0 +1,200 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from screening.casework import bulk, cases, queue
+from screening.casework.progress.chart import charts_of
+from screening.casework.progress.periods import Period, Span
+from screening.casework.progress.saving import Mark, save_ratings
+from screening.casework.progress.setbacks import bring_back_cases
+from screening.casework.support import documents, plans
+from screening.casework.support.referral_summary import summary_of
+from screening.models.cases import Case
+from screening.models.progress import Holiday
+from screening.models.schools import Student
+from tests.support.plans import FINISHES, HAND_UP, save_plan
+from tests.support.progress import rate_weeks, weeks_pass
+
+RISING, FLAT, FALLING = [3, 4, 6, 7, 8, 8, 8], [3, 4, 3, 3, 4, 3, 3], [6, 5, 3, 2, 1, 1, 1]
+
+
+def monitored(world, weeks, goals=(HAND_UP,)):
+    case = world.flag()
+    cases.decide(world.counsellor, case, "monitoring")
+    plan = save_plan(world.counsellor, case, goals=goals)
+    weeks_pass(weeks)
+    plan.refresh_from_db()
+    return plan
+
+
+def setback(case):
+    bring_back_cases()
+    case.refresh_from_db()
+    return case.setback
+
+
+def test_a_rating_or_a_changed_goal_updates_the_stored_verdicts(world):
+    plan = monitored(world, 2)
+    rate_weeks(plan, world.teacher, [8, 8])
+    goal, week = plan.goals.get(), Period.containing(world.school.today(), Span.WEEK)
+
+    def stored():
+        plan.refresh_from_db()
+        assert plan.verdict == plan.goals.get().verdict
+        return plan.verdict
+
+    assert stored() == "too_few_ratings"
+    save_ratings(world.teacher, world.student.pk, week, {goal.pk: Mark(8)})
+    assert stored() == "improving"
+    save_plan(world.counsellor, plan.case, goals=[HAND_UP._replace(baseline=7, target=9)])
+    assert stored() == "no_clear_change"
+    save_ratings(world.teacher, world.student.pk, week, {goal.pk: Mark(absent=True)}, version=1)
+    assert stored() == "too_few_ratings"
+
+
+def test_an_absence_is_a_gap_and_a_change_of_plan_a_line(world):
+    plan = monitored(world, 6)
+    rate_weeks(plan, world.teacher, [0, 4, None, 5, 6, 10])
+    plan = save_plan(world.counsellor, plan.case, "Another seat")
+    chart = charts_of(plan)["goals"][0]
+    line = chart["lines"][0]
+    assert [down for _, down, _ in line["marks"]] == ["100", "60", "50", "40", "0"]
+    assert [step for step in line["path"] if step in "ML"] == list("MLMLL")
+    assert [number for _, number in chart["changes"]] == ["2"]
+    assert [cells[0] for _, cells, _ in chart["rows"]] == ["0", "4", "Absent", "5", "6", "10", "Not rated"]
+
+
+def test_a_teacher_sees_current_goals_and_no_colleagues_name(world, signed_in):
+    plan = monitored(world, 7, [HAND_UP, FINISHES])
+    rate_weeks(plan, world.teacher, RISING)
+    rate_weeks(plan, world.other_teacher, RISING)
+    save_plan(world.counsellor, plan.case)
+    own = signed_in(world.teacher).get(reverse("support:shared_plan", args=[plan.pk])).text
+    whole = signed_in(world.counsellor).get(reverse("support:plan", args=[plan.case_id])).text
+    assert "Improving: recent ratings average 7.8, up from 3 at the start." in own
+    for words in (world.other_teacher.name, FINISHES.wording, "write a referral"):
+        assert words in whole
+        assert words not in own
+
+
+def test_pages_take_no_more_queries_for_more_ratings(world, signed_in):
+    plan, client = monitored(world, 40, [HAND_UP, FINISHES]), signed_in(world.counsellor)
+
+    def queries():
+        with CaptureQueriesContext(connection) as seen:
+            client.get(reverse("casework:case", args=[plan.case_id]))
+        return len(seen)
+
+    rate_weeks(plan, world.teacher, [3])
+    queries()
+    few = queries()
+    rate_weeks(plan, world.other_teacher, [5] * 40, daily=True)
+    assert queries() == few
+
+
+@pytest.mark.parametrize(
+    ("weeks", "values", "used", "expected"),
+    [
+        (7, RISING, True, ""),
+        (5, FLAT[:5], True, ""),
+        (7, FLAT, True, "no_change"),
+        (4, FLAT[:4], False, "not_used"),
+        (4, [8] * 4, False, ""),
+        (3, [], True, ""),
+        (4, [], True, "unrated"),
+        (6, [None] * 6, True, "too_few"),
+    ],
+)
+def test_which_cases_come_back(world, weeks, values, used, expected):
+    plan = monitored(world, weeks)
+    rate_weeks(plan, world.teacher, values, used)
+    assert setback(plan.case) == expected
+    assert plan.case.has_news == bool(expected)
+
+
+def test_it_tops_the_queue_says_why_and_stays_away_once_looked_at(world, signed_in):
+    plan, client = monitored(world, 7), signed_in(world.counsellor)
+    case, new = plan.case, world.flag(world.students[1])
+    rate_weeks(plan, world.teacher, FLAT)
+    assert list(queue.cases_in_queue(world.counsellor)) == [new, case]
+    assert setback(case) == setback(case) == "no_change"
+    assert list(queue.cases_in_queue(world.counsellor)) == [case, new]
+    assert "No clear change with the plan" in client.get(reverse("casework:queue")).text
+    for _ in range(2):
+        client.post(reverse("casework:carry_on", args=[case.pk]))
+    assert [each.what for each in case.events.order_by("pk")][-2:] == ["back_no_change", "progress_seen"]
+    for expected in ("", "no_change"):
+        weeks_pass(3)
+        rate_weeks(plan, world.teacher, FLAT[:3])
+        assert setback(case) == expected
+
+
+def test_worse_comes_back_at_once_but_not_again_at_once(world):
+    plan = monitored(world, 7, [HAND_UP._replace(baseline=6)])
+    cases.decide(world.counsellor, plan.case, "referred")
+    rate_weeks(plan, world.teacher, FALLING)
+    assert setback(plan.case) == "worse"
+    cases.add_note(world.counsellor, plan.case, "Rang home.")
+    assert setback(plan.case) == ""
+    assert plan.case.state == "referred"
+
+
+def test_a_closed_case_with_a_live_plan_is_reopened_until_the_plan_ends(world):
+    plan = monitored(world, 0)
+    case = plan.case
+    cases.decide(world.counsellor, case, "closed")
+    weeks_pass(5)
+    assert (setback(case), case.state, case.is_open) == ("unrated", "monitoring", True)
+    bulk.decide(world.counsellor, {case.pk: case.version}, "closed")
+    assert (setback(case), case.is_open) == ("", False)
+    plans.end_plan(world.counsellor, case)
+    weeks_pass(9)
+    assert (setback(case), case.is_open) == ("", False)
+
+
+def test_a_newer_case_is_told_and_shows_the_chart(world, signed_in):
+    plan = monitored(world, 0)
+    cases.decide(world.counsellor, plan.case, "closed")
+    newer = cases.raise_concern(world.teacher, world.student, "Still restless.")
+    weeks_pass(7)
+    rate_weeks(plan, world.teacher, FLAT)
+    assert (setback(newer), setback(plan.case), plan.case.is_open) == ("no_change", "", False)
+    assert HAND_UP.wording in signed_in(world.counsellor).get(reverse("casework:case", args=[newer.pk])).text
+
+
+def test_holidays_are_not_silence_and_a_reason_that_has_gone_is_not_shown(world):
+    plan, today = monitored(world, 5), world.school.today()
+    days = {"first_day": today - timedelta(20), "last_day": today - timedelta(7)}
+    Holiday.objects.create(school=world.school, added_by=world.counsellor, **days)
+    assert setback(plan.case) == ""
+    Holiday.objects.all().delete()
+    assert setback(plan.case) == "unrated"
+    rate_weeks(plan, world.teacher, [3])
+    assert setback(plan.case) == ""
+
+
+def test_a_leavers_case_is_left_closed(world):
+    cases.decide(world.counsellor, monitored(world, 0).case, "closed")
+    weeks_pass(9)
+    Student.objects.update(is_active=False)
+    assert not setback(Case.objects.get())
+
+
+def test_a_disclosure_keeps_the_chart_as_it_was(world, signed_in):
+    plan = monitored(world, 8)
+    rate_weeks(plan, world.teacher, FLAT, weeks_ago=1)
+    documents.save_referral(world.counsellor, plan.case, "Please assess.")
+    printed = json.loads(json.dumps(summary_of(plan.case)["progress"]))
+    given = documents.record_disclosure(
+        world.counsellor, plan.case, "Dr Okafor", "Assessment", "other", world.school.today()
+    )
+    rate_weeks(plan, world.teacher, [10])
+    given.refresh_from_db()
+    assert given.copy["progress"] == printed != json.loads(json.dumps(summary_of(plan.case)["progress"]))
+    page = signed_in(world.counsellor).get(reverse("support:copy", args=[plan.case_id, given.pk])).text
+    assert printed["goals"][0]["lines"][0]["path"] in page
+    assert "No clear change: recent ratings average 3.2" in given.copy_in_words
