@@ -1,5 +1,6 @@
 """A goal for each of the 18 items: something that a teacher can see, worded as what is wanted."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -26,6 +27,14 @@ GOALS = {
     "turn": "Waits calmly for a turn",
     "interrupts": "Lets others finish before joining in",
 }
+_CONDITION = re.compile(
+    r"\b(adhd|tdah|attention.deficit|autis(m|tic)|dyslexi[ac]|dyspraxi[ac])\b", re.IGNORECASE
+)
+
+
+def names_a_condition(wording: str) -> bool:
+    """Catches the likeliest slips, and no more."""
+    return bool(_CONDITION.search(wording))
 
 
 def library_key(wording: str) -> str:

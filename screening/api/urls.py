@@ -8,6 +8,7 @@ from screening.api.endpoints import (
     cases,
     checklists,
     consent,
+    goals,
     outcomes,
     schools,
     scoring,
@@ -45,6 +46,7 @@ router.register("cases", cases.CaseViewSet, "case")
 router.register("concerns", cases.ConcernViewSet, "concern")
 router.register("full-forms", second_look.FullFormViewSet, "full_form")
 router.register("outside-scores", second_look.OutsideScoreViewSet, "outside_score")
+router.register("goals", goals.GoalViewSet, "goal")
 router.register("outcomes", outcomes.OutcomeViewSet, "outcome")
 router.register("training-runs", training.TrainingRunViewSet, "training_run")
 router.register("rule-sets", training.RuleSetViewSet, "rule_set")

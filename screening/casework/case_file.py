@@ -14,6 +14,7 @@ from screening.casework.history_chart import Bar, bars_for
 from screening.casework.known import known_q
 from screening.casework.places import place_in_words
 from screening.casework.progress.chart import charts_of
+from screening.casework.support.handover import waiting_plans
 from screening.casework.support.sharing import PlanReaders, plans_left_behind, readers_of
 from screening.checklists.rateable import why_not_rateable
 from screening.models.cases import Case, CaseEvent, Outcome
@@ -78,6 +79,20 @@ class StudentFile:
         return next((case for case in self.cases if case.is_open), None)
 
     @cached_property
+    def plans(self) -> list[SupportPlan]:
+        """The one that teachers are meant to see comes first."""
+        return list(
+            SupportPlan.objects.filter(case__student=self.student)
+            .select_related("case")
+            .order_by("-shared", "-pk")
+        )
+
+    @property
+    def present_plan(self) -> SupportPlan | None:
+        """The one to carry on with, instead of starting another."""
+        return next((plan for plan in self.plans if plan.shared or plan.case.is_open), None)
+
+    @cached_property
     def full_forms(self) -> list[FullForm]:
         forms = FullForm.objects.filter(reply__invitation__case__student=self.student)
         return list(forms.select_related("reply__invitation__teacher", "reply__set_aside").order_by("-pk"))
@@ -124,6 +139,10 @@ class CaseFile(StudentFile):
     @cached_property
     def progress(self) -> dict[str, Any] | None:
         return self.charted_plan and charts_of(self.charted_plan)
+
+    @cached_property
+    def plan_is_waiting(self) -> bool:
+        return waiting_plans().filter(case=self.case).exists()
 
     @cached_property
     def plan_readers(self) -> PlanReaders:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from screening.access.address import site_address
 from screening.casework.queue import queue_counts
+from screening.casework.support.handover import waiting_by_school
 from screening.mail.outbox import queue_mail
 from screening.models.accounts import User
 from screening.models.cases import Digest
@@ -19,6 +20,7 @@ _LINES = {
     "overdue": "Overdue",
     "news": "Updated with answers, a flag, a concern or a plan's progress",
     "mine": "Yours",
+    "to_hand_over": "Support plans to hand over to new teachers",
 }
 
 
@@ -43,7 +45,8 @@ def send_digests() -> None:
         if now.weekday() >= _SATURDAY or now.hour < FROM_HOUR or digest.sent_on == now.date():
             continue
         counts = queue_counts(digest.counsellor)
-        if not (counts["new"] or counts["known"] or counts["overdue"] or counts["news"]):
+        counts["to_hand_over"] = sum(waiting_by_school(digest.counsellor).values())
+        if not any(counts[key] for key in _LINES if key != "mine"):
             continue
         with transaction.atomic():
             if wanted.filter(pk=digest.pk).exclude(sent_on=now.date()).update(sent_on=now.date()):

@@ -65,6 +65,8 @@ class Event(StrEnum):
     PLAN_UNSEEN = "plan_unseen", "Support plan saved. No teacher can see it yet"
     PLAN_PART_SHARED = "plan_part_shared", "Support plan shared with some teachers"
     PLAN_SHARED = "plan_shared", "Support plan shared with teachers"
+    PLAN_HANDED_OVER = "plan_handed_over", "Support plan handed over to {classes}"
+    PLAN_LEFT_OUT = "plan_left_out", "Support plan not handed over to {classes}"
     PLAN_ENDED = "plan_ended", "Support plan ended"
     PLAN_REPLACED = "plan_replaced", "Support plan ended: another plan has replaced it"
     BACK_WORSE = "back_worse", "Back in the queue: ratings are worse"

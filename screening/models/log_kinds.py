@@ -49,6 +49,7 @@ class Kind(StrEnum):
     SECOND_LOOK_QUESTIONS = "second look questions"
     STUDENT = "student"
     STUDENT_SEARCH = "student search"
+    PLAN_LIST = "list of support plans"
     SUPPORT_PLAN = "support plan"
     WHOLE_RECORD = "whole record"
     # About no student.

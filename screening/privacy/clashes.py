@@ -31,6 +31,15 @@ def settle(by: User, kept: Student, other: Student) -> None:
     open_cases = list(Case.objects.filter(OPEN, student__in=[kept, other]).order_by("-touched", "pk"))
     if len(open_cases) == 2:
         _join_cases(by, *sorted(open_cases, key=lambda each: _FURTHEST_FIRST.index(Case.State(each.state))))
+    _keep_one_plan_shared(by, kept, other)
+
+
+def _keep_one_plan_shared(by: User, kept: Student, other: Student) -> None:
+    """Teachers are shown one plan for a student: the open case's, or else the one saved last."""
+    shared = SupportPlan.objects.filter(case__student__in=[kept, other], shared=True).select_related("case")
+    for plan in sorted(shared, key=lambda each: (each.case.is_open, each.saved_at))[:-1]:
+        plan.end(kept.school.today())
+        CaseEvent.of(Event.PLAN_REPLACED, case=plan.case, by=by).save()
 
 
 def _join_enrolments(kept: Student, other: Student) -> None:
@@ -98,9 +107,6 @@ def _join_cases(by: User, lead: Case, second: Case) -> None:
     for link in links_to(Case):
         with suppress(IntegrityError), transaction.atomic():
             move_rows(link, second, lead)
-    # Teachers are shown one plan for a student.
-    if SupportPlan.objects.filter(case=lead, shared=True).exists():
-        SupportPlan.objects.filter(case=second).update(shared=False)
     CaseEvent.of(Event.MERGED, {"number": second.pk}, case=lead, checklist=second.checklist, by=by).save()
     if not lead.checklist or (second.is_flagged and not lead.is_flagged):
         lead.checklist, lead.flag_removed = second.checklist, second.flag_removed

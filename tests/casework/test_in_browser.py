@@ -202,7 +202,7 @@ def test_a_search_survives_back_assign_and_work_on_a_case(world, browse):
     for role, name in (
         *(("link", "Remove"), ("button", "Remove outcome")),
         *(("link", "Ask about impact"), ("button", "Ask teacher")),
-        *(("link", "Support plan"), ("button", "Save plan"), ("link", "Case")),
+        *(("link", "Support plan"), ("link", "Cancel")),
     ):
         click(role, name)
     assert page.url == case_page and not world.student.outcomes.exists()

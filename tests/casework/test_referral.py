@@ -102,7 +102,7 @@ def test_support_tried_includes_earlier_plans_and_says_whether_teachers_saw_them
         save_plan(world.counsellor, case, "Movement breaks", shared=shared)
         latest, first = said(summary(world, case), "Support tried")
         assert standing in latest
-        assert first.endswith("\n• Sit near the front\n• One step at a time")
+        assert "\n• Sit near the front\n• One step at a time\nGoal: Puts a hand up" in first
 
 
 def test_only_picked_comments_are_printed_and_ticks_survive_a_colleagues_save(world, signed_in):

@@ -14,9 +14,7 @@ from screening.models.audit import LogEntry
 from screening.models.cases import Case
 from screening.models.schools import Enrolment
 from screening.refusal import Refused
-from tests.support.plans import save_plan
-
-GOAL = {"goal_1": "blurts", "baseline_1": 3, "target_1": 7, "rhythm": "weekly"}
+from tests.support.plans import GOAL_FIELDS, save_plan
 
 
 def test_a_teacher_sees_the_plan_and_nothing_else_of_the_case(world, signed_in):
@@ -50,12 +48,13 @@ def test_a_plan_outlasts_its_case_until_it_is_replaced_or_the_student_moves_on(w
 def test_one_counsellor_does_not_overwrite_another_unawares(world, signed_in, kind):
     case, colleague = world.flag(), world.staff("colleague", counsels=world.school)
     address, client = reverse(f"support:edit_{kind}", args=[case.pk]), signed_in(world.counsellor)
-    signed_in(colleague).post(address, {**GOAL, "text": "Theirs", "version": 0})
-    response = client.post(address, {**GOAL, "text": "My own words", "version": 0})
+    signed_in(colleague).post(address, {**GOAL_FIELDS, "text": "Theirs", "version": 0})
+    response = client.post(address, {**GOAL_FIELDS, "text": "My own words", "version": 0})
     assert "Colleague saved this" in response.text and "My own words" in response.text
     assert getattr(Case.objects.get(), kind).text == "Theirs"
     client.post(
-        address, {**GOAL, "text": "My own words", "version": response.context["form"]["version"].value()}
+        address,
+        {**GOAL_FIELDS, "text": "My own words", "version": response.context["form"]["version"].value()},
     )
     assert getattr(Case.objects.get(), kind).text == "My own words"
 

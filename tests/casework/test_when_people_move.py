@@ -20,7 +20,7 @@ from screening.privacy.erasure import erase
 from screening.schools import students
 from screening.staff.people import mark_as_left
 from screening.windows.rollover import start_new_year
-from tests.support.plans import save_plan
+from tests.support.plans import hand_over_all, save_plan
 
 
 def change_class(world):
@@ -50,7 +50,7 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
     plan = save_plan(world.counsellor, case, "Sit near the front")
     address = reverse("support:shared_plan", args=[plan.pk])
     old, new = signed_in(world.teacher), signed_in(world.other_teacher)
-    counsellor = signed_in(move(world))
+    counsellor = signed_in(in_charge := move(world))
     for teacher in (old, new):
         assert "Zuri" not in teacher.get("/classes/").text
         assert teacher.get(address).status_code == 404
@@ -59,11 +59,11 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
     assert "Plan not passed on" in queue and ">4B<" in queue and ">3A<" not in queue
     assert "new teachers cannot see" in counsellor.get(reverse("support:plan", args=[case.pk])).text
 
-    unchanged = {"text": plan.text, "shared": "on", "version": plan.version}
-    counsellor.post(reverse("support:edit_plan", args=[case.pk]), unchanged)
+    assert "Hand over plans" in counsellor.get("/cases/").text
+    hand_over_all(in_charge, in_charge.counselled_schools.get())
     assert (old.get(address).status_code, new.get(address).status_code) == (404, 200)
     assert "Plan not passed on" not in counsellor.get("/cases/").text
-    assert [each.summary for each in case.events.all()].count("Support plan shared with teachers") == 2
+    assert case.events.latest("pk").summary == "Support plan handed over to 4B"
 
 
 def test_withdrawn_consent_takes_the_plan_from_teachers(world, signed_in):

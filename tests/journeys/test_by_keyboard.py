@@ -87,6 +87,8 @@ def test_a_counsellor_works_a_case(world, browse):
     keys.choose("Support in school and monitor")
     keys.follow("button", "Save decision")
     keys.follow("link", "Support plan")
+    keys.type("Baseline", "3")
+    keys.type("Target", "7")
     keys.follow("button", "Save plan")
     keys.follow("link", "Cases")
     keys.follow("link", "Zuri Abara")

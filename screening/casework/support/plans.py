@@ -5,20 +5,21 @@ from datetime import date
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
-from rules.goals import library_key
+from rules.goals import library_key, names_a_condition
 from screening.access import scope
 from screening.audit import log
 from screening.casework import cases, changes
 from screening.casework.progress.reading import update_verdicts
-from screening.casework.support.sharing import readers_of
+from screening.casework.support.sharing import present_places, readers_of
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case
 from screening.models.event_kinds import Event
-from screening.models.goals import BEST_RATING, LONGEST_GOAL, MOST_GOALS, Goal
-from screening.models.schools import Enrolment, Student
+from screening.models.goals import BEST_RATING, LONGEST_GOAL, MOST_GOALS, Goal, PlanVersion
+from screening.models.schools import Student
 from screening.models.support import Rhythm, SupportPlan
 from screening.refusal import Refused, Stale
 
@@ -41,7 +42,10 @@ def save_plan(
     shared: bool = True,
     version: int | None = None,
 ) -> SupportPlan:
-    """A shared plan goes to the student's present classes, outlasts its case and ends any other."""
+    """Sharing a plan gives it to the student's present classes and ends any other. It outlasts its case.
+
+    Once it is shared, only a handover gives it to later classes.
+    """
     text, goals = changes.checked_text(text), _checked(goals)
     if not text:
         raise Refused("Write what to do in class first.")
@@ -51,20 +55,19 @@ def save_plan(
         plan = SupportPlan.objects.filter(case=case).first() or SupportPlan(case=case)
         running = {each[:3] for each in drafts_of(plan)}
         rewritten = (plan.text, plan.rhythm, running) != (text, rhythm, {each[:3] for each in goals})
-        places = Enrolment.objects.attended().filter(student=case.student_id)
-        classes = set(places.values_list("school_class", flat=True))
         # Saving a colleague's plan unchanged still signs it, as when they have left.
-        if not rewritten and (plan.shared, plan.saved_by_id, _class_ids(plan)) == (
-            shared,
-            counsellor.pk,
-            classes,
-        ):
+        if not rewritten and (plan.shared, plan.saved_by_id) == (shared, counsellor.pk):
             return plan
+        was_shared = plan.pk is not None and plan.shared
         _advance_version(plan, version)
         plan.text, plan.aims, plan.rhythm, plan.shared, plan.ended_on = text, "", rhythm, shared, None
         plan.saved_by, plan.saved_at = counsellor, timezone.now()
         plan.save()
-        plan.classes.set(classes)
+        if shared and not was_shared:
+            plan.classes.set(
+                present_places().filter(student=case.student_id).values_list("school_class", flat=True)
+            )
+            plan.kept_from.clear()
         today = case.student.school.today()
         if rewritten:
             _set_goals(plan, goals, today)
@@ -93,7 +96,12 @@ def start_plan(
     """Needs no flag. With no open case, one opens with the plan, already being monitored."""
     student = lock_student(scope.students_counselled(counsellor), student.pk)
     require_rateable(student)
-    case = student.cases.filter(OPEN).first()
+    # A plan that a colleague has just started is written to, so that `version` is checked against it.
+    case = (
+        student.cases.filter(OPEN | Q(plan__shared=True))
+        .order_by(F("plan__shared").desc(nulls_last=True))
+        .first()
+    )
     if case is None:
         case = cases.new_case(student, Case.Origin.PLAN)
         case.save()
@@ -112,10 +120,20 @@ def end_plan(counsellor: User, case: Case, reason: str = "", version: int | None
             changes.add_event(case, counsellor, Event.PLAN_ENDED, reason)
 
 
-def drafts_of(plan: SupportPlan) -> list[GoalDraft]:
-    """The goals that are running."""
-    running = plan.goals.filter(ended_on=None) if plan.pk else ()
-    return [GoalDraft(each.wording, each.baseline, each.target, each.pk) for each in running]
+def drafts_of(plan: SupportPlan, earlier: PlanVersion | None = None) -> list[GoalDraft]:
+    """The goals that are running, or those of an earlier version if it had any."""
+    running = plan.goals.filter(ended_on=None).in_bulk() if plan.pk else {}
+    if earlier and earlier.goals:
+        return [
+            GoalDraft(
+                each["wording"],
+                each["baseline"],
+                each["target"],
+                each["id"] if each["id"] in running else None,
+            )
+            for each in earlier.goals
+        ]
+    return [GoalDraft(each.wording, each.baseline, each.target, each.pk) for each in running.values()]
 
 
 def _checked(goals: Sequence[GoalDraft]) -> list[GoalDraft]:
@@ -126,6 +144,8 @@ def _checked(goals: Sequence[GoalDraft]) -> list[GoalDraft]:
         raise Refused(f"Write each goal in {LONGEST_GOAL} characters or fewer.")
     if not all(0 <= each.baseline < each.target <= BEST_RATING for each in goals):
         raise Refused("Give each goal a baseline and a higher target, from 0 to 10.")
+    if any(names_a_condition(each.wording) for each in goals):
+        raise Refused("Goals go home on the report card, so name no condition. Say what you want to see.")
     if len({_gist(each.wording) for each in goals}) < len(goals):
         raise Refused("Two of the goals are the same. Change one, or leave it out.")
     return goals
@@ -133,10 +153,6 @@ def _checked(goals: Sequence[GoalDraft]) -> list[GoalDraft]:
 
 def _gist(wording: str) -> str:
     return wording.casefold().rstrip(".")
-
-
-def _class_ids(plan: SupportPlan) -> set[int]:
-    return set(plan.classes.values_list("pk", flat=True))
 
 
 def _advance_version(plan: SupportPlan, seen: int | None) -> None:
@@ -154,10 +170,12 @@ def _set_goals(plan: SupportPlan, drafts: list[GoalDraft], today: date) -> None:
     """A goal that comes back is the goal that it was, with its ratings."""
     unclaimed = plan.goals.in_bulk()
     named = [unclaimed.pop(each.same_as or 0, None) for each in drafts]
-    by_wording = {_gist(goal.wording): goal for goal in unclaimed.values()}
+    once_worded = {_gist(each["wording"]): each["id"] for old in plan.versions.all() for each in old.goals}
     kept = []
     for draft, same in zip(drafts, named, strict=True):
-        goal = same or by_wording.get(_gist(draft.wording)) or Goal(plan=plan, began_on=today)
+        goal = same or unclaimed.pop(
+            once_worded.get(_gist(draft.wording), 0), Goal(plan=plan, began_on=today)
+        )
         goal.wording, goal.baseline, goal.target = draft[:3]
         goal.library_key, goal.ended_on = library_key(draft.wording) or goal.library_key, None
         goal.save()

@@ -91,7 +91,7 @@ def _other_concerns(raters: Sequence[Rater]) -> Iterator[Entry]:
 
 def _plans(look: SecondLook) -> Iterator[Entry]:
     """Of all the student's cases, the latest first."""
-    sharings = Q(case__events__what__in=[Event.PLAN_SHARED, Event.PLAN_PART_SHARED])
+    sharings = Q(case__events__what__in=[Event.PLAN_SHARED, Event.PLAN_PART_SHARED, Event.PLAN_HANDED_OVER])
     plans = SupportPlan.objects.filter(case__student=look.file.student).select_related("case")
     for plan in plans.annotate(first_shared=Min("case__events__at", filter=sharings)).order_by(
         "-saved_at", "-pk"
@@ -102,9 +102,16 @@ def _plans(look: SecondLook) -> Iterator[Entry]:
             lead = f"Plan of {first}, last saved on {saved}."
         if plan.shared and readers_of(plan.case).reached:
             standing = "Teachers see it now."
+        elif plan.ended_on and plan.first_shared:
+            standing = f"It ended on {date_format(plan.ended_on)}."
         elif plan.first_shared:
             standing = "Teachers no longer see it."
         else:
             standing = "There is no record that teachers saw it."
+        latest = plan.versions.last()
         aims = [f"Aim: {plan.aims}"] if plan.aims else []
+        aims += map(
+            "Goal: {wording} (baseline {baseline}, target {target}, out of 10)".format_map,
+            latest.goals if latest else (),
+        )
         yield Entry(lead, "\n".join([standing, *(f"• {step}" for step in plan.steps), *aims]))

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from screening.access import scope
 from screening.audit import log
+from screening.casework.case_file import CaseFile
 from screening.models.cases import Case
 from screening.models.schools import Student
 from screening.web.access.roles import StaffRequest
@@ -31,8 +32,16 @@ def next_query(request: StaffRequest) -> str:
     return f"?{urlencode({'next': address}, safe='/')}" if address else ""
 
 
+def case_route(route: str, request: StaffRequest, case: Case) -> str:
+    return reverse(route, args=[case.pk]) + next_query(request)
+
+
 def case_address(request: StaffRequest, case: Case) -> str:
-    return reverse("casework:case", args=[case.pk]) + next_query(request)
+    return case_route("casework:case", request, case)
+
+
+def case_context(request: StaffRequest, case: Case) -> dict[str, Any]:
+    return {"case": case, "student": case.student, "file": CaseFile(case), "next_query": next_query(request)}
 
 
 def way_back(request: StaffRequest, usual_route: str) -> dict[str, str]:

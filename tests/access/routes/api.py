@@ -6,6 +6,7 @@ from tests.access.route import ADMIN, COUNSELLORS, PUBLIC, STAFF, TEACHERS, Rout
 from tests.access.routes.casework import outside_score
 from tests.support.api import token_headers
 from tests.support.full_forms import answer_in_full
+from tests.support.plans import save_plan
 
 WITH_A_ROLE = STAFF - {"no_role", "leader"}
 AT_THE_SCHOOL = TEACHERS | {"counsellor", "admin"}
@@ -43,6 +44,10 @@ def rule_set(world):
 def teachers_token(world):
     make_token(world.teacher, "Sync", 30, can_change=False)
     return {"token_id": world.teacher.api_tokens.get().pk}
+
+
+def goal(world):
+    return save_plan(world.counsellor, world.flag()).goals.get().pk
 
 
 ROUTES = {
@@ -92,6 +97,9 @@ ROUTES = {
     "api:full_form": endpoint({"counsellor"}, lambda world: answer_in_full(world, world.flag()).pk),
     "api:outside_scores": endpoint(COUNSELLORS),
     "api:outside_score": endpoint({"counsellor"}, outside_score),
+    "api:goals": endpoint(TEACHERS | COUNSELLORS),
+    "api:goal": endpoint({"teacher", "counsellor"}, goal),
+    "api:end_goal": endpoint({"counsellor"}, goal),
     "api:outcomes": endpoint(COUNSELLORS),
     "api:outcome": endpoint({"counsellor"}, outcome),
     "api:training_runs": endpoint(ADMIN),

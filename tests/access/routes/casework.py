@@ -89,10 +89,20 @@ ROUTES = {
         f"support:{name}": Route(COUNSELLOR, case_with_documents)
         for name in ("plan", "edit_plan", "letter", "edit_letter", "referral", "edit_referral", "disclosure")
     },
-    "support:shared_plan": Route(
-        {"teacher"},
-        lambda world: {"plan_id": save_plan(world.counsellor, world.flag(), "Sit near the front").pk},
-    ),
+    **{f"support:{name}": Route(COUNSELLOR, case_with_documents) for name in ("end_plan", "card")},
+    **{
+        f"support:{name}": Route(COUNSELLOR, lambda world: case_with_documents(world) | {"number": 1})
+        for name in ("plan_version", "bring_back")
+    },
+    **{
+        f"support:{name}": Route(
+            {"teacher"}, lambda world: {"plan_id": save_plan(world.counsellor, world.flag()).pk}
+        )
+        for name in ("shared_plan", "shared_card")
+    },
+    "support:start_plan": Route(COUNSELLOR, student),
+    "support:plans": Route(COUNSELLORS),
+    "support:school_plans": Route(COUNSELLOR, lambda world: {"school_id": world.school.pk}),
     "casework:group_results": Route(COUNSELLORS),
     "casework:student": Route(COUNSELLOR, student),
     "casework:diagnosis": Route(COUNSELLOR, student),

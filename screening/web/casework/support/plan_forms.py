@@ -109,3 +109,7 @@ class PlanForm(VersionedForm):
         if key == _OWN_WORDS:
             return GoalDraft(wording, baseline, target, goal_id if same else None)
         return GoalDraft(GOALS[key], baseline, target)
+
+
+class EndPlanForm(VersionedForm):
+    reason = TextArea("Reason", 2, required=False, help_text="Only counsellors see it.")

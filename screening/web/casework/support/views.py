@@ -1,73 +1,27 @@
-"""Writing and printing a support plan, a letter to parents and a referral summary."""
+"""Writing and printing a letter to parents and a referral summary."""
 
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
-from screening.access import scope
 from screening.audit import log
 from screening.casework.case_file import CaseFile
-from screening.casework.progress.chart import charts_of
 from screening.casework.second_look.comparison import SecondLook
-from screening.casework.second_look.invitations import booked_re_rating
-from screening.casework.support import documents, drafts, plans, sharing
+from screening.casework.support import documents, drafts
 from screening.casework.support.referral_background import comments_on
 from screening.casework.support.referral_summary import summary_of, version_of
-from screening.models.cases import Case
-from screening.models.support import Letter, Referral, SupportPlan
+from screening.models.support import Letter, Referral
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.casework.case_pages import case_address, counselled_case, next_query, render_case_form
+from screening.web.casework.case_pages import (
+    case_address,
+    case_context,
+    case_route,
+    counselled_case,
+    render_case_form,
+)
 from screening.web.casework.support.forms import DisclosureForm, LetterForm, ReferralForm
-from screening.web.casework.support.plan_forms import PlanForm
 from screening.web.pages.form_page import posted, showing_refusal
-
-
-def _redirect_to(route: str, request: StaffRequest, case: Case) -> HttpResponse:
-    return redirect(reverse(route, args=[case.pk]) + next_query(request))
-
-
-def _case_context(request: StaffRequest, case: Case) -> dict[str, object]:
-    return {"case": case, "student": case.student, "file": CaseFile(case), "next_query": next_query(request)}
-
-
-@role_required(Role.COUNSELLOR)
-def edit_plan(request: StaffRequest, case_id: int) -> HttpResponse:
-    case = counselled_case(request, case_id)
-    plan = getattr(case, "plan", None) or SupportPlan(text=drafts.plan(case.checklist))
-    form = PlanForm(
-        posted(request), plans.drafts_of(plan), [], initial=model_to_dict(plan, PlanForm.base_fields)
-    )
-    if form.is_valid():
-        with showing_refusal(form):
-            plans.save_plan(request.user, case, **form.cleaned_data)
-            messages.success(request, "Support plan saved.")
-            return _redirect_to("support:plan", request, case)
-    intro = "The teachers of the student's present classes see this plan, and nothing else from the case."
-    if scope.hides_results_from_teachers(case.student.school):
-        intro += " Your school hides results from teachers, so leave them out."
-    return render_case_form(request, case, form, title="Support plan", intro=intro, submit="Save plan")
-
-
-@role_required(Role.COUNSELLOR)
-def plan(request: StaffRequest, case_id: int) -> HttpResponse:
-    case = counselled_case(request, case_id)
-    if not hasattr(case, "plan"):
-        return _redirect_to("support:edit_plan", request, case)
-    log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [case.student_id])
-    context = _case_context(request, case) | {"plan": case.plan, "re_rating": booked_re_rating(case)}
-    context["progress"] = charts_of(case.plan, earlier_goals=True)
-    return render(request, "casework/support/plan.html", context)
-
-
-@role_required(Role.TEACHER)
-def shared_plan(request: StaffRequest, plan_id: int) -> HttpResponse:
-    plan = get_object_or_404(sharing.plans_shared_with(request.user), pk=plan_id)
-    log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [plan.case.student_id])
-    context = {"plan": plan, "student": plan.case.student, "re_rating": booked_re_rating(plan.case)}
-    context["progress"] = charts_of(plan, request.user)
-    return render(request, "casework/support/plan.html", context)
 
 
 @role_required(Role.COUNSELLOR)
@@ -79,7 +33,7 @@ def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
         with showing_refusal(form):
             documents.save_letter(request.user, case, **form.cleaned_data)
             messages.success(request, "Letter saved.")
-            return _redirect_to("support:letter", request, case)
+            return redirect(case_route("support:letter", request, case))
     intro = "The draft names no condition. Change anything, or write it in the family's language."
     return render_case_form(request, case, form, title="Letter to parents", intro=intro, submit="Save letter")
 
@@ -88,9 +42,9 @@ def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
 def letter(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "letter"):
-        return _redirect_to("support:edit_letter", request, case)
+        return redirect(case_route("support:edit_letter", request, case))
     log.record(request.user, log.Action.VIEWED, log.Kind.LETTER, [case.student_id])
-    return render(request, "casework/support/letter.html", _case_context(request, case))
+    return render(request, "casework/support/letter.html", case_context(request, case))
 
 
 @role_required(Role.COUNSELLOR)
@@ -104,7 +58,7 @@ def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
         with showing_refusal(form):
             documents.save_referral(request.user, case, **form.cleaned_data)
             messages.success(request, "Referral summary saved.")
-            return _redirect_to("support:referral", request, case)
+            return redirect(case_route("support:referral", request, case))
     intro = "Ratings, strengths, scores and support tried are added for you. Your notes are never included."
     return render_case_form(request, case, form, title="Referral summary", intro=intro, submit="Save summary")
 
@@ -113,7 +67,7 @@ def edit_referral(request: StaffRequest, case_id: int) -> HttpResponse:
 def referral(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "referral"):
-        return _redirect_to("support:edit_referral", request, case)
+        return redirect(case_route("support:edit_referral", request, case))
     log.record(request.user, log.Action.VIEWED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
     summary = summary_of(case)
     context = {
@@ -121,14 +75,14 @@ def referral(request: StaffRequest, case_id: int) -> HttpResponse:
         "version": version_of(summary),
         "disclosures": case.disclosures.select_related("by").order_by("pk"),
     }
-    return render(request, "casework/support/referral.html", _case_context(request, case) | context)
+    return render(request, "casework/support/referral.html", case_context(request, case) | context)
 
 
 @role_required(Role.COUNSELLOR)
 def record_disclosure(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     if not hasattr(case, "referral"):
-        return _redirect_to("support:edit_referral", request, case)
+        return redirect(case_route("support:edit_referral", request, case))
     summary = summary_of(case)
     # The referral's page says which version it showed, and so which was printed.
     printed = request.GET.get("version", "")
@@ -157,5 +111,5 @@ def disclosed_copy(request: StaffRequest, case_id: int, disclosure_id: int) -> H
     case = counselled_case(request, case_id)
     disclosure = get_object_or_404(case.disclosures.exclude(copy__isnull=True), pk=disclosure_id)
     log.record(request.user, log.Action.VIEWED, log.Kind.REFERRAL_SUMMARY, [case.student_id])
-    context = _case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.summary}
+    context = case_context(request, case) | {"disclosure": disclosure, "summary": disclosure.summary}
     return render(request, "casework/support/disclosed_copy.html", context)

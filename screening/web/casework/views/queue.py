@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from screening.audit import log
 from screening.casework import bulk, cases, digest, queue
+from screening.casework.support.handover import waiting_by_school
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import counselled_case
 from screening.web.casework.kept import keep, kept
@@ -45,6 +46,7 @@ def case_queue(request: StaffRequest) -> HttpResponse:
         "page": page,
         "rows": rows,
         "counts": queue.queue_counts(request.user, known),
+        "to_hand_over": sum(waiting_by_school(request.user).values()),
         "wants_digest": digest.wants_digest(request.user),
         "many_schools": "school" in form.fields,
         "filtered": bool(form.filters),
