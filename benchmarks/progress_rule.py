@@ -1,8 +1,8 @@
 """How often the progress rule calls noise a change, and how often it finds a real one, in simulated children.
 
-    python -m benchmarks.progress_rule [--plans 2000] [--seed 2]
+    python -m benchmarks.progress_rule [--plans 2000] [--seed 3]
 
-The rule's constants were chosen on seed 1. Simulated children validate nothing about real ones.
+The rule was shaped on seeds 1 and 2. Simulated children validate nothing about real ones.
 """
 
 import argparse
@@ -129,7 +129,7 @@ def found(rng: Random, setting: Setting, plans: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plans", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=3)
     options = parser.parse_args()
     rng, usual = Random(options.seed), Setting()
 

@@ -52,11 +52,13 @@ class Reading:
     recent: float | None = None
     # Whether the start is the teachers' own first ratings, without the baseline figure.
     from_first_ratings: bool = False
-    # Whether all who rate now began too late to be compared with the baseline.
+    # Whether someone who rates now joined others, or took over, too late to be compared with the baseline.
     new_teacher: bool = False
+    # What is held against the target: `recent`, or every teacher's last weeks if those are lower.
+    level: float | None = None
 
     def reaches(self, target: float) -> bool:
-        return self.recent is not None and round(self.recent, 1) >= target
+        return self.level is not None and round(self.level, 1) >= target
 
 
 class _Week(NamedTuple):
@@ -89,12 +91,12 @@ def read_goal(baseline: float, began: date, ratings: Iterable[Rating], goals_in_
         return Reading(Verdict.TOO_FEW)
     mondays = sorted({week.monday for weeks in everyone for week in weeks})
     current = [each for each in everyone if mondays[-1] - each[-1].monday < timedelta(weeks=RECENT_WEEKS)]
-    joined_by = min(mondays[0] + timedelta(weeks=1), began + timedelta(weeks=RECENT_WEEKS))
+    joined_by = min(mondays[0], began + timedelta(weeks=RECENT_WEEKS))
     from_the_start = [weeks for weeks in current if weeks[0].monday <= joined_by]
-    new_teacher = not from_the_start and len(current) < len(everyone)
+    new_teacher = len(everyone) > 1 and len(from_the_start) < len(current)
     lately = [week for weeks in current for week in weeks if week.monday in mondays[-FEWEST_WEEKS:]]
     if len({week.monday for week in lately}) == FEWEST_WEEKS and fmean(w.share_used for w in lately) < 0.5:
-        return Reading(Verdict.NOT_USED, recent=fmean(week.mean for week in lately))
+        return Reading(Verdict.NOT_USED, level=_level(lately))
 
     with_baseline = _mean_change(_since_baseline(weeks, baseline) for weeks in from_the_start)
     with_own = _mean_change(map(_since_first_ratings, current))
@@ -105,7 +107,9 @@ def read_goal(baseline: float, began: date, ratings: Iterable[Rating], goals_in_
     directions = {Verdict.IMPROVING if each.in_errors > 0 else Verdict.WORSE for each in clear}
     verdict = directions.pop() if len(directions) == 1 else Verdict.NO_CLEAR_CHANGE
     shown = (clear or changes)[0]
-    return Reading(verdict, shown.start, shown.recent, shown is with_own, new_teacher)
+    return Reading(
+        verdict, shown.start, shown.recent, shown is with_own, new_teacher, min(_level(lately), shown.recent)
+    )
 
 
 def plan_verdict(of_goals: Iterable[Verdict]) -> Verdict:
@@ -151,9 +155,12 @@ def _since_first_ratings(weeks: Sequence[_Week]) -> _Change | None:
 
 
 def _mean_change(of_teachers: Iterable[_Change | None]) -> _Change | None:
-    """Teachers see the same good and bad weeks, so more of them are not taken to shrink the error."""
-    known = [each for each in of_teachers if each]
-    return _Change(*map(fmean, zip(*known, strict=True))) if known else None
+    """Teachers see the same weeks, so more of them do not shrink the error. Discord adds to it."""
+    if not (known := [each for each in of_teachers if each]):
+        return None
+    mean = _Change(*map(fmean, zip(*known, strict=True)))
+    discord = fmean([(each.recent - each.start - mean.recent + mean.start) ** 2 for each in known])
+    return mean._replace(variance=mean.variance + discord / len(known))
 
 
 def _recent(weeks: Sequence[_Week]) -> Sequence[_Week]:

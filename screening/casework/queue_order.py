@@ -11,6 +11,7 @@ from rules.ordering import need
 from screening.models.cases import Case, CaseEvent, overdue_q
 from screening.models.places import ticks_in
 from screening.models.second_look import Reply, YesNoUnsure
+from screening.models.verdicts import Setback
 
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
 _NEED_OF_A_CONCERN = need(None, 95, 0)
@@ -41,6 +42,7 @@ def _band(is_new: Q) -> Any:
         When(priority=Case.Priority.HIGH, then=0),
         When(own_low & (overdue | news), then=5),
         When(own_low, then=6),
+        When(setback=Setback.WORSE, then=0),
         When(overdue, then=1),
         When(news, then=2),
         # A random sample, until it has news or is overdue.

@@ -5,6 +5,7 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils import timezone
 
 from rules.progress import Verdict, monday_of
@@ -25,7 +26,7 @@ class _Story(NamedTuple):
     silent_for: int = 0
 
 
-_HELPED, _UNMOVED = _Story(5), _Story(0.5)
+_HELPED, _UNMOVED = _Story(5.5), _Story(0.5)
 _STORIES = (
     *(_UNMOVED, _HELPED, _Story(0, share_used=0.15), _HELPED, _Story(-4), _HELPED),
     *(_Story(1, silent_for=6), _UNMOVED, _HELPED, _HELPED),
@@ -46,7 +47,9 @@ def rate_plans(counsellor: User) -> None:
             plan.versions.update(goals=list(plan.goals.values("id", "wording", "baseline", "target")))
         _rate(plan, teacher, story, random)
         update_verdicts(plan)
-    unmoved = plans.filter(verdict=Verdict.NO_CLEAR_CHANGE).earliest("pk")
+    unmoved = plans.filter(verdict=Verdict.NO_CLEAR_CHANGE).earliest(
+        F("case__student__outcomes__confirmed").asc(nulls_first=True), "pk"
+    )
     documents.save_referral(counsellor, unmoved.case, _REFERRAL)
     bring_back_cases()
 
@@ -62,7 +65,7 @@ def _rate(plan: SupportPlan, teacher: User, story: _Story, random: Random) -> No
         absent, used = day // 7 == 3 or random.random() < 0.03, random.random() < story.share_used
         gain = story.change * min((day + 4) / (7 * _WEEKS_TO_CHANGE), 1)
         for goal in goals:
-            value = min(max(round(random.gauss(goal.baseline + gain, 0.9)), 0), BEST_RATING)
+            value = min(max(round(random.gauss(goal.baseline + gain, 0.8)), 0), BEST_RATING)
             said = {"absent": True} if absent else {"value": value, "plan_used": used}
             when = {"period": first + timedelta(day), "saved_at": timezone.now() - timedelta(7 * weeks - day)}
             ratings.append(ProgressRating(goal=goal, teacher=teacher, span=span, **when, **said))

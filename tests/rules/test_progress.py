@@ -39,7 +39,7 @@ def test_what_ratings_say(baseline, ratings, expected):
 
 
 @pytest.mark.parametrize("standard", [0, 10])
-@pytest.mark.parametrize("first_stays", [2, 6, 20])
+@pytest.mark.parametrize("first_stays", [1, 2, 6, 20])
 def test_a_new_teachers_standard_is_no_change_in_the_child(standard, first_stays):
     for weeks in range(1, 12):
         ratings = weekly([5] * first_stays) + weekly([standard] * weeks, "B", from_week=min(first_stays, 6))

@@ -27,6 +27,9 @@ _SINCE_FIRST_RATINGS = {
     Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at first.",
     Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} in the first weeks.",
 }
+# A gap of so many points catches the eye, so the sentence says why it is not called a change.
+_EYE_CATCHING = 2
+_NOT_YET_CLEAR = "No clear change yet: ratings went from {start} to about {recent}, which could be chance."
 _TOO_FEW_OF_THEIR_OWN = "Too few ratings to tell: a teacher who began later needs {weeks} rated weeks."
 
 
@@ -49,6 +52,7 @@ def charts_of(
         "goals": charts[: len(latest)],
         "earlier_goals": charts[len(latest) :],
         "teachers": [{"name": name, **style_of(at)} for at, name in enumerate(names.values())],
+        "has_new_teacher": any(chart["new_teacher"] for chart in charts),
         "has_days": any(chart["days"] for chart in charts),
         "has_changes": any(chart["changes"] for chart in charts),
         "has_unused": any(each.plan_used is False for each in every_rating),
@@ -61,7 +65,10 @@ def sentence_for(reading: Reading) -> str:
         return _TOO_FEW_OF_THEIR_OWN.format(weeks=2 * FEWEST_WEEKS)
     sentences = _SINCE_FIRST_RATINGS if reading.from_first_ratings else _SINCE_THE_START
     start, recent = (f"{round(each or 0, 1):g}" for each in (reading.start, reading.recent))
-    return sentences[reading.verdict].format(start=start, recent=recent, weeks=FEWEST_WEEKS)
+    sentence, gap = sentences[reading.verdict], abs((reading.recent or 0) - (reading.start or 0))
+    if reading.verdict == Verdict.NO_CLEAR_CHANGE and gap >= _EYE_CATCHING:
+        sentence = _NOT_YET_CLEAR
+    return sentence.format(start=start, recent=recent, weeks=FEWEST_WEEKS)
 
 
 def _names(teachers: list[int], viewer: User | None) -> dict[int, str]:

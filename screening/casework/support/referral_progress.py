@@ -35,5 +35,5 @@ def progress_of(student: Student, width: float) -> tuple[dict[str, Any] | None, 
         lines_needed(goal["wording"], each, len(goal["wording"])) + lines_needed(goal["sentence"], each)
         for goal in goals
     )
-    key = _KEY_LINES + len(progress["teachers"]) // _NAMES_A_LINE
+    key = _KEY_LINES + len(progress["teachers"]) // _NAMES_A_LINE + progress["has_new_teacher"]
     return progress, _HEADING_LINES + words + _PLOT_LINES + key
