@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "screening.web.languages.choosing.in_readers_language",
     "allauth.account.middleware.AccountMiddleware",
     "screening.web.accounts.middleware.TwoStepRequired",
     "screening.web.access.middleware.SignInRequired",
@@ -100,6 +101,8 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.templatetags.static",
+                "django.templatetags.i18n",
+                "screening.web.languages.tags",
                 "screening.web.pages.tags",
                 "screening.web.health.tags",
             ],
@@ -114,7 +117,9 @@ WHITENOISE_IMMUTABLE_FILE_TEST = "^/static/"
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
+LANGUAGES = [("en-gb", "English (UK)"), ("en-us", "English (US)"), ("es", "Español"), ("hi", "हिन्दी")]
+LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
+LANGUAGE_COOKIE_NAME = "hcad_language"
 TIME_ZONE = env.time_zone()
 FORMAT_MODULE_PATH = "config.formats"
 # Without JavaScript a class is one form of up to 18 fields a student: room for 1,000 students.

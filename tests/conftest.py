@@ -89,7 +89,9 @@ def browse(chromium, live_server, transactional_db, settings):
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
 
     def open_page(user=None, **options):
-        context = chromium.new_context(**{"base_url": live_server.url, "viewport": LAPTOP, **options})
+        context = chromium.new_context(
+            **{"base_url": live_server.url, "viewport": LAPTOP, "locale": "en-GB", **options}
+        )
         context.on("page", watch)
         contexts.append(context)
         page = context.new_page()

@@ -60,6 +60,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     is_admin = models.BooleanField(default=False)
     invited_at = models.DateTimeField(null=True, editable=False)
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
     counselled_schools = models.ManyToManyField("screening.School", related_name="counsellors", blank=True)
     led_schools = models.ManyToManyField("screening.School", related_name="leaders", blank=True)
 

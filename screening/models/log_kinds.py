@@ -64,6 +64,7 @@ class Kind(StrEnum):
     OPT_IN = "opt_in", "consent set to opt-in: {school}"
     OPT_OUT = "opt_out", "consent set to opt-out: {school}"
     TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
+    LANGUAGES = "languages", "languages, dates and paper: {school}"
     LETTERHEAD = "letterhead", "letterhead: {school}"
     HOLIDAY = "holiday", "holiday added, {first_day} to {last_day}: {school}"
     NO_HOLIDAY = "no_holiday", "holiday removed, {first_day} to {last_day}: {school}"

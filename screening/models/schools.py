@@ -20,6 +20,10 @@ class School(models.Model):
         OPT_IN = "opt_in", "Opt-in: only students whose parent has said yes"
         OPT_OUT = "opt_out", "Opt-out: every student unless a parent has said no"
 
+    class Paper(models.TextChoices):
+        A4 = "a4", "A4"
+        LETTER = "letter", "US Letter"
+
     name = models.CharField(max_length=200)
     roster_id = models.CharField(max_length=255, blank=True)
     # Until the school has chosen, it is treated as opt-in.
@@ -37,6 +41,12 @@ class School(models.Model):
     address = models.CharField(max_length=200, blank=True, db_default="")
     phone = models.CharField(max_length=40, blank=True, db_default="")
     logo_digest = models.CharField(max_length=32, blank=True, db_default="")
+    # For a family or a teacher who has chosen none.
+    language = models.CharField(max_length=10, default="en-gb", db_default="en-gb")
+    languages_not_offered = models.JSONField(default=list, blank=True, db_default=[])
+    month_first = models.BooleanField(default=False, db_default=False)
+    # Until the school has chosen, the printer decides.
+    paper = models.CharField(max_length=10, choices=Paper, blank=True, default="", db_default="")
 
     class Meta:
         ordering = ["name", "pk"]
@@ -50,6 +60,11 @@ class School(models.Model):
     @property
     def is_opt_out(self) -> bool:
         return self.consent_mode == self.ConsentMode.OPT_OUT
+
+    @property
+    def languages(self) -> list[str]:
+        """Those that its families can choose."""
+        return [code for code, _ in settings.LANGUAGES if code not in self.languages_not_offered]
 
     @property
     def zone(self) -> ZoneInfo:
@@ -209,6 +224,7 @@ class Student(models.Model):
     screening_consent = models.BooleanField(null=True, editable=False)
     training_consent = models.BooleanField(null=True, editable=False)
     on_hold = models.BooleanField(default=False)
+    language = models.CharField("family's language", max_length=10, blank=True, default="", db_default="")
 
     objects = StudentQuerySet.as_manager()
 

@@ -33,6 +33,7 @@ def merged_entry(kept: Student, other: Student) -> Student:
     latest = max(kept, other, key=lambda each: (each.is_active, str(each.left_on or "")))
     merged.school, merged.is_active, merged.left_on = latest.school, latest.is_active, latest.left_on
     merged.year_group = latest.year_group or merged.year_group
+    merged.language = kept.language or other.language
     merged.on_hold = kept.on_hold or other.on_hold
     merged.screening_consent = _stricter(kept.screening_consent, other.screening_consent)
     merged.training_consent = _stricter(kept.training_consent, other.training_consent)

@@ -39,7 +39,9 @@ def test_answers_are_kept_as_they_are_given_and_after_a_lost_connection(world, b
 def test_without_javascript(world, browse):
     usual = browse(viewport=PHONE)
     usual.goto(parents_link(world))
-    with usual.context.browser.new_context(java_script_enabled=False, viewport=PHONE) as context:
+    with usual.context.browser.new_context(
+        java_script_enabled=False, viewport=PHONE, locale="en-GB"
+    ) as context:
         page = context.new_page()
         page.goto(usual.url)
         fill_in(page)

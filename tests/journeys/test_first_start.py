@@ -54,7 +54,10 @@ def choose_password(page, button):
 
 
 def test_from_first_start_to_a_first_scored_class(chromium, first_admin_link):
-    with chromium.new_context(viewport=LAPTOP) as office, chromium.new_context(viewport=LAPTOP) as classroom:
+    with (
+        chromium.new_context(viewport=LAPTOP, locale="en-GB") as office,
+        chromium.new_context(viewport=LAPTOP, locale="en-GB") as classroom,
+    ):
         admin, teacher = office.new_page(), classroom.new_page()
         invitation = set_up(admin, first_admin_link)
         teacher.goto(invitation)

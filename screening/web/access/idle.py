@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.conf import settings
-from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
-from screening.models.schools import School, Teaching
+from screening.languages import Customs, customs, school_of
+from screening.models.schools import School
 
 TIME_ZONE = "time_zone"
+_CUSTOMS = "customs"
 _LAST_SEEN = "last_seen"
 # Writing the session on every request would double the cost of saving a row.
 _NOTE_EVERY_SECONDS = 30
@@ -34,16 +35,16 @@ def note_activity(request: HttpRequest) -> None:
     if time.time() - request.session.get(_LAST_SEEN, 0) > _NOTE_EVERY_SECONDS:
         request.session[_LAST_SEEN] = time.time()
         # Kept beside it, since finding it for every request would slow a save too.
-        request.session[TIME_ZONE] = _time_zone_of(request.user.pk)
-        timezone.activate(request.session[TIME_ZONE])
+        school = _school_to_follow(request.user.pk)
+        request.session[TIME_ZONE], request.session[_CUSTOMS] = school.zone.key, Customs.of(school)
+        timezone.activate(school.zone)
+        customs.set(Customs.of(school))
 
 
-def _time_zone_of(user_id: int | None) -> str:
-    """An admin with no school of their own takes the first school's."""
-    zones = {zone or settings.TIME_ZONE for zone in School.objects.values_list("time_zone", flat=True)}
-    if len(zones) == 1:
-        return zones.pop()
-    taught = Teaching.objects.filter(teacher=user_id, school_class__is_active=True)
-    own = Q(counsellors=user_id) | Q(pk__in=taught.values("school_class__school"))
-    school = School.objects.filter(own).first() or School.objects.order_by("pk").first() or School()
-    return school.zone.key
+def customs_of(request: HttpRequest) -> Customs:
+    return Customs(*request.session.get(_CUSTOMS, ()))
+
+
+def _school_to_follow(user_id: int | None) -> School:
+    kinds = School.objects.order_by().values("time_zone", *Customs._fields).distinct()[:2]
+    return School(**kinds[0]) if len(kinds) == 1 else school_of(user_id)

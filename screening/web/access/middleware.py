@@ -47,9 +47,11 @@ class SignInRequired(LoginRequiredMiddleware):
                 idle.note_activity(request)
         return super().process_view(request, view_func, view_args, view_kwargs)
 
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         if resend.from_script(request):
             return JsonResponse({"error": "You are signed out."}, status=401)
-        if request.method == "POST":
+        if request.typed:
+            request.POST = request.typed
+        if request.method == "POST" or request.typed:
             return resend.offer(request, status=401)
         return super().handle_no_permission(request, view_func)

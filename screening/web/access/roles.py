@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.db.models import BigIntegerField
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils import translation
 
 from screening.models.accounts import Role, User
 
@@ -20,6 +22,20 @@ class StaffRequest(HttpRequest):
     user: User
 
 
+def in_english(view: View) -> View:
+    """For a page that no teacher or family sees: it is wholly in English, and has no switch."""
+
+    def english(request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        offered, request.languages = getattr(request, "languages", ()), ()
+        try:
+            with translation.override(settings.LANGUAGE_CODE):
+                return view(request, *args, **kwargs)
+        finally:
+            request.languages = offered
+
+    return english
+
+
 def role_required(*roles: Role) -> Callable[[View], View]:
     """Goes above any other decorator, so that an outsider learns nothing from a 405."""
 
@@ -31,7 +47,9 @@ def role_required(*roles: Role) -> Callable[[View], View]:
             # SQLite raises an error when it is asked for an ID that it could not hold.
             if any(isinstance(each, int) and each > BigIntegerField.MAX_BIGINT for each in kwargs.values()):
                 raise Http404
-            return view(request, *args, **kwargs)
+            if Role.TEACHER in roles:
+                return view(request, *args, **kwargs)
+            return in_english(view)(request, *args, **kwargs)
 
         return guarded
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from screening.languages import Customs, is_english
 from screening.models.accounts import User
 from screening.models.schools import School, SchoolClass, Student, Teaching
 from screening.refusal import Refused
@@ -198,3 +199,36 @@ class LetterheadForm(forms.Form):
             return letterhead.encode_logo(upload) if upload else None
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
+
+
+class LanguagesForm(forms.Form):
+    language = forms.ChoiceField(
+        label="The school's usual language",
+        choices=settings.LANGUAGES,
+        widget=forms.RadioSelect,
+        help_text="Letters and emails use it until a family or a teacher has chosen another.",
+    )
+    offered = forms.MultipleChoiceField(
+        label="Languages that families can choose",
+        choices=[
+            (code, name if is_english(code) else f"{name} (model-translated, unreviewed)")
+            for code, name in settings.LANGUAGES
+        ],
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one language."},
+    )
+    month_first = forms.TypedChoiceField(
+        label="Dates in English",
+        choices=[(False, "25 Mar 2027"), (True, "Mar 25, 2027")],
+        coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
+    )
+    paper = forms.ChoiceField(
+        label="Paper size",
+        choices=[("", "As the printer is set"), *School.Paper.choices],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, data: QueryDict | None, school: School) -> None:
+        super().__init__(data, initial={**Customs.of(school)._asdict(), "offered": school.languages})

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from screening.web.schools.views import classes, letterhead, schools, students
+from screening.web.schools.views import classes, languages, letterhead, schools, students
 
 app_name = "schools"
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("<int:school_id>/", schools.school_page, name="school"),
     path("<int:school_id>/settings/", schools.school_settings, name="settings"),
     path("<int:school_id>/letterhead/", letterhead.edit_letterhead, name="letterhead"),
+    path("<int:school_id>/languages/", languages.edit_languages, name="languages"),
     path("<int:school_id>/logo/<slug:digest>/", letterhead.logo, name="logo"),
     path("<int:school_id>/delete/", schools.delete_school, name="delete"),
     path("<int:school_id>/add-class/", classes.add_class, name="add_class"),

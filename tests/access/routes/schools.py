@@ -21,6 +21,7 @@ ROUTES = {
         f"schools:{name}": SCHOOL
         for name in ("school", "settings", "letterhead", "delete", "add_class", "students", "add_student")
     },
+    "schools:languages": SCHOOL,
     **{f"schools:{name}": CLASS for name in ("class", "rename_class", "close_class", "add_teacher")},
     **{
         f"schools:{name}": STUDENT

@@ -106,7 +106,7 @@ def test_everyone_is_told_and_the_site_carries_on_when_there_is_room(school, web
 
 
 def test_a_row_waits_in_the_browser_until_there_is_room(school, web, chromium):
-    with closing(chromium.new_context(base_url=web.url)) as browser:
+    with closing(chromium.new_context(base_url=web.url, locale="en-GB")) as browser:
         page = browser.new_page()
         sign_in(page, TEACHER, PASSWORD)
         page.goto("/classes/2/windows/11/")

@@ -16,6 +16,7 @@ from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.second_look.sitting import Sitting
+from screening.web.languages.choosing import speak_to_family
 
 
 @role_required(Role.TEACHER)
@@ -50,6 +51,8 @@ def _what_went(impact: answering.Impact) -> str:
 def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     """Only sending answers uses a link up: mail scanners open links before people do."""
     asked = RaterInvitation.objects.filter(link__in=link_with(token)).first()
+    if asked and answerable().filter(pk=asked.pk).exists():
+        speak_to_family(request, asked.case.student.school, asked.case.student)
     sitting = Sitting(request, asked) if asked else None
     with suppress(Refused):
         if sitting and sitting.form.is_valid():

@@ -1,0 +1,1 @@
+"""The language of each page, and the switch."""

@@ -1,0 +1,69 @@
+"""Tags for language, dates and paper, which every template has without loading them."""
+
+from functools import cache
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.template import Context, defaultfilters
+from django.utils.html import format_html, json_script
+from django.utils.translation import get_language, to_locale
+from django.utils.translation.trans_real import DjangoTranslation
+from django.views.i18n import JSONCatalog
+
+from screening.languages import customs, date_pattern
+from screening.models.schools import School
+from screening.web.languages.refilling import FORM_ID
+
+register = template.Library()
+
+
+@register.filter(expects_localtime=True)
+def date(value: Any, pattern: str = "") -> str:
+    """Django's own, with the day and month in the school's order."""
+    return defaultfilters.date(value, date_pattern(pattern) or None)
+
+
+@register.simple_tag
+def lang(language: str = "") -> str:
+    """For a `lang` attribute."""
+    return to_locale(language or get_language()).replace("_", "-")
+
+
+@register.simple_tag(takes_context=True)
+def paper_size(context: Context) -> str:
+    school = context.get("school")
+    return school.paper if isinstance(school, School) else customs.get().paper
+
+
+@register.simple_tag(takes_context=True)
+def keeps_answers(context: Context) -> str:
+    """Goes inside the `<form>` tag whose answers the switch must carry over."""
+    context["request"].has_answers = True
+    return format_html('id="{}"', FORM_ID)
+
+
+@register.inclusion_tag("languages/switch.html", takes_context=True)
+def language_switch(context: Context) -> dict[str, Any]:
+    request = context.get("request")
+    offered = getattr(request, "languages", ())
+    return {
+        "languages": [(code, name) for code, name in settings.LANGUAGES if code in offered],
+        "current": get_language(),
+        "address": request.get_full_path() if request else "",
+        "form_id": FORM_ID if getattr(request, "has_answers", False) else "",
+    }
+
+
+@register.simple_tag
+def script_words() -> str:
+    """The catalogue that static/js/words.js reads."""
+    return _script_words(get_language())
+
+
+@cache
+def _script_words(language: str) -> str:
+    view = JSONCatalog(translation=DjangoTranslation(language, domain="djangojs", localedirs=[]))
+    return json_script(
+        {english: words for english, words in view.get_catalog().items() if english != words}, "words"
+    )
