@@ -82,6 +82,7 @@ def main(students: int) -> None:
         "window_id": checklist.window_id,
         "student_id": case.student_id,
         "case_id": case.pk,
+        "number": 1,
         "plan_id": save_plan(counsellor, case, "Seat near the front.", [GoalDraft("Waits", 3, 7)]).pk,
         "invitation_id": asking.ask_teacher(counsellor, case, "impact", checklist.rater).pk,
         "token": asking.make_parent_link(counsellor, case)[1],

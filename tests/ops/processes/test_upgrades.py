@@ -108,6 +108,9 @@ def test_a_released_database_is_upgraded_whole_and_its_links_still_work(install,
     for role, addresses in pages.items():
         person = Person(web, f"{role}@demo.example", PASSWORD)
         assert {each: person.get(each).status_code for each in addresses} == dict.fromkeys(addresses, 200)
+        if role == "counsellor":
+            for page in ("plan/", "plan/edit/", "plan/versions/1/"):
+                assert "Finishes the first task of most lessons unprompted." in person.get(here + page).text
 
 
 def test_a_released_backup_restores_whole(install, tmp_path):
