@@ -33,6 +33,11 @@ class Period:
     def is_week(self) -> bool:
         return self.span == Span.WEEK
 
+    @property
+    def unit(self) -> str:
+        """Names the span in an address."""
+        return self.span.name.lower()
+
     def __str__(self) -> str:
         if self.is_week:
             return f"Week of {date_format(self.first_day, 'j F')}"

@@ -48,7 +48,6 @@ def save_ratings(
     period: Period,
     marks: Mapping[int, Mark],
     version: int = 0,
-    clear_others: bool = False,
 ) -> list[ProgressRating]:
     """`marks` is by goal. Gives all of the teacher's ratings of the plan for that period.
 
@@ -63,8 +62,6 @@ def save_ratings(
         raise Refused(reason)
     place = {"teacher": teacher, "period": period.first_day, "span": period.span}
     saved = {each.goal_id: each for each in ProgressRating.objects.filter(goal__plan=goals[0].plan, **place)}
-    if clear_others:
-        marks = {goal.pk: Mark() for goal in goals} | dict(marks)
     changed = {pk: mark for pk, mark in marks.items() if mark != Mark.of(saved.get(pk))}
     latest = max((each.version for each in saved.values()), default=0)
     if any(saved[pk].version > version for pk in changed if pk in saved):

@@ -1,6 +1,6 @@
 // My classes sends the rows that are still waiting in this browser, and says what became of them.
-import { discardButton, dropDraft, ownDrafts, rowsAre } from "./drafts.js";
-import { fetchVersions, same, saveRow, signedOut } from "./server.js";
+import { discardButton, dropDraft, ownDrafts, rowsAre } from "../saving/drafts.js";
+import { fetchVersions, same, saveRow, signedOut } from "../saving/server.js";
 
 const RETRY_MS = 10_000;
 const NO_REPLY = "Waiting in this browser, and sent as soon as the server answers.";
@@ -34,12 +34,12 @@ async function send(draft) {
 }
 
 // Asks before it sends: a post that is bound to be refused would only keep an idle person signed in.
-async function sendClass(classUrl, drafts) {
-  const { status, body } = await fetchVersions(classUrl);
+async function sendClass(listUrl, drafts) {
+  const { status, body } = await fetchVersions(listUrl);
   for (const draft of drafts) {
-    const key = classUrl + draft.student;
+    const key = listUrl + draft.student;
     if (status !== 200) verdicts.set(key, body?.error ?? NO_REPLY);
-    else if (!body.open) verdicts.set(key, CLOSED);
+    else if (!body.open) verdicts.set(key, body.whyClosed ?? CLOSED);
     else if (!(draft.student in body.versions)) verdicts.set(key, "The student is no longer on your list.");
     else if (verdicts.get(key) !== CHANGED) verdicts.set(key, await send(draft));
   }
@@ -52,13 +52,14 @@ function notice(tone, ...parts) {
 }
 
 function report() {
-  const reasonOf = ({ classUrl, student }) => verdicts.get(classUrl + student) ?? NO_REPLY;
-  const groups = groupBy(ownDrafts(), (draft) => draft.classUrl + reasonOf(draft));
+  const reasonOf = ({ listUrl, student }) => verdicts.get(listUrl + student) ?? NO_REPLY;
+  const groups = groupBy(ownDrafts(), (draft) => draft.listUrl + reasonOf(draft));
   const notices = [...groups.values()].map((drafts) => {
-    const [{ classUrl }] = drafts;
+    const [{ listUrl }] = drafts;
     const reason = reasonOf(drafts[0]);
-    const name = document.querySelector(`#class-${classUrl.match(/\d+/)} h2`)?.textContent ?? "A former class";
-    const open = Object.assign(document.createElement("a"), { href: classUrl, textContent: "Open checklist" });
+    const classId = listUrl.match(/^\/classes\/(\d+)/)?.[1];
+    const name = classId ? (document.querySelector(`#class-${classId} h2`)?.textContent ?? "A former class") : "Ratings of goals";
+    const open = Object.assign(document.createElement("a"), { href: listUrl, textContent: classId ? "Open checklist" : "Open ratings" });
     const action = [NO_REPLY, CHANGED].includes(reason) ? open : discardButton(drafts, report);
     return notice("warning", `${name}: ${rowsAre(drafts.length)} not saved. ${reason} `, action);
   });
@@ -76,8 +77,8 @@ async function showNewCounts() {
 async function sendAll() {
   const sentBefore = sent;
   // While this tab is in the background, the drafts may be an open class page's, on their way already.
-  const byClass = signedOut() || document.hidden ? [] : groupBy(ownDrafts(), (draft) => draft.classUrl);
-  for (const [classUrl, drafts] of byClass) await sendClass(classUrl, drafts);
+  const byClass = signedOut() || document.hidden ? [] : groupBy(ownDrafts(), (draft) => draft.listUrl);
+  for (const [listUrl, drafts] of byClass) await sendClass(listUrl, drafts);
   if (sent > sentBefore) await showNewCounts();
   report();
   setTimeout(sendAll, RETRY_MS);

@@ -1,43 +1,29 @@
 // The class checklist, saving row by row. Without this script the same page is one plain form.
+import { discardButton, ownDrafts, rowsAre } from "../saving/drafts.js";
+import { keepSaving, setText, show, showSaving } from "../saving/page.js";
+import { fetchVersions, signedOut } from "../saving/server.js";
 import { foldCards, goTo, openCard, showsCards } from "./cards.js";
 import { guardDoubleClicks } from "./clicks.js";
-import { discardButton, ownDrafts, rowsAre } from "./drafts.js";
 import { handleKey } from "./keyboard.js";
 import { Row } from "./row.js";
-import { fetchVersions, signedOut } from "./server.js";
 
-const RETRY_MS = 3000;
-const POLL_MS = 10_000;
 const form = document.getElementById("checklist");
 const closed = "closed" in form.dataset;
 const wholeClass = "wholeClass" in form.dataset;
 const rows = [...form.querySelectorAll("tbody[data-student]")].map((element) => new Row(element, showProgress));
 const rowOf = (target) => rows.find((row) => row.element.contains(target));
 const unsaved = () => rows.filter((row) => row.unsaved);
-const drafts = () => ownDrafts().filter((draft) => draft.classUrl === form.dataset.url);
-const show = (id, shown) => document.getElementById(id)?.toggleAttribute("hidden", !shown);
+const drafts = () => ownDrafts().filter((draft) => draft.listUrl === form.dataset.url);
 // The students who are to be rated now, who may not be the ones that the page was drawn with.
 let listed = rows.map((row) => row.student);
-const setText = (id, text) => {
-  const element = document.getElementById(id);
-  if (element && element.textContent !== String(text)) element.textContent = text;
-};
 
 function showProgress(row) {
   const answered = rows.filter((each) => each.answered && listed.includes(each.student)).length;
-  const stuck = unsaved().filter((each) => each.status !== "saving").length;
-  const saving = unsaved().length - stuck;
   const finished = answered === listed.length && !unsaved().length;
-  form.classList.toggle("has-unsaved", stuck > 0);
-  // A screen reader need not hear of every tick.
-  document.getElementById("all-status")?.setAttribute("aria-busy", saving > 0 && !stuck);
-  if (stuck) setText("all-status", `${rowsAre(stuck)} not saved`);
-  else if (saving) setText("all-status", "Saving…");
-  else setText("all-status", finished ? "Class finished. Thank you." : "Everything is saved");
+  showSaving(form, rows, finished ? "Class finished. Thank you." : "Everything is saved");
   setText("answered", answered);
   setText("students", listed.length);
   show("finished", finished);
-  show("disk-full", unsaved().some((each) => each.diskFull));
   if (row?.status === "failed" || (row?.status === "saved" && row.answered)) {
     const parts = [".name", ".status", ".scored > button .tag", ".reason"];
     setText("announcer", parts.map((part) => row.element.querySelector(part)?.textContent ?? "").join(". "));
@@ -140,21 +126,8 @@ form.addEventListener("focusin", ({ target }) => {
   if (details && !details.contains(target)) details.hidePopover();
 });
 
-const retryAll = () => rows.forEach((row) => row.retry());
-setInterval(retryAll, RETRY_MS);
-setInterval(catchUp, POLL_MS);
-for (const moment of ["online", "signed-in", "focus", "visibilitychange"]) {
-  addEventListener(moment, retryAll);
-  addEventListener(moment, catchUp);
-}
+keepSaving(form, rows, catchUp);
 addEventListener("pagehide", () => rows.forEach((row) => row.endCorrection()));
-addEventListener("beforeunload", (event) => {
-  if (unsaved().length) event.preventDefault();
-});
-
-for (const element of form.querySelectorAll(".needs-script, .without-script")) {
-  element.hidden = element.matches(".without-script");
-}
 form.classList.add("has-keys");
 if (closed) for (const row of rows) row.boxes.forEach((box) => (box.disabled = true));
 restoreDrafts();

@@ -2,7 +2,7 @@
 // A draft holds numbers and item keys, never a name, and goes as soon as it is saved.
 const KEEP_MS = 14 * 24 * 60 * 60 * 1000;
 const { user } = document.getElementById("session").dataset;
-const keyOf = ({ classUrl, student }) => `draft:${user}:${classUrl}:${student}`;
+const keyOf = ({ listUrl, student }) => `draft:${user}:${listUrl}:${student}`;
 
 // Storage may be blocked or full. Saving goes on without it, and leaving the page still warns.
 function withStorage(action) {
@@ -21,15 +21,15 @@ export function dropDraft(place) {
   withStorage((storage) => storage.removeItem(keyOf(place)));
 }
 
-// Each with its place: `classUrl` and `student`. Other people's are removed once they are old.
+// Each with its place: `listUrl` and `student`. Other people's are removed once they are old.
 export function ownDrafts() {
   const drafts = [];
   withStorage((storage) => {
     for (const [key, text] of Object.entries(storage)) {
-      const [kind, owner, classUrl, student] = key.split(":");
+      const [kind, owner, listUrl, student] = key.split(":");
       if (kind !== "draft") continue;
       const draft = JSON.parse(text);
-      if (owner === user) drafts.push({ ...draft, classUrl, student });
+      if (owner === user) drafts.push({ ...draft, listUrl, student });
       else if (Date.now() - draft.at > KEEP_MS) storage.removeItem(key);
     }
   });

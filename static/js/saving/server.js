@@ -1,10 +1,12 @@
-// Requests about a class. Each resolves to a status and a body; no status means that the verdict is not known.
+// Requests about a list of students' rows. Each resolves to a status and a body; no status means that the verdict is not known.
 import { checkSession, csrfToken } from "../session.js";
 
 const TIMEOUT_MS = 15_000;
 const CLASS_GONE = { error: "You no longer have this checklist.", classGone: true };
+// What a checklist's row holds, and what a row of ratings does. Each is a value or a list of them.
+const PARTS = ["state", "yes", "impact", "plan", "ratings"];
 
-export const same = (one, other) => one.state === other.state && one.yes.join() === other.yes.join() && one.impact === other.impact;
+export const same = (one, other) => PARTS.every((part) => String(one[part]) === String(other[part]));
 export const signedOut = () => document.body.classList.contains("signed-out");
 
 async function request(url, options = {}) {
@@ -24,15 +26,16 @@ async function request(url, options = {}) {
 }
 
 // The page's sort order goes along, so that the links in Details lead back to it.
-const rowUrl = ({ classUrl, student }) => `${classUrl}students/${student}/${location.search}`;
+const rowUrl = ({ listUrl, student }) => `${listUrl}students/${student}/${location.search}`;
 
-export const fetchVersions = (classUrl) => request(`${classUrl}versions/`);
+export const fetchVersions = (listUrl) => request(`${listUrl}versions/`);
 export const fetchRow = (place) => request(rowUrl(place));
 
-export function saveRow(place, { state, yes, impact }, version, { tentative = false, keepalive = false } = {}) {
-  const body = new URLSearchParams({ state, version, tentative });
+export function saveRow(place, answers, version, { tentative = false, keepalive = false } = {}) {
+  const body = new URLSearchParams({ version, tentative });
   // Left out, as it is by a draft that was never asked, the saved impact stays.
-  if (impact !== undefined) body.append("impact", impact ?? "");
-  for (const key of yes) body.append("yes", key);
+  for (const part of PARTS.filter((each) => answers[each] !== undefined)) {
+    for (const value of [answers[part]].flat()) body.append(part, value ?? "");
+  }
   return request(rowUrl(place), { method: "POST", body, keepalive });
 }
