@@ -11,6 +11,7 @@ urlpatterns = [
     path("", pages.home, name="home"),
     # Routes are tried in order, and most requests are saves of a row.
     path("classes/", include("screening.web.checklists.urls")),
+    path("", include("screening.web.casework.progress.rating_urls")),
     path("session/", access.session, name="session"),
     path("session/again/", access.signed_in_again, name="signed_in_again"),
     path("accounts/", include("screening.web.accounts.urls")),

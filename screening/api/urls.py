@@ -10,6 +10,7 @@ from screening.api.endpoints import (
     consent,
     goals,
     outcomes,
+    progress_ratings,
     schools,
     scoring,
     second_look,
@@ -47,6 +48,7 @@ router.register("concerns", cases.ConcernViewSet, "concern")
 router.register("full-forms", second_look.FullFormViewSet, "full_form")
 router.register("outside-scores", second_look.OutsideScoreViewSet, "outside_score")
 router.register("goals", goals.GoalViewSet, "goal")
+router.register("progress-ratings", progress_ratings.ProgressRatingViewSet, "progress_rating")
 router.register("outcomes", outcomes.OutcomeViewSet, "outcome")
 router.register("training-runs", training.TrainingRunViewSet, "training_run")
 router.register("rule-sets", training.RuleSetViewSet, "rule_set")

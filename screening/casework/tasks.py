@@ -2,6 +2,7 @@ from celery import shared_task
 
 from screening.casework.digest import send_digests
 from screening.casework.progress import setbacks
+from screening.casework.progress.reminders import send_reminders
 from screening.casework.second_look import drafts
 from screening.casework.second_look.asking import email_teachers
 from screening.casework.second_look.invitations import answerable
@@ -19,6 +20,7 @@ def delete_stranded_drafts() -> None:
 
 @shared_task
 def send_casework_mail() -> None:
-    """Counsellors' digests, and word to teachers whose re-rating date has come."""
+    """Counsellors' digests, and word to teachers whose re-rating date has come or whose ratings are due."""
     send_digests()
     email_teachers(answerable())
+    send_reminders()

@@ -91,4 +91,6 @@ def plans_to_rate(teacher: User) -> list[RatedPlan]:
         holidays[holiday.school_id].append(holiday)
     for each in plans.values():
         each.holidays = holidays[each.student.school_id]
-    return sorted(plans.values(), key=lambda each: (each.student.family_name.lower(), each.student.name.lower()))
+    return sorted(
+        plans.values(), key=lambda each: (each.student.family_name.lower(), each.student.name.lower())
+    )

@@ -53,7 +53,9 @@ def _may_owe(school: School, rhythm: str, period: Period) -> QuerySet[User]:
     owed = set(goals.values_list("pk", "plan__classes__teachings__teacher"))
     owed -= set(rated.exclude(absent=False, value=None).values_list("goal", "teacher"))
     began = datetime.combine(period.first_day, datetime.min.time(), school.zone)
-    left_alone = RatingReminders.objects.filter(sent_at__gte=began) | RatingReminders.objects.filter(wanted=False)
+    left_alone = RatingReminders.objects.filter(sent_at__gte=began) | RatingReminders.objects.filter(
+        wanted=False
+    )
     teachers = User.objects.invited().filter(pk__in={teacher for _, teacher in owed if teacher})
     return teachers.exclude(pk__in=left_alone.values("teacher"))
 
@@ -78,12 +80,16 @@ def _is_paused(record: RatingReminders, school: School, owed: list[RatedPlan]) -
     """Until a sign that school is open: a colleague has rated, or a plan has been saved."""
     if record.unanswered < MOST_UNANSWERED or record.sent_at is None:
         return False
-    since = ProgressRating.objects.filter(goal__plan__case__student__school=school, saved_at__gt=record.sent_at)
+    since = ProgressRating.objects.filter(
+        goal__plan__case__student__school=school, saved_at__gt=record.sent_at
+    )
     return not (any(each.plan.saved_at > record.sent_at for each in owed) or since.exists())
 
 
 def _body(period: Period) -> str:
-    opening = "This week's ratings of goals are due." if period.is_week else "Today's ratings of goals are due."
+    opening = (
+        "This week's ratings of goals are due." if period.is_week else "Today's ratings of goals are due."
+    )
     address = f"{site_address()}{reverse('ratings:rate')}?{period.unit}={period.first_day}"
     return (
         f"{opening} Each student takes a few taps.\n\n{address}\n\n"

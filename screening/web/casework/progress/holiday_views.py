@@ -35,11 +35,13 @@ def school_holidays(request: StaffRequest, school_id: int) -> HttpResponse:
     page: dict[str, Any] = {
         "title": "Holidays",
         "caption": school.name,
-        "intro": "No rating of goals is due in a holiday, and nobody is reminded. It counts for the whole school.",
+        "intro": "No rating of goals is due in a holiday. It counts for the whole school.",
         "submit": "Add holiday",
         "back": return_address(request, reverse("home")),
         "next_query": next_query(request),
-        "holidays": school.holidays.filter(last_day__gte=school.today() - OPEN_FOR).select_related("added_by"),
+        "holidays": school.holidays.filter(last_day__gte=school.today() - OPEN_FOR).select_related(
+            "added_by"
+        ),
     }
     return render_form(request, form, "casework/progress/holidays.html", **page)
 

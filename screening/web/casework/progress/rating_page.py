@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 
 from screening.casework.progress.due import RatedPlan
 from screening.casework.progress.periods import Period, Span, open_periods
+from screening.models.schools import School
 from screening.web.casework.progress.rating_rows import Row, Unsaved, period_named
 
 
@@ -30,6 +31,10 @@ class Section:
     def current(self) -> Period:
         return Period.containing(self.plans[0].today, self.period.span)
 
+    @cached_property
+    def schools(self) -> list[School]:
+        return list(dict.fromkeys(each.student.school for each in self.plans))
+
     @property
     def is_holiday(self) -> bool:
         return self._is_holiday(self.period)
@@ -46,7 +51,9 @@ class Section:
         return [(period, self._standing(period)) for period in with_goals if period != self.period]
 
     def _is_holiday(self, period: Period) -> bool:
-        return bool(period.school_days(())) and not any(period.school_days(each.holidays) for each in self.plans)
+        return bool(period.school_days(())) and not any(
+            period.school_days(each.holidays) for each in self.plans
+        )
 
     def _standing(self, period: Period) -> str:
         plans = [each for each in self.plans if each.goals_in(period)]
@@ -63,13 +70,9 @@ def sections_for(plans: list[RatedPlan], query: QueryDict, unsaved: dict[int, Un
         if alike := [each for each in plans if each.span == span]:
             asked = period_named(span.name, query.get(span.name.lower(), ""))
             period = asked if asked and not asked.why_closed(alike[0].today) else _usual_period(alike)
-            is_shown = asked == period
-            rows = [
-                Row(each, period, unsaved.get(each.student.pk) if is_shown else None)
-                for each in alike
-                if each.goals_in(period)
-            ]
-            sections.append(Section(alike, period, rows, None if is_shown else asked))
+            typed = {pk: each for pk, each in unsaved.items() if each.period == period}
+            rows = [Row(each, period, typed.get(each.student.pk)) for each in alike if each.goals_in(period)]
+            sections.append(Section(alike, period, rows, None if asked == period else asked))
     return sections
 
 

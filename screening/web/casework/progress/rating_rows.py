@@ -88,6 +88,7 @@ class Entry:
 class Unsaved:
     """What a plain form sent and the server did not take."""
 
+    period: Period
     entry: Entry
     version: int
     reason: str

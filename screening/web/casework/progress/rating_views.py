@@ -25,6 +25,7 @@ from screening.web.casework.progress.rating_rows import (
     number_in,
     period_named,
 )
+from screening.web.checklists.presenters import namesakes_among
 from screening.web.pages.places import return_address
 
 _STOPPED = "You can no longer rate this student: their plan, class or consent has changed."
@@ -50,6 +51,8 @@ def rate(request: StaffRequest) -> HttpResponse:
     context = {
         "sections": sections,
         "here": address_of(*(each.period for each in sections)),
+        "schools": dict.fromkeys(school for each in sections for school in each.schools),
+        "namesakes": namesakes_among([row.rated.student for row in rows]),
         "students": len(rows),
         "answered": sum(row.answered for row in rows),
         "unsaved": unsaved,
@@ -70,14 +73,18 @@ def _save_form(teacher: User, posted: QueryDict) -> dict[int, Unsaved]:
             raise Unreadable
         if entry := entry_posted(posted, f"s{student}"):
             press = posted.get(f"s{student}-press", "")
-            version = press.removeprefix("keep:") if press.startswith("keep:") else posted.get(f"s{student}-version")
+            version = (
+                press.removeprefix("keep:")
+                if press.startswith("keep:")
+                else posted.get(f"s{student}-version")
+            )
             cards.append((number_in(student), period, entry, number_in(version)))
     plans, unsaved = _by_student(teacher), {}
     for student_id, period, entry, seen in cards:
         try:
             _save(teacher, plans.get(student_id), period, entry, seen)
         except Refused as refusal:
-            unsaved[student_id] = Unsaved(entry, seen, str(refusal), isinstance(refusal, Stale))
+            unsaved[student_id] = Unsaved(period, entry, seen, str(refusal), isinstance(refusal, Stale))
     return unsaved
 
 

@@ -3,11 +3,13 @@
 from typing import Any
 
 from screening.audit import log
+from screening.casework.progress.due import plans_to_rate
 from screening.casework.second_look.invitations import addressed_to, answerable
 from screening.casework.support.sharing import plans_shared_with
 from screening.models.accounts import User
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.models.support import SupportPlan
+from screening.web.casework.progress.rating_page import summary_of
 
 
 def waiting_for(teacher: User) -> list[RaterInvitation]:
@@ -33,4 +35,5 @@ def teacher_inbox(user: User) -> dict[str, Any]:
         "inbox_together": together,
         "inbox_invitations": [each for each in invitations if each not in together],
         "inbox_plans": plans,
+        "ratings": summary_of(to_rate) if (to_rate := plans and plans_to_rate(user)) else None,
     }
