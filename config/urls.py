@@ -32,4 +32,5 @@ urlpatterns = [
     path("", include("screening.web.casework.urls")),
     path("", include("screening.web.casework.second_look.urls")),
     path("", include("screening.web.casework.support.urls")),
+    path("", include("screening.web.casework.meetings.urls")),
 ]

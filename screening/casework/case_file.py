@@ -12,6 +12,7 @@ from screening.access.scope import spared_leavers
 from screening.casework.cases import has_owner
 from screening.casework.history_chart import Bar, bars_for
 from screening.casework.known import known_q
+from screening.casework.meetings.actions import with_reach
 from screening.casework.places import place_in_words
 from screening.casework.progress.chart import charts_of
 from screening.casework.support.handover import waiting_plans
@@ -21,6 +22,7 @@ from screening.models.cases import Case, CaseEvent, Outcome
 from screening.models.checklists import Checklist
 from screening.models.consent import with_consent
 from screening.models.full_form import FullForm, OutsideScore
+from screening.models.meetings import CaseAction, Meeting
 from screening.models.schools import Enrolment, Student
 from screening.models.support import SupportPlan
 
@@ -119,6 +121,16 @@ class CaseFile(StudentFile):
     @cached_property
     def events(self) -> list[CaseEvent]:
         return list(self.case.events.select_related("by").order_by("-pk"))
+
+    @cached_property
+    def actions(self) -> list[CaseAction]:
+        return with_reach(self.case.actions.all())
+
+    @cached_property
+    def meetings(self) -> list[Meeting]:
+        """Those of a school that the student has left are not this one's to open."""
+        taken_to = Meeting.objects.filter(items__case=self.case, school=self.student.school_id)
+        return list(taken_to.order_by("-held_on"))
 
     @cached_property
     def has_owner(self) -> bool:

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.access.address import site_address
+from screening.casework.meetings.actions import overdue_for
 from screening.casework.queue import queue_counts
 from screening.casework.support.handover import waiting_by_school
 from screening.mail.outbox import queue_mail
@@ -20,6 +21,7 @@ _LINES = {
     "overdue": "Overdue",
     "news": "Updated with answers, a flag, a concern or a plan's progress",
     "mine": "Yours",
+    "overdue_actions": "Actions that are overdue",
     "to_hand_over": "Support plans to hand over to new teachers",
 }
 
@@ -46,6 +48,7 @@ def send_digests() -> None:
             continue
         counts = queue_counts(digest.counsellor)
         counts["to_hand_over"] = sum(waiting_by_school(digest.counsellor).values())
+        counts["overdue_actions"] = overdue_for(digest.counsellor).count()
         if not any(counts[key] for key in _LINES if key != "mine"):
             continue
         with transaction.atomic():

@@ -14,6 +14,7 @@ from screening.casework.known import known_among
 from screening.casework.support.sharing import plans_left_behind
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, overdue_q
+from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.schools import Enrolment, today_at
 from screening.models.second_look import RaterInvitation
 
@@ -113,7 +114,11 @@ def queue_rows(case_ids: list[int]) -> list[Case]:
         if any(each.has_plan for each in found.values())
         else set()
     )
+    late = set(
+        CaseAction.objects.filter(action_overdue_q(), case__in=case_ids).values_list("case", flat=True)
+    )
     for case in found.values():
+        case.has_overdue_action = case.pk in late
         case.plan_left_behind = case.pk in left_behind
     return [found[each] for each in case_ids if each in found]
 

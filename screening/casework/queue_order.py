@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce, Greatest, NullIf
 
 from rules.ordering import need
 from screening.models.cases import Case, CaseEvent, overdue_q
+from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.places import ticks_in
 from screening.models.second_look import Reply, YesNoUnsure
 from screening.models.verdicts import Setback
@@ -35,8 +36,8 @@ def _need() -> Any:
 
 def _band(is_new: Q) -> Any:
     overdue, news, low = overdue_q(), Q(has_news=True), Q(priority=Case.Priority.LOW)
-    # A plan that is not helping is as pressing as a missed date.
-    overdue |= ~Q(setback="")
+    # A plan that is not helping, or an action left undone, is as pressing as a missed date.
+    overdue |= ~Q(setback="") | Q(pk__in=CaseAction.objects.filter(action_overdue_q()).values("case"))
     own_low = low & Q(priority_set=True)
     return models.Case(
         When(priority=Case.Priority.HIGH, then=0),

@@ -22,7 +22,12 @@ def hold_meetings(counsellor: User, teacher: User) -> None:
     owner = teacher if taught else counsellor
     actions.add(counsellor, first, "Collect two samples of written work", thursday, owner, meeting=held)
     actions.add(
-        counsellor, others[0], "Check hearing and sight", today - timedelta(3), outsider="School nurse", meeting=held
+        counsellor,
+        others[0],
+        "Check hearing and sight",
+        today - timedelta(3),
+        outsider="School nurse",
+        meeting=held,
     )
     coming = [first, *others[:2], *cases.filter(plan=None)[:1]]
     planning.put_on_agenda(counsellor, [case.pk for case in coming], thursday)

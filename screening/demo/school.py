@@ -14,6 +14,7 @@ from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
 from screening.demo.letterhead import add_letterhead
+from screening.demo.meetings import hold_meetings
 from screening.demo.plans import start_plans
 from screening.demo.progress import rate_plans
 from screening.demo.referral import write_referral
@@ -77,6 +78,7 @@ def build_school() -> None:
     start_plans(staff["counsellor"], staff["teacher"])
     write_referral(staff["counsellor"])
     rate_plans(staff["counsellor"])
+    hold_meetings(staff["counsellor"], staff["teacher"])
 
 
 def _add_window(school: School, name: str, opens_on: date, closes_on: date) -> Window:

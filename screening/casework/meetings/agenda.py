@@ -55,7 +55,9 @@ def briefings_on(cases: list[Case]) -> list[Briefing]:
         concern = next((each for each in file.events if each.kind == CaseEvent.Kind.CONCERN), None)
         plan = plans.get(case.student_id)
         said = [(each, _in_brief(each)) for each in raters]
-        briefings.append(Briefing(case, concern, said, plan, charts[plan.pk] if plan else None, actions[case.pk]))
+        briefings.append(
+            Briefing(case, concern, said, plan, charts.get(plan.pk) if plan else None, actions[case.pk])
+        )
     return briefings
 
 
@@ -74,6 +76,8 @@ def _in_brief(rater: Rater) -> str:
         said.append(f"{checklist.yes.bit_count()} of 13 items.")
         if checklist.impact is not None and not rater.reply:
             said.append(f"Gets in the way: {Impact(checklist.impact).label.lower()}.")
-    if effects := [f"{_AREA_WORDS[area]}: {word.lower()}" for area in AREAS if (word := rater.impairment(area))]:
+    if effects := [
+        f"{_AREA_WORDS[area]}: {word.lower()}" for area in AREAS if (word := rater.impairment(area))
+    ]:
         said.append(f"Affects {'; '.join(effects)}.")
     return " ".join(said)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.utils.formats import date_format
 
 from rules.progress import FEWEST_WEEKS, Reading, Verdict, monday_of
@@ -42,9 +43,32 @@ def charts_of(
     rated_earlier = plan.goals.exclude(last_rated_on=None) if earlier_goals else ()
     goals = latest + [goal for goal in rated_earlier if goal not in latest]
     ratings = ratings_of(goals)
-    every_rating = sorted((each for said in ratings.values() for each in said), key=lambda each: each.period)
-    names = _names(list(dict.fromkeys(each.teacher for each in every_rating)), teacher)
-    versions = dict(plan.versions.values_list("number", "began_on"))
+    return _charts(plan, latest, goals, ratings, teacher or _raters_of(ratings))
+
+
+def charts_of_plans(plans: Sequence[SupportPlan]) -> dict[int, dict[str, Any]]:
+    """For counsellors, by plan, in as many queries for sixty as for one. A plan without goals is left out."""
+    prefetch_related_objects(plans, "goals", "versions")
+    latest = {plan: goals for plan in plans if (goals := latest_goals(plan))}
+    ratings = ratings_of([goal for goals in latest.values() for goal in goals])
+    raters = _raters_of(ratings)
+    return {plan.pk: _charts(plan, goals, goals, ratings, raters) for plan, goals in latest.items()}
+
+
+def _raters_of(ratings: dict[int, list[Said]]) -> dict[int, User]:
+    return User.objects.in_bulk({each.teacher for said in ratings.values() for each in said})
+
+
+def _charts(
+    plan: SupportPlan,
+    latest: list[Goal],
+    goals: list[Goal],
+    ratings: dict[int, list[Said]],
+    viewer_or_raters: User | dict[int, User],
+) -> dict[str, Any]:
+    every_rating = sorted((each for goal in goals for each in ratings[goal.pk]), key=lambda each: each.period)
+    names = _names(list(dict.fromkeys(each.teacher for each in every_rating)), viewer_or_raters)
+    versions = {each.number: each.began_on for each in plan.versions.all()}
     charts = [_chart(goal, ratings[goal.pk], names, versions, len(latest)) for goal in goals]
     return {
         "verdict": plan.verdict,
@@ -71,11 +95,10 @@ def sentence_for(reading: Reading) -> str:
     return sentence.format(start=start, recent=recent, weeks=FEWEST_WEEKS)
 
 
-def _names(teachers: list[int], viewer: User | None) -> dict[int, str]:
-    if viewer is None:
-        users = User.objects.in_bulk(teachers)
-        return {each: users[each].name for each in teachers}
-    others = [each for each in teachers if each != viewer.pk]
+def _names(teachers: list[int], viewer_or_raters: User | dict[int, User]) -> dict[int, str]:
+    if isinstance(viewer_or_raters, dict):
+        return {each: viewer_or_raters[each].name for each in teachers}
+    others = [each for each in teachers if each != viewer_or_raters.pk]
     return {each: f"Colleague {others.index(each) + 1}" if each in others else "You" for each in teachers}
 
 

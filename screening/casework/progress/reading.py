@@ -43,10 +43,10 @@ def reading_of(goal: Goal, ratings: Iterable[Said], goals_in_plan: int) -> Readi
 def latest_goals(plan: SupportPlan) -> list[Goal]:
     """Those that are running, or that were when the plan ended."""
     if plan.ended_on is None:
-        return list(plan.goals.filter(ended_on=None))
+        return [goal for goal in plan.goals.all() if goal.ended_on is None]
     # Not by their dates: another goal may have been dropped earlier on the same day.
-    version = plan.versions.last()
-    return list(plan.goals.filter(pk__in=[each["id"] for each in version.goals])) if version else []
+    last = {each["id"] for version in list(plan.versions.all())[-1:] for each in version.goals}
+    return [goal for goal in plan.goals.all() if goal.pk in last]
 
 
 def update_verdicts(plan: SupportPlan) -> None:

@@ -26,7 +26,11 @@ from screening.web.pages.places import return_address
 def add_action(request: StaffRequest, case_id: int, meeting_id: int | None = None) -> HttpResponse:
     case = counselled_case(request, case_id)
     meeting = None if meeting_id is None else counselled_meeting(request, meeting_id)
-    back = f"{reverse('meetings:meeting', args=[meeting.pk])}#case-{case.pk}" if meeting else _back(request, case)
+    back = (
+        f"{reverse('meetings:meeting', args=[meeting.pk])}#case-{case.pk}"
+        if meeting
+        else _back(request, case)
+    )
     form = _form(request, case)
     if form.is_valid():
         with showing_refusal(form):

@@ -30,7 +30,7 @@ class ActionForm(forms.Form):
         required=False,
         coerce=int,
         empty_value=None,
-        help_text="A teacher sees these words, the date and the student's name, and nothing else of the case.",
+        help_text="A teacher is shown these words, the date and the student's name, and no more.",
     )
     outsider = forms.CharField(
         label="Or someone else",
@@ -60,7 +60,11 @@ class ActionForm(forms.Form):
         self._people = {each.pk: each for people in groups.values() for each in people}
         self.fields["owner"].choices = [  # type: ignore[attr-defined]
             ("", "Choose, or type a name below"),
-            *((name, [(each.pk, name_with_obstacle(each)) for each in people]) for name, people in groups.items() if people),
+            *(
+                (name, [(each.pk, name_with_obstacle(each)) for each in people])
+                for name, people in groups.items()
+                if people
+            ),
         ]
 
     def clean(self) -> dict[str, Any]:

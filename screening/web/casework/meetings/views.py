@@ -72,7 +72,9 @@ def pick_cases(request: StaffRequest) -> HttpResponse:
                 return redirect("meetings:meeting", made[0].pk)
             messages.success(request, "Each school's cases are on the agenda of its own meeting.")
             return redirect("meetings:list")
-    log.record(request.user, log.Action.VIEWED, log.Kind.MEETING, {case.student_id for case in found.values()})
+    log.record(
+        request.user, log.Action.VIEWED, log.Kind.MEETING, {case.student_id for case in found.values()}
+    )
     page = {"title": "Take cases to a team meeting", "submit": "Put on the agenda", "back": back}
     cases = [found[pk] for pk in ids if pk in found]
     return render_form(request, form, "casework/meetings/pick.html", cases=cases, schools=schools, **page)
@@ -130,7 +132,9 @@ def cancel(request: StaffRequest, meeting_id: int) -> HttpResponse:
 @require_POST
 def take_off(request: StaffRequest, meeting_id: int, case_id: int) -> HttpResponse:
     meeting = counselled_meeting(request, meeting_id)
-    planning.take_off_agenda(request.user, meeting, get_object_or_404(scope.cases_counselled(request.user), pk=case_id))
+    planning.take_off_agenda(
+        request.user, meeting, get_object_or_404(scope.cases_counselled(request.user), pk=case_id)
+    )
     messages.success(request, "The case is off the agenda. Its actions stay on the case.")
     return redirect("meetings:meeting", meeting.pk)
 

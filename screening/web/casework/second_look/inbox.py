@@ -1,12 +1,17 @@
 """What counsellors have sent a teacher, for the My classes page."""
 
+from datetime import timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from screening.audit import log
+from screening.casework.meetings.actions import given_to
 from screening.casework.progress.due import plans_to_rate
 from screening.casework.second_look.invitations import addressed_to, answerable
 from screening.casework.support.sharing import plans_shared_with
 from screening.models.accounts import User
+from screening.models.meetings import CaseAction
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.models.support import SupportPlan
 from screening.web.casework.progress.rating_page import summary_of
@@ -20,13 +25,17 @@ def waiting_for(teacher: User) -> list[RaterInvitation]:
 
 def teacher_inbox(user: User) -> dict[str, Any]:
     """The context of casework/teacher_inbox.html."""
-    invitations, plans = [], []
+    invitations, plans, actions = [], [], []
     # Most teachers have neither, and the full queries take several times longer to build than these.
     if RaterInvitation.objects.filter(UNANSWERED, teacher=user).exists():
         invitations = waiting_for(user)
     if SupportPlan.objects.filter(classes__teachings__teacher=user).exists():
         plans = list(plans_shared_with(user).select_related("case__student").order_by("-saved_at"))
+    if CaseAction.objects.filter(owner=user, for_teacher=True).exists():
+        # One that is done stays a few days, so that a slip can be undone.
+        actions = list(given_to(user).exclude(done_at__lt=timezone.now() - timedelta(days=3)))
     named = {each.case.student_id for each in invitations} | {each.case.student_id for each in plans}
+    named |= {each.case.student_id for each in actions}
     log.record(user, log.Action.VIEWED, log.Kind.INBOX, named)
     short = [each for each in invitations if each.kind == RaterInvitation.Kind.IMPACT]
     # Only the page for several shows what was left unfinished there.
@@ -34,6 +43,7 @@ def teacher_inbox(user: User) -> dict[str, Any]:
     return {
         "inbox_together": together,
         "inbox_invitations": [each for each in invitations if each not in together],
+        "inbox_actions": actions,
         "inbox_plans": plans,
         "ratings": summary_of(to_rate) if (to_rate := plans and plans_to_rate(user)) else None,
     }
