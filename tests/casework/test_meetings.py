@@ -40,8 +40,8 @@ def test_from_the_queue_to_an_action_on_the_case(world, signed_in, today):
         client.post(asking, {"held_on": today})
     meeting = Meeting.objects.get(items__case=case)
     address = reverse("meetings:agree_action", args=[meeting.pk, case.pk])
-    entered = {"text": "Check hearing", "due_on": today, "version": 0}
-    assert "Choose one person" in client.post(address, entered).text
+    entered = {"text": "Check hearing", "due_on": today, "version": 0, "owner": 0}
+    assert "Type their name" in client.post(address, entered).text
     client.post(address, entered | {"outsider": "School nurse"})
     assert "School nurse · Due" in page_of(client, "casework:case", case.pk)
     assert "Check hearing (School nurse" in page_of(client, "meetings:agenda", meeting.pk)

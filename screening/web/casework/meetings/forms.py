@@ -11,6 +11,7 @@ from screening.models.meetings import LONGEST_ACTION, CaseAction
 from screening.web.casework.forms import TextArea
 from screening.web.pages.forms import DateField
 
+_SOMEONE_ELSE = 0
 _FURTHEST = timedelta(days=2 * 365)
 
 
@@ -27,13 +28,11 @@ class ActionForm(forms.Form):
     text = TextArea("What is to be done?", 2, LONGEST_ACTION)
     owner = forms.TypedChoiceField(
         label="Who will do it?",
-        required=False,
         coerce=int,
-        empty_value=None,
         help_text="A teacher is shown these words, the date and the student's name, and no more.",
     )
     outsider = forms.CharField(
-        label="Or someone else",
+        label="If someone else, who?",
         required=False,
         max_length=100,
         help_text="Such as a parent or the school nurse. They are shown nothing, so tell them yourself.",
@@ -49,9 +48,10 @@ class ActionForm(forms.Form):
         teachers: Iterable[User],
         action: CaseAction | None = None,
     ) -> None:
-        initial = {"due_on": first_due_date(case.student.school)}
+        initial: dict[str, Any] = {"due_on": first_due_date(case.student.school)}
         if action:
             initial = {name: action.serializable_value(name) for name in self.base_fields}
+            initial["owner"] = action.owner_id or _SOMEONE_ELSE
         super().__init__(data, initial=initial)
         counsellors = list(counsellors)
         teachers = [each for each in teachers if each not in counsellors]
@@ -59,12 +59,13 @@ class ActionForm(forms.Form):
         groups: dict[str, Any] = {"Counsellors": counsellors, "Teachers": teachers, "Owner until now": former}
         self._people = {each.pk: each for people in groups.values() for each in people}
         self.fields["owner"].choices = [  # type: ignore[attr-defined]
-            ("", "Choose, or type a name below"),
+            ("", "Choose"),
             *(
                 (name, [(each.pk, name_with_obstacle(each)) for each in people])
                 for name, people in groups.items()
                 if people
             ),
+            (_SOMEONE_ELSE, "Someone else"),
         ]
 
     def clean(self) -> dict[str, Any]:
@@ -72,5 +73,8 @@ class ActionForm(forms.Form):
         if "owner" in entered and "outsider" in entered:
             entered["owner"] = self._people.get(entered["owner"])
             if bool(entered["owner"]) == bool(entered["outsider"]):
-                self.add_error("owner", "Choose one person, or type one name below, but not both.")
+                advice = (
+                    "Leave this empty, or choose “Someone else”." if entered["owner"] else "Type their name."
+                )
+                self.add_error("outsider", advice)
         return entered
