@@ -46,7 +46,10 @@ def main(students: int) -> None:
     teachers = list(User.objects.filter(email__startswith="teacher").order_by("pk")[:6])
     pages = {
         reverse("casework:queue"): counsellor,
-        **{reverse(each, args=[case.pk]): counsellor for each in ("casework:case", "support:plan", "support:referral")},
+        **{
+            reverse(each, args=[case.pk]): counsellor
+            for each in ("casework:case", "support:plan", "support:referral")
+        },
         reverse("support:shared_plan", args=[plan.pk]): case.checklist.rater,
     }
     print(f"{students:,} simulated students; three goals, {SCHOOL_WEEKS} weeks; p95 of processor time, ms")

@@ -11,11 +11,12 @@ from screening.casework.progress.chart import charts_of
 from screening.casework.progress.periods import Period, Span
 from screening.casework.progress.saving import Mark, save_ratings
 from screening.casework.progress.setbacks import bring_back_cases
-from screening.casework.support import documents, plans
+from screening.casework.support import documents, handover, plans
 from screening.casework.support.referral_summary import summary_of
 from screening.models.cases import Case
 from screening.models.progress import Holiday
 from screening.models.schools import Student
+from screening.schools.students import join_class
 from tests.support.plans import FINISHES, HAND_UP, save_plan
 from tests.support.progress import rate_weeks, weeks_pass
 
@@ -198,3 +199,13 @@ def test_a_disclosure_keeps_the_chart_as_it_was(world, signed_in):
     page = signed_in(world.counsellor).get(reverse("support:copy", args=[plan.case_id, given.pk])).text
     assert printed["goals"][0]["lines"][0]["path"] in page
     assert "No clear change: recent ratings average 3.2" in given.copy_in_words
+
+
+def test_next_years_teacher_has_time_to_begin_rating(world):
+    plan = monitored(world, 9)
+    join_class(world.admin, world.student, world.other_class)
+    ticks = [each.tick for each in handover.reach_in(world.counsellor, world.school)]
+    assert handover.hand_over(world.counsellor, world.school, ticks, ticks).passed_on == 1
+    assert setback(plan.case) == ""
+    weeks_pass(4)
+    assert setback(plan.case) == "unrated"

@@ -80,11 +80,15 @@ def test_from_goals_to_a_referral(world, browse, tmp_path):
     with phone.expect_navigation():
         phone.locator(f"a[href='/classes/plans/{case.plan.pk}/']").first.tap()
     chart = phone.locator(".goal-chart", has_text=TURN)
-    expect(chart.locator(".reading")).to_have_text("No clear change: recent ratings average 3.5, against 3 at first.")
+    expect(chart.locator(".reading")).to_have_text(
+        "No clear change: recent ratings average 3.5, against 3 at first."
+    )
     expect(chart.locator(".marks path")).to_have_count(7)
     expect(chart.locator(".change")).to_have_count(1)
     chart.get_by_text("Ratings as a table").tap()
-    expect(chart.get_by_role("cell")).to_have_text(["3 (plan not used)", "4", "3", "Absent", "4", "3", "4", "3"])
+    expect(chart.get_by_role("cell")).to_have_text(
+        ["3 (plan not used)", "4", "3", "Absent", "4", "3", "4", "3"]
+    )
     assert_accessible(phone)
 
     world.flag(world.students[1])

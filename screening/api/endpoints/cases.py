@@ -42,7 +42,7 @@ class CaseSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "student", "origin", "checklist", "state", "owner", "priority", "due_on", "is_overdue"),
             *("opened_at", "decided_at", "closed_at", "flag_removed", "has_news", "version"),
-            *("is_known", "priority_set"),
+            *("is_known", "priority_set", "setback"),
         ]
 
 

@@ -51,7 +51,7 @@ def bring_back_cases() -> None:
         )
         if _setback_due(plan, case, days_off) != case.setback:
             _bring_back(plan.case.student_id, days_off)
-    Case.objects.exclude(setback="").exclude(student__in=watched.values("case__student")).update(setback="")
+    Case.objects.exclude(setback="").exclude(pk__in=open_cases.values("pk")).update(setback="")
 
 
 def carry_on(counsellor: User, case: Case) -> None:

@@ -13,7 +13,7 @@ from screening.access import scope
 from screening.audit import log
 from screening.casework.support.sharing import PlanReaders, present_places, shared_plans, teachers_by_class
 from screening.models.accounts import User
-from screening.models.cases import CaseEvent
+from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
 from screening.models.schools import School, SchoolClass
 from screening.models.support import SupportPlan
@@ -112,6 +112,8 @@ def hand_over(counsellor: User, school: School, shown: Collection[str], ticked: 
         for what, group in ((Event.PLAN_HANDED_OVER, passed), (Event.PLAN_LEFT_OUT, left_out))
         for each in group
     )
+    # The new teachers have their weeks to begin rating before the case can come back for want of it.
+    Case.objects.filter(plan__in=[each.plan for each in passed]).update(progress_seen_on=school.today())
     decided = [each.plan.case.student_id for each in (*passed, *left_out)]
     log.record(counsellor, log.Action.CHANGED, log.Kind.SUPPORT_PLAN, decided)
     return Handover(len(passed), len(left_out), len(set(ticked)) - len(passed))
