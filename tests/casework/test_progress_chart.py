@@ -17,6 +17,7 @@ from screening.models.cases import Case
 from screening.models.progress import Holiday
 from screening.models.schools import Student
 from screening.schools.students import join_class
+from tests.support.api import Api
 from tests.support.plans import FINISHES, HAND_UP, save_plan
 from tests.support.progress import rate_weeks, weeks_pass
 
@@ -209,3 +210,12 @@ def test_next_years_teacher_has_time_to_begin_rating(world):
     assert setback(plan.case) == ""
     weeks_pass(4)
     assert setback(plan.case) == "unrated"
+
+
+def test_the_api_gives_verdicts_and_why_a_case_came_back(world):
+    plan, api = monitored(world, 7, [HAND_UP, FINISHES._replace(baseline=7)]), Api(world.counsellor)
+    rate_weeks(plan, world.teacher, FLAT)
+    bring_back_cases()
+    [goal] = api.get("goals/?verdict=no_clear_change").json()["results"]
+    assert (goal["wording"], goal["plan_verdict"], goal["on_target"]) == (HAND_UP.wording, "worse", False)
+    assert api.get(f"cases/{plan.case_id}/").json()["setback"] == "worse"

@@ -21,17 +21,21 @@ from screening.models.accounts import Role
 from screening.models.goals import BEST_RATING, LONGEST_GOAL, Goal
 from screening.models.log_kinds import Kind
 from screening.models.support import Rhythm
+from screening.models.verdicts import VERDICT_LABELS
 
 
 class GoalSerializer(serializers.ModelSerializer):
     student = serializers.IntegerField(source="student_id")
     rhythm = serializers.ChoiceField(Rhythm.choices, help_text="How often teachers rate it.")
+    verdict = serializers.ChoiceField(list(VERDICT_LABELS.items()), help_text="As of its latest rating.")
+    plan_verdict = serializers.ChoiceField(list(VERDICT_LABELS.items()), help_text="Of all the plan's goals.")
 
     class Meta:
         model = Goal
         fields = [
             *("id", "student", "plan", "wording", "library_key", "baseline", "target"),
             *("rhythm", "began_on", "ended_on"),
+            *("verdict", "plan_verdict", "on_target", "last_rated_on"),
         ]
 
 
@@ -61,6 +65,7 @@ class GoalFilters(ListFilters):
     student = StrictFilter(Id(), "plan__case__student")
     school = StrictFilter(Id(), "plan__case__student__school")
     plan = StrictFilter(Id())
+    verdict = StrictFilter(serializers.ChoiceField(list(VERDICT_LABELS)))
     is_running = YesNoFilter(lambda: Q(ended_on=None))
 
 
@@ -79,7 +84,7 @@ class GoalViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin, UpdateMixin):
         if self.user.holds(Role.TEACHER):
             visible |= Q(pk__in=goals_to_rate(self.user))
         return Goal.objects.filter(visible).annotate(
-            student_id=F("plan__case__student"), rhythm=F("plan__rhythm")
+            student_id=F("plan__case__student"), rhythm=F("plan__rhythm"), plan_verdict=F("plan__verdict")
         )
 
     def perform_create(self, student: int, **goal: Any) -> int:
