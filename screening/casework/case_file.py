@@ -150,7 +150,7 @@ class CaseFile(StudentFile):
 
     @cached_property
     def progress(self) -> dict[str, Any] | None:
-        return self.charted_plan and charts_of(self.charted_plan)
+        return charts_of(self.charted_plan) if self.charted_plan else None
 
     @cached_property
     def plan_is_waiting(self) -> bool:

@@ -137,6 +137,6 @@ class Disclosure(models.Model):
         for goal in (copy.get("progress") or {}).get("goals", ()):
             lines.append("Goal: {wording} (from {baseline} to {target}). {sentence}".format_map(goal))
             for week, cells, change in goal["rows"]:
-                said = (f"{name}: {cell}." for name, cell in zip(goal["columns"], cells, strict=True))
-                lines.append(f"  Week of {week}. {' '.join(said)} {change}".rstrip())
+                given = (f"{name}: {cell}." for name, cell in zip(goal["columns"], cells, strict=True))
+                lines.append(f"  Week of {week}. {' '.join(given)} {change}".rstrip())
         return "\n".join(filter(None, [*lines, copy["limits"]]))

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from rules.progress import Verdict
 from screening.casework import bulk, cases, queue
 from screening.casework.progress.chart import charts_of
 from screening.casework.progress.periods import Period, Span
@@ -13,9 +14,11 @@ from screening.casework.progress.saving import Mark, save_ratings
 from screening.casework.progress.setbacks import bring_back_cases
 from screening.casework.support import documents, handover, plans
 from screening.casework.support.referral_summary import summary_of
+from screening.demo.school import build_school
 from screening.models.cases import Case
 from screening.models.progress import Holiday
 from screening.models.schools import Student
+from screening.models.support import SupportPlan
 from screening.schools.students import join_class
 from tests.support.api import Api
 from tests.support.plans import FINISHES, HAND_UP, save_plan
@@ -216,6 +219,19 @@ def test_the_api_gives_verdicts_and_why_a_case_came_back(world):
     plan, api = monitored(world, 7, [HAND_UP, FINISHES._replace(baseline=7)]), Api(world.counsellor)
     rate_weeks(plan, world.teacher, FLAT)
     bring_back_cases()
-    [goal] = api.get("goals/?verdict=no_clear_change").json()["results"]
+    [goal] = api.get("goals/?verdict=no_clear_change")["results"]
     assert (goal["wording"], goal["plan_verdict"], goal["on_target"]) == (HAND_UP.wording, "worse", False)
-    assert api.get(f"cases/{plan.case_id}/").json()["setback"] == "worse"
+    assert api.get(f"cases/{plan.case_id}/")["setback"] == "worse"
+
+
+@pytest.mark.slow
+def test_the_demo_has_every_verdict_and_a_referral_with_a_chart(db):
+    build_school()
+    assert set(SupportPlan.objects.values_list("verdict", flat=True)) == set(Verdict)
+    assert set(Case.objects.values_list("setback", flat=True)) >= {
+        "worse",
+        "no_change",
+        "not_used",
+        "unrated",
+    }
+    assert any(summary_of(case)["progress"] for case in Case.objects.exclude(referral=None))

@@ -77,14 +77,14 @@ def _bring_back(student_id: int, holidays: Sequence[Holiday]) -> None:
     case = Case.objects.filter(OPEN, student=student_id).first() or plan.case
     setback = _setback_due(plan, case, holidays)
     if setback and setback != case.setback:
-        also = {} if case.is_open else {"also": [Event.REOPENED_FOR_PLAN]}
+        also = [] if case.is_open else [Event.REOPENED_FOR_PLAN]
         if not case.is_open:
             case.state, case.closed_at = Case.State.MONITORING, None
             case.due_on = first_due_date(plan.case.student.school)
         case.has_news = True
         case.promote_sample()
         changes.advance_version(case, None)
-        changes.add_event(case, None, _EVENTS[Setback(setback)], **also)
+        changes.add_event(case, None, _EVENTS[Setback(setback)], also=also)
     case.setback = setback
     case.save()
 
