@@ -25,6 +25,7 @@ PERIODIC_TASKS: dict[str, int] = {
     "screening.imports.rosters.tasks.make_due_changes": 60,
     "screening.mail.tasks.deliver_mail": 30,
     "screening.windows.tasks.remind_before_closing": 15 * 60,
+    "screening.totals.tasks.fix_closed_windows": 60,
     "screening.privacy.tasks.erase_expired": 15 * 60,
     "screening.casework.tasks.send_casework_mail": 900,
     "screening.casework.tasks.bring_back_cases": 900,

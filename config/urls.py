@@ -28,7 +28,7 @@ urlpatterns = [
     path("records/", include("screening.web.imports.past_records.urls")),
     path("model/comparison/", include("screening.web.training.comparison.urls")),
     path("model/", include("screening.web.training.urls")),
-    path("overview/", include("screening.web.overview.urls")),
+    path("", include("screening.web.overview.urls")),
     path("", include("screening.web.casework.urls")),
     path("", include("screening.web.casework.second_look.urls")),
     path("", include("screening.web.casework.support.urls")),

@@ -11,5 +11,6 @@ import screening.imports.sync.tasks
 import screening.jobs.tasks
 import screening.mail.tasks
 import screening.privacy.tasks
+import screening.totals.tasks
 import screening.training.tasks
 import screening.windows.tasks

@@ -16,6 +16,7 @@ from screening.api.endpoints import (
     second_look,
     staff,
     students,
+    totals,
     training,
     windows,
 )
@@ -50,6 +51,7 @@ router.register("outside-scores", second_look.OutsideScoreViewSet, "outside_scor
 router.register("goals", goals.GoalViewSet, "goal")
 router.register("progress-ratings", progress_ratings.ProgressRatingViewSet, "progress_rating")
 router.register("outcomes", outcomes.OutcomeViewSet, "outcome")
+router.register("totals", totals.TotalsViewSet, "fixed_totals")
 router.register("training-runs", training.TrainingRunViewSet, "training_run")
 router.register("rule-sets", training.RuleSetViewSet, "rule_set")
 router.register("me", staff.MeViewSet, "me")

@@ -18,6 +18,7 @@ from screening.demo.meetings import hold_meetings
 from screening.demo.plans import start_plans
 from screening.demo.progress import rate_plans
 from screening.demo.referral import write_referral
+from screening.demo.report import report_on
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
 from screening.models.checklists import Checklist, Revision
@@ -30,6 +31,7 @@ ACCOUNTS = {
     "teacher": ("teacher@demo.example", "Tess Harlow"),
     "counsellor": ("counsellor@demo.example", "Colin Adeyemi"),
     "admin": ("admin@demo.example", "Ada Whitfield"),
+    "leader": ("leader@demo.example", "Leila Marsh"),
 }
 _TREES = ("Ash", "Birch", "Cedar")
 _YEAR_GROUPS = range(2, 9)
@@ -68,6 +70,7 @@ def build_school() -> None:
     last_term = _add_window(school, "Last term", today - timedelta(125), today - timedelta(100))
     earlier = _rate(last_term, classes, {}, random)
     casework.follow_up(earlier, children, staff["counsellor"], random)
+    report_on(last_term, staff["counsellor"], staff["leader"])
     trained = retrain_here(staff["admin"]).rule_set
     assert trained
     activate(staff["admin"], trained)

@@ -34,6 +34,7 @@ def save_window(by: User, window: Window, classes: Collection[SchoolClass] = ())
         raise Refused("Choose at least one class.")
     _check_dates_and_classes(window, classes)
     window.save()
+    _mark_if_reopened(window)
     window.chosen_classes.set([*classes, *window.chosen_classes.filter(is_active=False)])
     _log(by, log.Action.CHANGED, window)
     return window
@@ -63,7 +64,13 @@ def reopen(by: User, window: Window, closes_on: date | None = None) -> None:
         raise Refused("Choose today or a later day.")
     _check_dates_and_classes(window, list(window.chosen_classes.filter(is_active=True)))
     window.save(update_fields=["was_to_close_on", "closes_on"])
+    _mark_if_reopened(window)
     _log(by, log.Action.CHANGED, window, log.Kind.WINDOW_REOPENED)
+
+
+def _mark_if_reopened(window: Window) -> None:
+    if not window.has_closed:
+        window.fixed_totals.update(reopened=True)
 
 
 def why_not_reopened(window: Window) -> str:

@@ -1,1 +1,1 @@
-"""A counsellor's charts of how screening is going in a school, by group and never by child or teacher."""
+"""The counsellor's overview and the leaders' report: by group, and never by child or teacher."""

@@ -8,6 +8,7 @@ _START_PAGES = {
     Role.TEACHER: "checklists:classes",
     Role.COUNSELLOR: "casework:queue",
     Role.ADMIN: "setup:home",
+    Role.LEADER: "overview:report",
 }
 
 
