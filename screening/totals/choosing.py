@@ -21,7 +21,7 @@ def fixed_windows(schools: Sequence[School]) -> list[Any]:
 
 
 def current_copies(windows: Sequence[Any], closed_by: date = date.max) -> list[FixedTotals]:
-    """Each school's latest whole-class window, or else its latest, with any that ran beside it for other classes.
+    """Each school's latest window, whole-class if it has one, with any beside it for other classes.
 
     `windows` come from `fixed_windows`. One that closed a year before the latest of them all is left out.
     """

@@ -180,7 +180,7 @@ def _case_rows(cases: QuerySet[Case]) -> Iterable[Any]:
 
 
 def _stages_reached(window: Window, flagged_on: date, cases: list[Any], live_plans: set[int]) -> list[str]:
-    """A case or plan that ended before the flag does not count, and nor does one that a later window opened."""
+    """A case or plan that ended before the flag does not count, nor one opened after the window."""
     zone = window.school.zone
     looked, referred, planned, improved = [], [], [], False
     for case in cases:

@@ -1,4 +1,4 @@
-"""What stands out, in words. benchmarks/report.py measures how often a gap is claimed that is not there."""
+"""What stands out, in words. benchmarks/report_findings.py measures how often it is wrong."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -45,10 +45,10 @@ def changes():
 
 def test_one_person_is_given_every_role_and_each_change_is_logged(world, admin):
     form = {"name": "Ada", "email": " Ada@Example.org", "is_admin": "on", "schools": [world.school.pk]}
-    admin.post(reverse("staff:add"), form)
+    admin.post(reverse("staff:add"), form | {"led_schools": [world.other_school.pk]})
     ada = User.objects.get(email="ada@example.org")
     admin.post(at("add_classes", ada), {"classes": [world.school_class.pk], "kind": "co_teacher"})
-    assert roles_of(ada) == set(Role) - {Role.LEADER}
+    assert roles_of(ada) == set(Role)
     admin.post(at("change_class", ada, world.school_class.pk), {"kind": "subject_teacher"})
     admin.post(at("change_class", ada, world.school_class.pk), {"remove": ""})
     admin.post(at("edit", ada), details(ada))
@@ -57,11 +57,13 @@ def test_one_person_is_given_every_role_and_each_change_is_logged(world, admin):
         "added",
         "made an admin",
         "made a counsellor at Oak Primary",
+        "made a leader at Elm Primary",
         "made co-teacher of 3A, Oak Primary",
         "made subject teacher of 3A, Oak Primary",
         "no longer teaches 3A, Oak Primary",
         "no longer an admin",
         "no longer a counsellor at Oak Primary",
+        "no longer a leader at Elm Primary",
     ]
     assert set(LogEntry.objects.values_list("by", flat=True)) == {world.admin.pk}
 

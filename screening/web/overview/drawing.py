@@ -11,6 +11,7 @@ from screening.totals.figures import Figure, Precision
 from screening.totals.summary import Summary
 from screening.web.pages.charts import Axis
 
+_NO_FIGURE = "\N{EN DASH}"
 _FORMS = {Precision.FEWER_THAN: "<{}", Precision.AT_LEAST: "{}+"}
 # Each stage's name, and what its share is of.
 _PATH = {
@@ -52,12 +53,18 @@ class Line(NamedTuple):
 
 def number(figure: Figure) -> str:
     return (
-        "–" if figure.students is None else _FORMS.get(figure.precision, "{}").format(f"{figure.students:,}")
+        _NO_FIGURE
+        if figure.students is None
+        else _FORMS.get(figure.precision, "{}").format(f"{figure.students:,}")
     )
 
 
 def share(figure: Figure) -> str:
-    return "–" if figure.percent is None else _FORMS.get(figure.precision, "{}").format(f"{figure.percent}%")
+    return (
+        _NO_FIGURE
+        if figure.percent is None
+        else _FORMS.get(figure.precision, "{}").format(f"{figure.percent}%")
+    )
 
 
 def line(label: str, figures: dict[str, Figure], address: str = "") -> Line:
