@@ -54,6 +54,13 @@ def rate_plans(counsellor: User) -> None:
     bring_back_cases()
 
 
+def rate_ended_plan(plan: SupportPlan, teacher: User, random: Random) -> None:
+    assert plan.ended_on
+    weeks_ago = (plan.case.student.school.today() - plan.ended_on).days // 7
+    _rate(plan, teacher, random.choice([_HELPED, _UNMOVED])._replace(silent_for=weeks_ago), random)
+    update_verdicts(plan)
+
+
 def _rate(plan: SupportPlan, teacher: User, story: _Story, random: Random) -> None:
     goals: list[Goal] = list(plan.goals.all())
     first, span = monday_of(goals[0].began_on), SPANS[plan.rhythm]

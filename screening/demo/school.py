@@ -70,7 +70,6 @@ def build_school() -> None:
     last_term = _add_window(school, "Last term", today - timedelta(125), today - timedelta(100))
     earlier = _rate(last_term, classes, {}, random)
     casework.follow_up(earlier, children, staff["counsellor"], random)
-    report_on(last_term, staff["counsellor"], staff["leader"])
     trained = retrain_here(staff["admin"]).rule_set
     assert trained
     activate(staff["admin"], trained)
@@ -82,6 +81,7 @@ def build_school() -> None:
     write_referral(staff["counsellor"])
     rate_plans(staff["counsellor"])
     hold_meetings(staff["counsellor"], staff["teacher"])
+    report_on(last_term, staff["counsellor"], staff["leader"])
 
 
 def _add_window(school: School, name: str, opens_on: date, closes_on: date) -> Window:

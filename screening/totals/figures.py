@@ -40,7 +40,7 @@ def figures_of(tally: Tally) -> dict[str, Figure]:
             for stage, whole in PART_OF.items()
         }
     # A sum over many schools has more blur, and is rounded further.
-    step = next((each for each in _STEPS if each >= 1.25 * sqrt(blur_variance(tally))), _STEPS[-1])
+    step = next((each for each in _STEPS if each >= 0.95 * sqrt(blur_variance(tally))), _STEPS[-1])
     few = 2 * step
     figures: dict[str, Figure] = {}
     # What each stage's parts are a percentage of. It is always a number that is shown.

@@ -20,6 +20,10 @@ class Row(NamedTuple):
     figures: dict[str, Figure]
 
 
+def _shows_follow_up(figures: dict[str, Figure]) -> bool:
+    return figures["looked_at"].precision is not Precision.WITHHELD
+
+
 @dataclass
 class Summary:
     """Of one window's counts, or of several added together."""
@@ -53,12 +57,13 @@ class Summary:
     @cached_property
     def by_year_band(self) -> list[Row]:
         """Neighbouring years together, where one alone flags too few for its follow-up to be shown."""
-        if all(row.figures["looked_at"].precision is not Precision.WITHHELD for row in self.by_year):
+        if all(_shows_follow_up(row.figures) for row in self.by_year):
             return []
         bands: list[list[str]] = [[]]
         for year in self._years:
             bands[-1].append(year)
-            if self._together(bands[-1])["flagged"] >= _FLAGGED_IN_A_BAND:
+            band = self._together(bands[-1])
+            if band["flagged"] >= _FLAGGED_IN_A_BAND and _shows_follow_up(figures_of(band)):
                 bands.append([])
         left_over = bands.pop()
         if len(bands) < 2:
