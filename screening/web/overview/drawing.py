@@ -24,7 +24,7 @@ _PATH = {
 }
 _TIMES = {
     "looked_at_in_time": "Looked at within 2 weeks",
-    "helped_in_time": "Supported or referred within 6 weeks",
+    "helped_in_time": "Plan or referral within 6 weeks",
 }
 
 
