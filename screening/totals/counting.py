@@ -123,7 +123,8 @@ def _class_lists(
     windows: Sequence[Window], took_part: dict[int, set[int]]
 ) -> Iterator[tuple[Window, dict[int, set[int]]]]:
     """Who was in each of a window's classes when it closed, or is now."""
-    enrolments, current = defaultdict(list), defaultdict(set)
+    enrolments: dict[int, list[Any]] = defaultdict(list)
+    current = defaultdict(set)
     rows = Enrolment.objects.filter(school_class__school__in={each.school_id for each in windows})
     for school, school_class, is_current, *stay in rows.values_list(
         "school_class__school",
