@@ -17,8 +17,12 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from rules import store
 from screening.api.views import openapi
 from screening.casework.outcomes import record_outcome
+from screening.casework.second_look.outside_scores import add_score
+from screening.models.progress import ProgressRating
 from screening.training.runs import retrain_here
 from tests.support.api import token_headers
+from tests.support.full_forms import answer_in_full
+from tests.support.ratings import planned, rate_goals
 
 # For each operation. Raise it for a longer search.
 EXAMPLES = int(os.environ.get("HCAD_FUZZ_EXAMPLES", 8))
@@ -42,7 +46,14 @@ def real(world):
     """Values that exist, by the name of a list or a field. Made-up ones would seldom get past a 404."""
     case, today = world.flag(), timezone.localdate()
     outcome = record_outcome(world.counsellor, world.student, True, "clinician", today)
+    plan = planned(world)
+    rate_goals(world, plan, 5)
+    goal = plan.goals.first()
     in_addresses = {
+        "full-forms": answer_in_full(world, case).pk,
+        "outside-scores": add_score(world.counsellor, world.student, "scale", "SDQ", "17", today).pk,
+        "goals": goal.pk,
+        "progress-ratings": ProgressRating.objects.get().pk,
         "schools": world.school.pk,
         "classes": world.school_class.pk,
         "students": world.student.pk,
@@ -61,6 +72,8 @@ def real(world):
         "students": [world.student.pk],
         "window": world.window.pk,
         "case": case.pk,
+        "goal": goal.pk,
+        "period": str(today),
         "teacher": world.teacher.pk,
         "owner": world.counsellor.pk,
         "rule_set": store.active_version(),

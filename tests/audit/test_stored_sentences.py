@@ -104,6 +104,7 @@ def test_the_frozen_kinds_are_still_kinds_and_each_is_recognised():
             assert migration.kind_of(text, table) == (what, parameters)
 
 
+@pytest.mark.slow
 def test_a_released_database_reads_the_same_and_stays_guarded(empty_database):  # noqa: F811
     old = MigrationExecutor(empty_database).migrate([RELEASED]).apps
 

@@ -7,13 +7,12 @@ from django.utils import timezone
 
 from rules.ordering import need
 from screening.casework.places import place_in_words
-from screening.casework.queue_order import first_to_see_first
+from screening.casework.queue import cases_in_queue
 from screening.checklists import placing
 from screening.checklists.tasks import keep_places_current
 from screening.consent.recording import record_consent
 from screening.models.answers import State
 from screening.models.audit import LogEntry
-from screening.models.cases import Case
 from screening.models.places import Place, Placing
 from screening.models.schools import School, Student
 from screening.models.windows import Window
@@ -186,7 +185,7 @@ def test_the_queue_orders_new_flags_by_the_rule_that_the_benchmark_measures(scho
     Place.objects.filter(checklist__student=school.ordinary).delete()
     for impact, student in zip((3, 0, 2), school.students, strict=True):
         student.checklists.update(impact=impact)
-    rows = first_to_see_first(Case.objects.all()).values_list(
+    rows = cases_in_queue(school.counsellor).values_list(
         "checklist__impact", "checklist__place__percentile", "checklist__yes"
     )
     needs = [need(impact, percentile, yes.bit_count()) for impact, percentile, yes in rows]

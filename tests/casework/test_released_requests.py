@@ -35,6 +35,7 @@ def empty_database(transactional_db, tmp_path):
         usual.cursor().execute(f"DROP DATABASE {empty.settings_dict['NAME']}")
 
 
+@pytest.mark.slow
 def test_released_requests_are_kept_whole_and_their_links_still_work(empty_database):
     old = MigrationExecutor(empty_database).migrate([RELEASED]).apps
 

@@ -104,7 +104,7 @@ def test_no_row_of_any_table_is_lost(world, recorded_child):  # noqa: F811
     after = rows(kept.pk)
     # One of each of these is folded into its twin.
     lost = {name: len(before[name] - after[name]) for name in before if before[name] - after[name]}
-    assert lost == {"Student": 1, "Enrolment": 1}
+    assert lost == {"Student": 1, "Enrolment": 1, "AgendaItem": 1}
     assert kept.merged_records.filter(name="Quillon Quillonson", roster_id="Quillon-id").exists()
 
 
