@@ -50,6 +50,16 @@ def class_in_window(user: User, class_id: int, window_id: int) -> tuple[SchoolCl
     return school_class, window
 
 
+def class_to_type(user: User, class_id: int, window_id: int) -> tuple[SchoolClass, Window]:
+    """Whoever types answers in sees them, so it is only for the school's counsellors. Raises Http404."""
+    counselled = SchoolClass.objects.filter(school__in=schools_counselled(user), is_active=True)
+    school_class = counselled.select_related("school").filter(pk=class_id).first()
+    window = school_class and Window.objects.covering(school_class).filter(pk=window_id).first()
+    if not (school_class and window) or window.is_upcoming:
+        raise Http404
+    return school_class, window
+
+
 @Prepared
 def _class_with_school(class_id: Slot) -> QuerySet[SchoolClass]:
     return SchoolClass.objects.select_related("school").filter(pk=class_id).order_by()

@@ -44,3 +44,6 @@ class Moment(serializers.DateTimeField):
     def enforce_timezone(self, value: datetime) -> datetime:
         check_year(value)
         return super().enforce_timezone(value)
+
+
+TYPED_BY = "Who typed in the rater's answers. Null if the rater entered them."

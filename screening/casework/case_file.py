@@ -60,7 +60,7 @@ class StudentFile:
     def checklists(self) -> list[Checklist]:
         """Oldest first."""
         rows = self.student.checklists.select_related(
-            "rater", "window", "school_class", "reply", "set_aside", "place"
+            "rater", "typed_by", "window", "school_class", "reply", "set_aside", "place"
         )
         return list(rows.order_by("rated_on", "pk"))
 
@@ -97,7 +97,7 @@ class StudentFile:
     @cached_property
     def full_forms(self) -> list[FullForm]:
         forms = FullForm.objects.filter(reply__invitation__case__student=self.student)
-        return list(forms.select_related("reply__invitation__teacher", "reply__set_aside").order_by("-pk"))
+        return list(forms.select_related("reply__invitation__teacher", "reply__set_aside", "reply__typed_by").order_by("-pk"))
 
     @cached_property
     def outside_scores(self) -> list[OutsideScore]:

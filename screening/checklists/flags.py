@@ -111,4 +111,5 @@ def _note(case: Case, checklist: Checklist, what: Event) -> None:
     case.has_news = case.is_open and not _is_untouched(case)
     case.version += 1
     save_prepared(case)
-    save_prepared(CaseEvent.of(what, case=case, checklist=checklist, by_id=checklist.rater_id))
+    typed = checklist.event_parameters
+    save_prepared(CaseEvent.of(what, typed, case=case, checklist=checklist, by_id=checklist.rater_id))

@@ -16,6 +16,7 @@ from screening.checklists.rateable import OffTheList, lock_student, lock_student
 from screening.models.accounts import User
 from screening.models.answers import Answers, State
 from screening.models.checklists import ANSWERED, BEING_CORRECTED, Checklist, Revision, ScoredAnswers
+from screening.models.giving import NOT_SAID, Giving
 from screening.models.prepared import Prepared, Slot, save_prepared
 from screening.models.schools import SchoolClass, Student
 from screening.models.windows import SignOff, Window
@@ -42,6 +43,7 @@ def save_class_row(
     version: int,
     tentative: bool = False,
     keep_impact: bool = False,
+    giving: Giving = NOT_SAID,
 ) -> Checklist:
     """Save one student's row. The caller takes the class and window from `scope.class_in_window`.
 
@@ -68,7 +70,7 @@ def save_class_row(
             before = copy(checklist)
             if tentative and checklist.level and checklist.corrected_from is None:
                 checklist.corrected_from = checklist.version
-            _store(checklist, answers, teacher, school_class.school.today())
+            _store(checklist, answers, teacher, school_class.school.today(), giving)
             if checklist.corrected_from is None:
                 flags.follow_checklist(checklist, before)
         if not tentative:
@@ -99,7 +101,7 @@ def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
 
 @transaction.atomic
 def add_checklist(
-    student_id: int, answers: Answers, source: Checklist.Source, rater: User | None
+    student_id: int, answers: Answers, source: Checklist.Source, rater: User | None, giving: Giving = NOT_SAID
 ) -> Checklist:
     """Save a checklist that belongs to no class, such as a parent's. The caller has checked access.
 
@@ -108,7 +110,7 @@ def add_checklist(
     student = lock_student(Student.objects.all(), student_id)
     require_rateable(student)
     checklist = Checklist(student=student, source=source)
-    _store(checklist, answers, rater, student.school.today())
+    _store(checklist, answers, rater, student.school.today(), giving)
     return checklist
 
 
@@ -147,13 +149,14 @@ def _require_open(window: Window) -> None:
         raise Refused("This screening window is not open. Ask your admin to extend it.")
 
 
-def _store(checklist: Checklist, answers: Answers, by: User | None, today: date) -> None:
+def _store(checklist: Checklist, answers: Answers, by: User | None, today: date, giving: Giving) -> None:
+    checklist.note_giving(giving)
     checklist.rater, checklist.rated_on = by, today
     revision = fill_in(checklist, answers, _active_version(), by)
     save_prepared(checklist)
     revision.checklist = checklist
     save_prepared(revision)
-    log.record(by, log.Action.CHANGED, log.Kind.CHECKLIST, [checklist.student_id])
+    log.record(giving.typed_by or by, log.Action.CHANGED, log.Kind.CHECKLIST, [checklist.student_id])
 
 
 def _end_correction(checklist: Checklist) -> None:

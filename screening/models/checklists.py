@@ -9,6 +9,7 @@ from rules.models import StoredRuleSet
 from rules.ruleset import Level, Rule, explain_level
 from screening.models.accounts import User
 from screening.models.answers import Answers, Impact
+from screening.models.giving import Given
 from screening.models.schools import SchoolClass, Student
 from screening.models.windows import Window
 
@@ -17,7 +18,7 @@ ANSWERED = FINISHED | Q(not_known=True)
 BEING_CORRECTED = Q(corrected_from__isnull=False)
 
 
-class ScoredAnswers(models.Model):
+class ScoredAnswers(Given):
     """Answers, and for finished ones the result with the rule set that gave it."""
 
     yes = models.PositiveSmallIntegerField(default=0)

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     CHECKLIST_HISTORY = "checklist history"
     CLASS_CHECKLIST = "class checklist"
     CLASS_LIST = "class list"
+    PAPER_FORM = "blank form, to print"
     CONCERN = "concern"
     DISCLOSURE = "disclosure"
     LETTER = "letter to parents"

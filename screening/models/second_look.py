@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from screening.models.cases import Case
 from screening.models.checklists import Checklist
+from screening.models.giving import Given
 from screening.models.schools import School, Student
 
 UNANSWERED = Q(reply__isnull=True, revoked_at=None)
@@ -67,7 +68,7 @@ class YesNoUnsure(models.TextChoices):
     UNSURE = "unsure", "Not sure"
 
 
-class Reply(models.Model):
+class Reply(Given):
     """What an invited rater sent. Rows are added and never changed."""
 
     invitation = models.OneToOneField(RaterInvitation, models.CASCADE, related_name="reply")

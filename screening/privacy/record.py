@@ -61,6 +61,7 @@ _LABELS = {
     "supportplan": "Support plan",
     "rule_set": "Rule set version",
     "not_known": "Not known well enough",
+    "given_how": "Given",
     "touched": "Acted on",
     "has_news": "Something new to read",
     "explanations": "Other explanations",

@@ -10,7 +10,7 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rules.ruleset import Level
 from screening.access import scope
 from screening.api.answers import AnswersField, ResultSerializer, SentAnswersField, result
-from screening.api.fields import Id, Input, Moment
+from screening.api.fields import TYPED_BY, Id, Input, Moment
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import CreateMixin
 from screening.casework.places import current_place
@@ -26,7 +26,7 @@ _STATES = {
     State.NOT_KNOWN.value: Q(not_known=True),
     State.UNFINISHED.value: ~FINISHED & Q(not_known=False),
 }
-_SCORED = ["version", "saved_at", "state", "answers", "impact", "result"]
+_SCORED = ["version", "saved_at", "state", "answers", "impact", "result", "given_how", "typed_by", "language"]
 _IMPACT = "How much the yeses get in the way of learning or friendships. It never changes the level."
 
 
@@ -67,6 +67,7 @@ class PlaceSerializer(serializers.Serializer):
 
 class ScoredSerializer(serializers.ModelSerializer):
     state = serializers.ChoiceField(list(_STATES), source="answers.state.value")
+    typed_by = serializers.IntegerField(source="typed_by_id", allow_null=True, help_text=TYPED_BY)
     answers = AnswersField()
     impact = serializers.ChoiceField(
         Impact.choices, allow_null=True, help_text=f"{_IMPACT} Null when it was not asked or not given."

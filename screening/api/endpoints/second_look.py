@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from screening.access import scope
-from screening.api.fields import Day, Id, Input
+from screening.api.fields import TYPED_BY, Day, Id, Input
 from screening.api.filters import ListFilters, StrictFilter
 from screening.api.viewsets import ApiViewSet, CreateMixin
 from screening.casework.second_look import outside_scores
 from screening.models.accounts import Role
 from screening.models.full_form import FullForm, OtherConcern, OutsideScore
+from screening.models.giving import Way
 from screening.models.log_kinds import Kind
 
 
@@ -28,6 +29,9 @@ class FullFormSerializer(serializers.ModelSerializer):
     rater = serializers.CharField(source="reply.invitation.asked_of")
     subject = serializers.CharField(source="reply.invitation.subject")
     answered_at = serializers.DateTimeField(source="reply.answered_at")
+    given_how = serializers.ChoiceField(Way.choices, source="reply.given_how", allow_blank=True)
+    typed_by = serializers.IntegerField(source="reply.typed_by_id", allow_null=True, help_text=TYPED_BY)
+    language = serializers.CharField(source="reply.language", allow_blank=True)
     is_set_aside = serializers.BooleanField(help_text="A counsellor has marked these answers as mistaken.")
     ratings = serializers.DictField(
         child=serializers.IntegerField(), help_text="0 to 3 for each of 18 items."

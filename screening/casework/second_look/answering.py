@@ -18,6 +18,7 @@ from screening.models.cases import Case
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
 from screening.models.full_form import FullForm
+from screening.models.giving import NOT_SAID, Giving
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation, Reply
 from screening.refusal import Refused
@@ -43,7 +44,7 @@ class Impact:
 
 
 @transaction.atomic
-def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm | None = None) -> None:
+def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm | None = None, giving: Giving = NOT_SAID) -> None:
     """The caller has checked that the invitation is this rater's.
 
     `ratings` is an unsaved full form, or the pattern of all 13 answers.
@@ -52,9 +53,8 @@ def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm 
     student_id = invitation.case.student_id
     lock_student(Student.objects.all(), student_id)
     # A parent's double click must end on the page of thanks, and not on "this link does not work".
-    sent = {"checklist__yes": pattern, **asdict(impact)}
-    earlier = Reply.objects.filter(invitation=invitation, **sent).first()
-    if earlier and _entered(getattr(earlier, "full_form", None)) == _entered(form):
+    earlier = Reply.objects.filter(invitation=invitation, checklist__yes=pattern).first()
+    if earlier and says_the_same(earlier, impact, form):
         return
     if not answerable().filter(pk=invitation.pk).exists():
         raise Refused(
@@ -64,9 +64,10 @@ def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm 
     if (ratings is not None) != wants_ratings or (form and not is_complete(form.ratings)):
         raise Refused("Those answers do not fit the questions that were asked.")
     reply = Reply(invitation=invitation, answered_at=timezone.now(), **asdict(impact))
+    reply.note_giving(giving)
     if pattern is not None:
         answers = Answers(pattern, ALL_ITEMS)
-        reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher)
+        reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher, giving)
     reply.save()
     if form:
         form.reply = reply
@@ -75,8 +76,14 @@ def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm 
     invitation.drafts.all().delete()
     Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
     said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
-    changes.add_event(invitation.case, invitation.teacher, said, rater=invitation.asked_of)
-    log.record(invitation.teacher, log.Action.CHANGED, log.Kind.SECOND_LOOK, [student_id])
+    by = giving.typed_by or invitation.teacher
+    changes.add_event(invitation.case, by, said, rater=invitation.asked_of, **reply.event_parameters)
+    log.record(by, log.Action.CHANGED, log.Kind.SECOND_LOOK, [student_id])
+
+
+def says_the_same(reply: Reply, impact: Impact, form: FullForm | None) -> bool:
+    has_same_impact = all(getattr(reply, name) == said for name, said in asdict(impact).items())
+    return has_same_impact and _entered(getattr(reply, "full_form", None)) == _entered(form)
 
 
 def _entered(form: FullForm | None) -> list[object]:

@@ -69,7 +69,7 @@ def ask_teacher(
     if not today <= opens_on <= today + FURTHEST_RE_RATING:
         raise Refused("Choose a date between today and a year from now.")
     with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
-        _begin_gathering(counsellor, case)
+        begin_gathering(counsellor, case)
         school = case.student.school
         if not teachers_at(school.pk).filter(pk=teacher.pk).exists():
             raise Refused("That person does not teach at the student's school.")
@@ -114,7 +114,7 @@ def asked_event(invitation: RaterInvitation) -> CaseEvent:
 def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tuple[RaterInvitation, str]:
     """Returns the invitation and its link's token, which cannot be shown again."""
     with changes.changing(counsellor, case, log.Kind.PARENT_LINK):
-        _begin_gathering(counsellor, case)
+        begin_gathering(counsellor, case)
         if invitations.unanswered(case).filter(link__in=parent_links.live_links()).count() >= MOST_LIVE_LINKS:
             raise Refused(f"This case already has {MOST_LIVE_LINKS} unused links. Revoke one first.")
         link, token = parent_links.make_link(case.student)
@@ -189,7 +189,7 @@ def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     RaterInvitation.objects.filter(pk__in=addresses).update(teacher_told=True)
 
 
-def _begin_gathering(counsellor: User, case: Case) -> None:
+def begin_gathering(counsellor: User, case: Case) -> None:
     changes.require_open(case)
     require_rateable(case.student)
     if case.state == Case.State.NEW:

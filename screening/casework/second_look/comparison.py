@@ -31,7 +31,8 @@ class SecondLook:
 
     @cached_property
     def invitations(self) -> list[RaterInvitation]:
-        related = ("teacher", "link", "reply__checklist", "reply__set_aside", "reply__full_form")
+        of_reply = ("checklist", "set_aside", "full_form", "typed_by")
+        related = ("teacher", "link", *(f"reply__{each}" for each in of_reply))
         return list(self.file.case.invitations.select_related(*related).order_by("pk"))
 
     @cached_property
@@ -113,6 +114,7 @@ class SecondLook:
                 "name": rater.name,
                 "role": rater.role,
                 "dated": date_format(rater.answered_on(self.school.zone)),
+                "how_given": rater.how_given,
                 "ticked": str(rater.checklist.yes.bit_count()) if rater.checklist else "",
             }
             for rater in raters

@@ -10,6 +10,7 @@ from rules.full_form import Counts
 from screening.models.answers import Impact
 from screening.models.checklists import Checklist
 from screening.models.full_form import FullForm
+from screening.models.giving import Given
 from screening.models.second_look import RaterInvitation, Reply, YesNoUnsure
 
 AREAS = ("learning", "friendships", "daily_life")
@@ -69,6 +70,14 @@ class Rater:
     @property
     def comment(self) -> str:
         return self.reply.comment if self.reply else ""
+
+    @property
+    def given(self) -> list[Given]:
+        return [each for each in (self.checklist, self.reply) if each]
+
+    @property
+    def how_given(self) -> str:
+        return " ".join(dict.fromkeys(each.how_given for each in self.given if each.how_given))
 
     def impairment(self, area: str) -> str:
         """In words, for one of `AREAS`: graded on a full form, otherwise yes or no, and empty if unasked."""

@@ -40,6 +40,7 @@ def background_of(
     cautions = cautions_for(file, look.replies)
     sections = {
         "Further ratings": [Entry(_who(look, each), _in_brief(each)) for each in without_column],
+        "How given": [Entry(f"{each.name}:", each.how_given) for each in look.raters if each.how_given],
         "Strengths": [Entry(f"{rater.name}:", form.strengths) for rater, form in forms if form.strengths],
         "Other concerns": list(_other_concerns(look.raters)),
         "Comments": [comment for key, comment in comments_on(look).items() if key in picked],

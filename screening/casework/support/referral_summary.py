@@ -69,7 +69,7 @@ def summary_of(case: Case) -> dict[str, Any]:
             for each in look.findings
         ],
         "table": table_of(columns, student.school.zone),
-        "key": " ".join(_key(student, columns)),
+        "key": " ".join([*_key(student, columns), *_translations(look.raters)]),
         "limits": _LIMITS,
     }
     spare = _lines_for_reason(summary)
@@ -126,6 +126,13 @@ def _key(student: Student, columns: Sequence[Rater]) -> Iterator[str]:
         f"At this age clinicians look for {looked_for(_age(student))} of 9 in a domain, with impairment, "
         "two settings, six months and onset before 12. A dash means not asked."
     )
+
+
+def _translations(raters: Sequence[Rater]) -> Iterator[str]:
+    """On the first page, where nothing shortens it."""
+    languages = {each.language_in_words for rater in raters for each in rater.given if each.is_translated}
+    for language in sorted(languages):
+        yield f"Some answers were given in {language}. That wording is model-translated and unreviewed."
 
 
 def _lines_for_reason(summary: dict[str, Any]) -> int:

@@ -31,6 +31,7 @@ _STUDENT = {
 _CHECKLIST = ("class", "window", "rated_on", "rater", *KEYS, "level", "rule", "rule_set")
 _OUTCOME = ("outcome", "outcome_source", "outcome_date")
 _CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of", "impact")
+_GIVING = {"given_how": "given_how", "typed_by": "typed_by__name", "language": "language"}
 HEADER = (
     *_STUDENT,
     *_CHECKLIST,
@@ -39,6 +40,7 @@ HEADER = (
     "consent_to_training",
     *_CHECKLIST_DETAILS,
     "other_findings",
+    *_GIVING,
 )
 TEMPLATE_HEADER = (
     "student_id",
@@ -91,14 +93,14 @@ def result_rows(counsellor: User, results: Results) -> Iterator[Row]:
     described = _described(students)
     log.record(counsellor, log.Action.EXPORTED, log.Kind.RESULTS, described)
     only_outcome = results.only_outcome.order_by("school__name", "family_name", "pk")
-    blank = ((None,) * len(_CHECKLIST), (None,) * len(_CHECKLIST_DETAILS))
+    blank = ((None,) * len(_CHECKLIST), (None,) * len(_CHECKLIST_DETAILS), (None,) * len(_GIVING))
     rows = chain(
         _checklists(results.checklists), ((pk, *blank) for pk in only_outcome.values_list("pk", flat=True))
     )
     # A student who is first rated while the file is being sent is not in the log, so is left out.
     return (
-        (*described[pk][0], *answers, *described[pk][1], *details, described[pk][2])
-        for pk, answers, details in rows
+        (*described[pk][0], *answers, *described[pk][1], *details, described[pk][2], *giving)
+        for pk, answers, details, giving in rows
         if pk in described
     )
 
@@ -138,7 +140,7 @@ def _consent(field: str, permitted: Q) -> Case:
     )
 
 
-def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row]]:
+def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row, Row]]:
     @cache
     def sentence(version: int, rule_id: str) -> str:
         return store.load(version).rule(rule_id).sentence
@@ -146,9 +148,10 @@ def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row
     rows = checklists.order_by("student__school__name", "student__family_name", "student", "rated_on", "pk")
     fields = ("student", "source", "rater__name", "yes", "level", "rule_id", "rule_set", "rated_on")
     alike: Counter[Row] = Counter()
-    for student, source, name, pattern, level, rule_id, version, rated_on, impact, *where in rows.values_list(
-        *fields, "impact", "school_class__name", "window__name"
+    for student, source, name, pattern, level, rule_id, version, rated_on, impact, *rest in rows.values_list(
+        *fields, "impact", "school_class__name", "window__name", *_GIVING.values()
     ).iterator():
+        where, giving = rest[:2], tuple(rest[2:])
         if source == Checklist.Source.PARENT:
             # The rules are made for teachers' answers.
             name = level = version = None
@@ -159,7 +162,7 @@ def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row
         alike[likeness := (student, rated_on, source, name, pattern)] += 1
         rater = _RATERS[source] + (f" {alike[likeness]}" if alike[likeness] > 1 else "")
         details = (name, nearly, _IMPACTS.get(impact))
-        yield student, (*where, rated_on, rater, *_answers(pattern), level, fired, version), details
+        yield student, (*where, rated_on, rater, *_answers(pattern), level, fired, version), details, giving
 
 
 @cache
