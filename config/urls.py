@@ -30,6 +30,7 @@ urlpatterns = [
     path("model/", include("screening.web.training.urls")),
     path("", include("screening.web.overview.urls")),
     path("", include("screening.web.casework.urls")),
+    path("", include("screening.web.paper.urls")),
     path("", include("screening.web.casework.second_look.urls")),
     path("", include("screening.web.casework.support.urls")),
     path("", include("screening.web.casework.meetings.urls")),

@@ -1,0 +1,1 @@
+"""Blank forms to print, and typing in what comes back."""
