@@ -9,10 +9,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from screening.access.ciphers import cipher_for
 from screening.jobs.sending import send_on_commit
 from screening.models.mail import Delivery, Emailed, QueuedMail
 
 KEPT_FOR = timedelta(days=3)
+_PURPOSE = "queued mail"
 # To, subject and body. A message never names a child.
 Message = tuple[str, str, str]
 
@@ -23,20 +25,26 @@ def queue_mail(to: str, subject: str, body: str) -> bool:
 
 
 def queue_mails(
-    messages: Iterable[Message], followed_by: Sequence[Emailed] = (), useful_for: timedelta = KEPT_FOR
+    messages: Iterable[Message], followed_by: Sequence[Emailed] = (), useful_for: timedelta = KEPT_FOR, is_secret: bool = False
 ) -> bool:
     """`followed_by` has a record for each message, which the caller then saves."""
     if not settings.MAIL_CONFIGURED:
         return False
     expires_at = timezone.now() + min(useful_for, KEPT_FOR)
+    cipher = cipher_for(_PURPOSE)
     queued = QueuedMail.objects.bulk_create(
-        QueuedMail(to=to, subject=" ".join(subject.split()), body=body, expires_at=expires_at)
+        QueuedMail(to=to, subject=" ".join(subject.split()), body=cipher.encrypt(body.encode()).decode() if is_secret else body, is_secret=is_secret, expires_at=expires_at)
         for to, subject, body in messages
     )
     for record, mail in zip(followed_by, queued, strict=False):
         record.mail, record.delivery = mail, Delivery.WAITING
     send_on_commit("screening.mail.tasks.deliver_mail")
     return True
+
+
+def body_of(mail: QueuedMail) -> str:
+    """Raises InvalidToken if the secret key has been replaced since."""
+    return cipher_for(_PURPOSE).decrypt(mail.body).decode() if mail.is_secret else mail.body
 
 
 def note_delivery(mails: QuerySet[QueuedMail], delivery: Delivery) -> None:

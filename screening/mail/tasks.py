@@ -6,11 +6,12 @@ import time
 from datetime import timedelta
 
 from celery import shared_task
+from cryptography.fernet import InvalidToken
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
 
-from screening.mail.outbox import note_delivery, remove
+from screening.mail.outbox import body_of, note_delivery, remove
 from screening.models.mail import Delivery, QueuedMail
 
 logger = logging.getLogger(__name__)
@@ -58,7 +59,10 @@ def _deliver(message: QueuedMail, connection: BaseEmailBackend) -> None:
     """One bad message holds up no other. The server's reply may quote an address, so it is not logged."""
     stored = QueuedMail.objects.filter(pk=message.pk)
     try:
-        EmailMessage(message.subject, message.body, to=[message.to], connection=connection).send()
+        EmailMessage(message.subject, body_of(message), to=[message.to], connection=connection).send()
+    except InvalidToken:
+        logger.error("Email %d was not sent, because the secret key has changed.", message.pk)
+        remove(stored)
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError, ValueError) as error:
         logger.warning(
             "Email %d was refused (%s), and will be tried again.", message.pk, type(error).__name__

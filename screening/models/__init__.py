@@ -9,6 +9,7 @@ from screening.models import (
     checklists,
     comparison,
     consent,
+    families,
     full_form,
     goals,
     health,

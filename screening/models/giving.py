@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import get_language, gettext, gettext_noop
 
 from screening.models.accounts import User
 from screening.models.event_kinds import Event
@@ -35,6 +35,11 @@ class Giving:
     language: str = ""
     given_how: str = ""
     typed_by: User | None = None
+
+    @classmethod
+    def on_screen(cls) -> "Giving":
+        """In the language of the page that was sent."""
+        return cls(get_language())
 
 
 NOT_SAID = Giving()

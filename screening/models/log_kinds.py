@@ -22,6 +22,8 @@ class Kind(StrEnum):
     CONSENT = "consent", "consent", _ADMINS_SEE_STUDENT
     HOLD = "hold placed", "hold placed", _ADMINS_SEE_STUDENT
     HOLD_LIFTED = "hold lifted", "hold lifted", _ADMINS_SEE_STUDENT
+    PARENT_ADDRESSES = "parent addresses", "parents' email addresses", _ADMINS_SEE_STUDENT
+    CONSENT_EMAIL = "consent email", "consent link, queued for email", _ADMINS_SEE_STUDENT
     # The records about a student that are veiled from admins.
     CASE = "case"
     CASE_NOTE = "case note"
@@ -66,6 +68,8 @@ class Kind(StrEnum):
     OPT_OUT = "opt_out", "consent set to opt-out: {school}"
     TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
     LANGUAGES = "languages", "languages, dates and paper: {school}"
+    ADDRESSES_ON = "addresses_on", "storing of parents' email addresses turned on: {school}"
+    ADDRESSES_OFF = "addresses_off", "parents' email addresses deleted, and storing turned off: {school}"
     LETTERHEAD = "letterhead", "letterhead: {school}"
     HOLIDAY = "holiday", "holiday added, {first_day} to {last_day}: {school}"
     NO_HOLIDAY = "no_holiday", "holiday removed, {first_day} to {last_day}: {school}"

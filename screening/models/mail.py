@@ -9,6 +9,8 @@ class QueuedMail(models.Model):
     to = models.EmailField()
     subject = models.TextField()
     body = models.TextField()
+    # The body is then encrypted, under the secret key, which no backup holds.
+    is_secret = models.BooleanField(default=False, db_default=False)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField()
 

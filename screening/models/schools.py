@@ -47,6 +47,7 @@ class School(models.Model):
     month_first = models.BooleanField(default=False, db_default=False)
     # Until the school has chosen, the printer decides.
     paper = models.CharField(max_length=10, choices=Paper, blank=True, default="", db_default="")
+    stores_addresses = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["name", "pk"]
@@ -225,6 +226,10 @@ class Student(models.Model):
     training_consent = models.BooleanField(null=True, editable=False)
     on_hold = models.BooleanField(default=False)
     language = models.CharField("family's language", max_length=10, blank=True, default="", db_default="")
+    # A roster changes `language` only while it is still what the last roster gave.
+    roster_language = models.CharField(
+        "family's language in the last roster", max_length=10, blank=True, default="", db_default="", editable=False
+    )
 
     objects = StudentQuerySet.as_manager()
 

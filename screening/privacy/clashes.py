@@ -16,6 +16,7 @@ from screening.models.schools import Student
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.models.support import SupportPlan
 from screening.privacy.tables import links_to, move_rows
+from screening.schools.parent_addresses import join_addresses
 
 _FURTHEST_FIRST = [Case.State.REFERRED, Case.State.MONITORING, Case.State.GATHERING, Case.State.NEW]
 
@@ -24,6 +25,7 @@ def settle(by: User, kept: Student, other: Student) -> None:
     """The caller has locked both students."""
     _join_enrolments(kept, other)
     _join_findings(kept, other)
+    join_addresses(kept, other)
     rows = {(each.window_id, each.school_class_id): each for each in kept.checklists.all()}
     for checklist in other.checklists.exclude(window=None).exclude(school_class=None):
         if twin := rows.get((checklist.window_id, checklist.school_class_id)):

@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 
 from screening.audit import log
 from screening.jobs import held
+from screening.mail.families import take_back
 from screening.models.accounts import User
+from screening.models.families import ParentEmail
 from screening.models.places import place_again
 from screening.models.schools import Student
 from screening.privacy.refusals import remember_refusals
@@ -42,6 +44,7 @@ def delete_records(student_ids: Collection[int]) -> None:
     students = Student.objects.filter(pk__in=student_ids)
     remember_refusals(students)
     place_again(student_ids)
+    take_back(ParentEmail.objects.filter(student__in=student_ids))
     students.delete()
     # A file that is waiting to be imported may name them.
     held.discard_all()

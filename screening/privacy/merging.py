@@ -18,6 +18,7 @@ from screening.models.schools import Student
 from screening.privacy import clashes
 from screening.privacy.tables import links_to, move_rows
 from screening.refusal import Refused
+from screening.schools import parent_addresses
 from screening.schools.locks import lock_roster
 from screening.schools.students import DETAILS, free_roster_id
 
@@ -34,6 +35,7 @@ def merged_entry(kept: Student, other: Student) -> Student:
     merged.school, merged.is_active, merged.left_on = latest.school, latest.is_active, latest.left_on
     merged.year_group = latest.year_group or merged.year_group
     merged.language = kept.language or other.language
+    merged.roster_language = (kept if kept.language else other).roster_language
     merged.on_hold = kept.on_hold or other.on_hold
     merged.screening_consent = _stricter(kept.screening_consent, other.screening_consent)
     merged.training_consent = _stricter(kept.training_consent, other.training_consent)
@@ -66,6 +68,8 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
     _restate_consent(by, merged)
     if merged.screening_consent is False:
         FormDraft.objects.filter(invitation__case__student=merged).delete()
+    parent_addresses.delete_where_not_stored([kept_id])
+    parent_addresses.take_back_from_former_addresses()
     place_again([kept_id])
     log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [kept_id])
     log.record(by, log.Action.CHANGED, log.Kind.MERGED, former=other_id, kept=kept_id)

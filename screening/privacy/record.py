@@ -28,6 +28,8 @@ _TITLES = {
     "enrolment": "Classes",
     "plannedenrolment": "Classes still to be joined",
     "consentrecord": "Consent",
+    "parentaddress": "Parents' email addresses",
+    "parentemail": "Emails to parents",
     "checklist": "Checklists",
     "place": "Where each checklist stands among the school's",
     "case": "Cases",
@@ -119,7 +121,7 @@ def as_json(sections: list[Section]) -> dict[str, Any]:
 
 
 def _fields_shown(model: type[models.Model]) -> list[models.Field]:
-    left_out = SECRET | {"parameters"} | (_CODED if issubclass(model, ScoredAnswers) else set())
+    left_out = SECRET | {"parameters", "mail"} | (_CODED if issubclass(model, ScoredAnswers) else set())
     return [
         field
         for field in model._meta.fields

@@ -11,6 +11,7 @@ from screening.models.schools import Enrolment, PlannedEnrolment, School, School
 from screening.refusal import Refused
 from screening.schools.ages import SCHOOL_AGES, age_on
 from screening.schools.locks import lock_roster, locked
+from screening.schools.parent_addresses import delete_where_not_stored
 from screening.schools.returning import restore_refusals
 
 DETAILS = ["given_name", "family_name", "roster_id", "birth_date", "sex", "year_group"]
@@ -75,6 +76,7 @@ def transfer(by: User, student: Student, school: School) -> None:
         student.school = school
         _save(by, student, ["school"])
         restore_refusals([student])
+        delete_where_not_stored([student.pk])
         student.enrolments.end(student.school.today())
         student.planned_enrolments.all().delete()
 

@@ -81,6 +81,7 @@ class Row:
         self.ages = ""
         self.previous_version = str(self.saved_version - 1)
         self.rater = checklist.rater if checklist else None
+        self.who_typed = checklist.who_typed if checklist else ""
         self.shown = fingerprint(self.saved)
         self.result = result_of(checklist, school_class) if checklist else None
 
@@ -136,7 +137,7 @@ def class_rows(
 ) -> list[tuple[Student, Row | None]]:
     """A student without consent has no row to fill in."""
     students = with_consent(scope.students_in(school_class))
-    saved = scope.class_checklists(teacher, school_class, window).select_related("rater")
+    saved = scope.class_checklists(teacher, school_class, window).select_related("rater", "typed_by")
     checklists = {each.student_id: each for each in saved}
     if not window.is_open:
         students = students.filter(pk__in=[*checklists, *unsaved])

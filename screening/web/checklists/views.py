@@ -17,6 +17,7 @@ from screening.models.checklists import Checklist
 from screening.models.consent import may_screen_q
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
+from screening.models.giving import Giving
 from screening.refusal import Refused
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
@@ -124,6 +125,7 @@ def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: in
                 version,
                 tentative,
                 keep_impact="impact" not in request.POST,
+                giving=Giving.on_screen(),
             )
         else:
             checklist = _read_row(teacher, school_class, window, student_id)
@@ -158,7 +160,7 @@ def history(request: StaffRequest, class_id: int, window_id: int, student_id: in
     log.record(request.user, log.Action.VIEWED, log.Kind.CHECKLIST_HISTORY, [student_id])
     revisions = [
         (revision, presenters.in_words(revision.answers), presenters.result_of(revision, school_class))
-        for revision in checklist.revisions.select_related("by").order_by("-version")
+        for revision in checklist.revisions.select_related("by", "typed_by").order_by("-version")
     ]
     context = {
         **_class_context(request, school_class, window),

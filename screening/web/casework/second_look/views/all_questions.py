@@ -12,6 +12,7 @@ from screening.casework.second_look import answering, drafts
 from screening.casework.second_look.invitations import addressed_to
 from screening.models.full_form import FormDraft
 from screening.models.second_look import RaterInvitation
+from screening.models.giving import Giving
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.kept import keep, kept
@@ -65,7 +66,7 @@ def _send(request: StaffRequest) -> tuple[list[int], int]:
         form = _form(asked, begun[asked.pk])
         with suppress(Refused):
             if form.is_valid():
-                answering.answer(asked, *form.reply)
+                answering.answer(asked, *form.reply, Giving.on_screen())
                 sent.append(asked.pk)
             else:
                 drafts.save(

@@ -13,6 +13,7 @@ from screening.casework.second_look import answering
 from screening.casework.second_look.invitations import addressed_to, answerable
 from screening.casework.second_look.parent_links import link_with
 from screening.models.second_look import RaterInvitation
+from screening.models.giving import Giving
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.second_look.sitting import Sitting
@@ -27,7 +28,7 @@ def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse
     with suppress(Refused):
         if sitting.form.is_valid():
             impact, ratings = sitting.form.reply
-            answering.answer(asked, impact, ratings)
+            answering.answer(asked, impact, ratings, Giving.on_screen())
             messages.success(request, f"Thank you. {_what_went(impact)}")
             return redirect("checklists:classes")
     if not answerable().filter(pk=asked.pk).exists():
@@ -56,7 +57,7 @@ def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     sitting = Sitting(request, asked) if asked else None
     with suppress(Refused):
         if sitting and sitting.form.is_valid():
-            answering.answer(sitting.asked, *sitting.form.reply)
+            answering.answer(sitting.asked, *sitting.form.reply, Giving.on_screen())
             return redirect("second_look:thanks")
     if sitting is None or not answerable().filter(pk=sitting.asked.pk).exists():
         # One page for every cause, so that it tells a stranger nothing.
