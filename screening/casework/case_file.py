@@ -97,7 +97,11 @@ class StudentFile:
     @cached_property
     def full_forms(self) -> list[FullForm]:
         forms = FullForm.objects.filter(reply__invitation__case__student=self.student)
-        return list(forms.select_related("reply__invitation__teacher", "reply__set_aside", "reply__typed_by").order_by("-pk"))
+        return list(
+            forms.select_related(
+                "reply__invitation__teacher", "reply__set_aside", "reply__typed_by"
+            ).order_by("-pk")
+        )
 
     @cached_property
     def outside_scores(self) -> list[OutsideScore]:

@@ -28,7 +28,11 @@ _CODE = re.compile(f"([{''.join(LETTERED)}]+)([0-3]?)")
 def answers_from(code: str) -> Answers:
     """An empty code is a row left blank, which is never "none of these"."""
     code = re.sub(r"[\s,]", "", code).upper()
-    plain = {"": Answers(), NOT_KNOWN: Answers(not_known=True), NONE_OF_THESE: Answers.ticked(0, State.FINISHED)}
+    plain = {
+        "": Answers(),
+        NOT_KNOWN: Answers(not_known=True),
+        NONE_OF_THESE: Answers.ticked(0, State.FINISHED),
+    }
     if code in plain:
         return plain[code]
     if not (found := _CODE.fullmatch(code)):

@@ -25,7 +25,10 @@ def queue_mail(to: str, subject: str, body: str) -> bool:
 
 
 def queue_mails(
-    messages: Iterable[Message], followed_by: Sequence[Emailed] = (), useful_for: timedelta = KEPT_FOR, is_secret: bool = False
+    messages: Iterable[Message],
+    followed_by: Sequence[Emailed] = (),
+    useful_for: timedelta = KEPT_FOR,
+    is_secret: bool = False,
 ) -> bool:
     """`followed_by` has a record for each message, which the caller then saves."""
     if not settings.MAIL_CONFIGURED:
@@ -33,7 +36,13 @@ def queue_mails(
     expires_at = timezone.now() + min(useful_for, KEPT_FOR)
     cipher = cipher_for(_PURPOSE)
     queued = QueuedMail.objects.bulk_create(
-        QueuedMail(to=to, subject=" ".join(subject.split()), body=cipher.encrypt(body.encode()).decode() if is_secret else body, is_secret=is_secret, expires_at=expires_at)
+        QueuedMail(
+            to=to,
+            subject=" ".join(subject.split()),
+            body=cipher.encrypt(body.encode()).decode() if is_secret else body,
+            is_secret=is_secret,
+            expires_at=expires_at,
+        )
         for to, subject, body in messages
     )
     for record, mail in zip(followed_by, queued, strict=False):

@@ -48,8 +48,8 @@ NOT_SAID = Giving()
 class Given(models.Model):
     """The rater is always whoever gave the answers, and never whoever typed them in."""
 
-    language = models.CharField("language of the questions", max_length=10, blank=True, db_default="")
-    given_how = models.CharField(max_length=12, choices=Way, blank=True, db_default="")
+    language = models.CharField("language of the questions", max_length=10, blank=True, default="", db_default="")
+    given_how = models.CharField(max_length=12, choices=Way, blank=True, default="", db_default="")
     typed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.PROTECT,
@@ -67,7 +67,7 @@ class Given(models.Model):
 
     @property
     def language_in_words(self) -> str:
-        return _NAMES.get(str(self.language).partition("-")[0], "") or str(self.language)
+        return _NAMES.get(self.language.partition("-")[0], "") or self.language
 
     @property
     def is_translated(self) -> bool:

@@ -228,7 +228,12 @@ class Student(models.Model):
     language = models.CharField("family's language", max_length=10, blank=True, default="", db_default="")
     # A roster changes `language` only while it is still what the last roster gave.
     roster_language = models.CharField(
-        "family's language in the last roster", max_length=10, blank=True, default="", db_default="", editable=False
+        "family's language in the last roster",
+        max_length=10,
+        blank=True,
+        default="",
+        db_default="",
+        editable=False,
     )
 
     objects = StudentQuerySet.as_manager()

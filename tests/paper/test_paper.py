@@ -85,7 +85,8 @@ def test_a_typed_checklist_is_the_teachers_and_says_everywhere_who_typed_it(
     assert (checklist.rater, checklist.typed_by, checklist.impact) == (world.teacher, world.counsellor, 2)
     assert milo.checklists.get().level and not ines.checklists.exists()
     assert LogEntry.objects.get(what=log.Kind.CHECKLIST, student=zuri).by == world.counsellor
-    assert TYPED in case.events.get().summary
+    type_class({zuri: "abcdeg2"})
+    assert zuri.checklists.get().version == 1
     for route, pk in (("casework:case", case.pk), ("casework:student", zuri.pk)):
         assert f"{TYPED}. Answered in Spanish." in office.get(reverse(route, args=[pk])).text
     history = reverse("checklists:history", args=[world.school_class.pk, world.window.pk, zuri.pk])
@@ -96,7 +97,11 @@ def test_a_typed_checklist_is_the_teachers_and_says_everywhere_who_typed_it(
     assert "Counsellor" in row["typed_by"] and "Teacher" in row["by"] and row["language"] == "es"
     exported = next(export.result_rows(world.counsellor, export.results(world.counsellor, None)))
     cells = dict(zip(export.HEADER, exported, strict=True))
-    assert [cells[key] for key in ("rater_name", "given_how", "typed_by")] == ["Teacher", "paper", "Counsellor"]
+    assert [cells[key] for key in ("rater_name", "given_how", "typed_by")] == [
+        "Teacher",
+        "paper",
+        "Counsellor",
+    ]
 
     world.rate(zuri, ["fidgets"])
     assert zuri.checklists.get().typed_by is None and checklist.revisions.get(version=1).typed_by

@@ -44,7 +44,12 @@ class Impact:
 
 
 @transaction.atomic
-def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm | None = None, giving: Giving = NOT_SAID) -> None:
+def answer(
+    invitation: RaterInvitation,
+    impact: Impact,
+    ratings: int | FullForm | None = None,
+    giving: Giving = NOT_SAID,
+) -> None:
     """The caller has checked that the invitation is this rater's.
 
     `ratings` is an unsaved full form, or the pattern of all 13 answers.
@@ -67,7 +72,9 @@ def answer(invitation: RaterInvitation, impact: Impact, ratings: int | FullForm 
     reply.note_giving(giving)
     if pattern is not None:
         answers = Answers(pattern, ALL_ITEMS)
-        reply.checklist = add_checklist(student_id, answers, _SOURCES[invitation.kind], invitation.teacher, giving)
+        reply.checklist = add_checklist(
+            student_id, answers, _SOURCES[invitation.kind], invitation.teacher, giving
+        )
     reply.save()
     if form:
         form.reply = reply

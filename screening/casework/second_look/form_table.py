@@ -46,7 +46,13 @@ def form_table(raters: Sequence[Rater], student: Student) -> dict[str, Any] | No
     forms = [each.form for each in columns]
     return {
         "raters": [
-            {"name": c.rater.name, "role": c.rater.role, "dated": date_format(c.day), "how_given": c.rater.how_given} for c in columns
+            {
+                "name": c.rater.name,
+                "role": c.rater.role,
+                "dated": date_format(c.day),
+                "how_given": c.rater.how_given,
+            }
+            for c in columns
         ],
         "counts": list(_counts(columns)),
         "sections": [

@@ -10,9 +10,9 @@ from screening.checklists.saving import Conflict, save_class_row
 from screening.models.accounts import User
 from screening.models.answers import Answers, Impact, State
 from screening.models.checklists import Revision
+from screening.models.giving import Giving
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
-from screening.models.giving import Giving
 from screening.refusal import Refused
 from screening.web.checklists.forms import RowForm
 
@@ -66,7 +66,9 @@ def save_class(
         version = named_version if press == "keep" else form.cleaned_data["version"]
         wipes = press in _WIPED
         try:
-            saved = save_class_row(teacher, school_class, window, student_id, answers, version, wipes, giving=Giving.on_screen())
+            saved = save_class_row(
+                teacher, school_class, window, student_id, answers, version, wipes, giving=Giving.on_screen()
+            )
         except Refused as refusal:
             unsaved[student_id] = Unsaved(answers, version, str(refusal), isinstance(refusal, Conflict))
         else:

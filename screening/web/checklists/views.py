@@ -15,9 +15,9 @@ from screening.models.accounts import User
 from screening.models.answers import Impact, State
 from screening.models.checklists import Checklist
 from screening.models.consent import may_screen_q
+from screening.models.giving import Giving
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
-from screening.models.giving import Giving
 from screening.refusal import Refused
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required

@@ -36,8 +36,10 @@ class TeacherGivingForm(GivingForm):
     )
     field_order = ["teacher"]
 
-    def __init__(self, data: Any, teachers: QuerySet[User], likely: Iterable[int | None], language: str) -> None:
-        """Where several are as likely, none is chosen: a slip would put one's answers under another's name."""
+    def __init__(
+        self, data: Any, teachers: QuerySet[User], likely: Iterable[int | None], language: str
+    ) -> None:
+        """Of several likely teachers none is chosen, lest answers go under the wrong name."""
         only = next(iter(found)) if len(found := set(likely)) == 1 else None
         super().__init__(data, initial={"teacher": only, "language": language})
         self.fields["teacher"].queryset = teachers  # type: ignore[attr-defined]
@@ -64,7 +66,10 @@ class ParentGivingForm(GivingForm):
         },
     )
     parent_label = forms.CharField(
-        label="Who gave the answers?", help_text="Such as Mother or Grandfather.", max_length=60, required=False
+        label="Who gave the answers?",
+        help_text="Such as Mother or Grandfather.",
+        max_length=60,
+        required=False,
     )
     field_order = ["link", "parent_label"]
 

@@ -70,7 +70,9 @@ def _full_form(
     language = _language(request, at_home_in if at_home else school.language)
     with written_in(language, school):
         form = FullReplyForm(None, at_home, age)
-        html = _sheet("paper/full_sheet.html", school, {"parts": form.parts, "at_home": at_home, "child": child})
+        html = _sheet(
+            "paper/full_sheet.html", school, {"parts": form.parts, "at_home": at_home, "child": child}
+        )
     page |= {"title": gettext("Full form to print"), "is_full_form": True, "at_home": at_home, "age": age}
     return _page(request, school, html, language, **page)
 

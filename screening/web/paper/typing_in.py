@@ -14,14 +14,14 @@ from screening.audit import log
 from screening.casework.second_look.typing_in import type_full_form
 from screening.checklists import paper
 from screening.checklists.saving import Conflict
+from screening.models.accounts import User
 from screening.models.answers import Impact
-from screening.schools.ages import age_on
 from screening.models.checklists import ANSWERED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.schools import BY_FAMILY_NAME, SchoolClass, Student
 from screening.models.windows import Window
-from screening.models.accounts import User
 from screening.refusal import Refused
+from screening.schools.ages import age_on
 from screening.schools.year_groups import natural_order
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import case_address, counselled_case, render_case_form
@@ -70,7 +70,9 @@ def home(request: StaffRequest) -> HttpResponse:
         )
         for each in sorted(school.classes.filter(is_active=True), key=lambda each: natural_order(each.name))
     ]
-    return render(request, "paper/home.html", {"schools": schools.values(), "school": school, "classes": classes})
+    return render(
+        request, "paper/home.html", {"schools": schools.values(), "school": school, "classes": classes}
+    )
 
 
 @role_required(Role.COUNSELLOR)
@@ -119,7 +121,11 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
 
 
 def _save_rows(
-    request: StaffRequest, form: TeacherGivingForm, school_class: SchoolClass, window: Window, typed: dict[int, str]
+    request: StaffRequest,
+    form: TeacherGivingForm,
+    school_class: SchoolClass,
+    window: Window,
+    typed: dict[int, str],
 ) -> dict[int, str]:
     """Each row stands alone. Gives the reason for each that was refused."""
     errors, giving, teacher = {}, form.giving(request.user), form.cleaned_data["teacher"]

@@ -4,7 +4,9 @@ from tests.access.routes.checklists import own_class
 
 ROUTES = {
     "paper:home": Route(COUNSELLORS),
-    "paper:class": Route({"teacher", "counsellor", "admin"}, lambda world: {"class_id": world.school_class.pk}),
+    "paper:class": Route(
+        {"teacher", "counsellor", "admin"}, lambda world: {"class_id": world.school_class.pk}
+    ),
     "paper:form": Route(TEACHERS | {"counsellor", "admin"}, lambda world: {"school_id": world.school.pk}),
     "paper:case_form": Route(COUNSELLOR, case),
     "paper:type_class": Route(COUNSELLOR, own_class),

@@ -11,8 +11,8 @@ from screening.audit import log
 from screening.casework.second_look import answering, drafts
 from screening.casework.second_look.invitations import addressed_to
 from screening.models.full_form import FormDraft
-from screening.models.second_look import RaterInvitation
 from screening.models.giving import Giving
+from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.kept import keep, kept

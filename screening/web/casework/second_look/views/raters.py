@@ -12,8 +12,8 @@ from screening.audit import log
 from screening.casework.second_look import answering
 from screening.casework.second_look.invitations import addressed_to, answerable
 from screening.casework.second_look.parent_links import link_with
-from screening.models.second_look import RaterInvitation
 from screening.models.giving import Giving
+from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.second_look.sitting import Sitting
