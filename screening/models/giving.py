@@ -48,7 +48,9 @@ NOT_SAID = Giving()
 class Given(models.Model):
     """The rater is always whoever gave the answers, and never whoever typed them in."""
 
-    language = models.CharField("language of the questions", max_length=10, blank=True, default="", db_default="")
+    language = models.CharField(
+        "language of the questions", max_length=10, blank=True, default="", db_default=""
+    )
     given_how = models.CharField(max_length=12, choices=Way, blank=True, default="", db_default="")
     typed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
