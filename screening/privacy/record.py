@@ -78,8 +78,8 @@ _LABELS = {
     "reply": "Reply to the questions numbered",
     "copy": "Copy of what was given",
 }
-# The keys to a parent's link and draft, and what a rater has not chosen to send.
-SECRET = {"token_hash", "holder_hash", "unsent"}
+# The keys to a parent's link, email and draft, and what a rater has not chosen to send.
+SECRET = {"token_hash", "holder_hash", "unsent", "mail"}
 # Given in words by `_answers` instead.
 _CODED = {"yes", "answered", "rule_id"}
 
@@ -121,7 +121,7 @@ def as_json(sections: list[Section]) -> dict[str, Any]:
 
 
 def _fields_shown(model: type[models.Model]) -> list[models.Field]:
-    left_out = SECRET | {"parameters", "mail"} | (_CODED if issubclass(model, ScoredAnswers) else set())
+    left_out = SECRET | {"parameters"} | (_CODED if issubclass(model, ScoredAnswers) else set())
     return [
         field
         for field in model._meta.fields
