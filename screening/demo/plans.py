@@ -3,7 +3,8 @@
 from datetime import timedelta
 from random import Random
 
-from django.db.models import F, Q
+from django.db.models import DateField, F, Q
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from rules.goals import GOALS
@@ -55,9 +56,8 @@ def _most_ticked(students: list[Student]) -> list[Student]:
 def _move_back(plan: SupportPlan, weeks: int) -> None:
     ago = timedelta(weeks=weeks)
     SupportPlan.objects.filter(pk=plan.pk).update(saved_at=F("saved_at") - ago)
-    for row in (*plan.goals.all(), *plan.versions.all()):
-        row.began_on -= ago
-        row.save()
+    for rows in (plan.goals, plan.versions):
+        rows.update(began_on=Cast(F("began_on") - ago, DateField()))
     plan.versions.update(saved_at=F("saved_at") - ago)
     plan.case.events.update(at=F("at") - ago)
     started_here = Case.objects.filter(plan=plan, origin=Case.Origin.PLAN)

@@ -73,7 +73,7 @@ class PlanForm(VersionedForm):
         if goal:
             key = library_key(goal.wording)
             values = (key or _OWN_WORDS, goal.wording, False, goal.baseline, goal.target, goal.same_as)
-            self.initial |= {f"{part}_{number}": each for part, each in zip(_PARTS, values, strict=True)}
+            self.initial.update(zip((f"{part}_{number}" for part in _PARTS), values, strict=True))
 
     @property
     def goal_groups(self) -> list[dict[str, forms.BoundField]]:
