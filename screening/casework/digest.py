@@ -57,7 +57,7 @@ def send_digests() -> None:
 
 
 def _body(counts: dict[str, int]) -> str:
-    lines = "".join(f"{label}: {counts[key]}\n" for key, label in _LINES.items() if counts[key])
+    lines = "".join(f"{label}: {counts[key]}\n" for key, label in _LINES.items() if counts.get(key))
     return (
         f"Open cases in your schools: {counts['open']}\n\n{lines}\n"
         f"{site_address()}{reverse('casework:queue')}\n\n"

@@ -6,8 +6,9 @@ from django.urls import reverse
 
 from screening.casework import cases
 from screening.casework.support import handover, sharing
-from screening.models.schools import Enrolment, Teaching
+from screening.models.schools import Enrolment, Student, Teaching
 from screening.schools.students import join_class
+from tests.support.imports import apply
 from tests.support.plans import hand_over_all, save_plan
 
 
@@ -41,6 +42,16 @@ def test_one_step_passes_plans_on_and_one_that_is_left_out_stays_out(world, sign
     assert passed.versions.count() == 1
     assert hand_over_all(world.counsellor, world.school).passed_on == 1
     assert sharing.plans_shared_with(world.other_teacher).count() == 2
+
+
+def test_next_years_roster_leaves_the_plan_waiting(world):
+    save_plan(world.counsellor, world.flag())
+    Student.objects.filter(pk=world.student.pk).update(roster_id="77")
+    apply(f"School,Student ID,Name,Class\n{world.school.name},77,{world.student.name},4B\n")
+    assert handover.waiting_by_school(world.counsellor) == {world.school.pk: 1}
+    assert not sharing.plans_shared_with(world.other_teacher)
+    hand_over_all(world.counsellor, world.school)
+    assert sharing.plans_shared_with(world.other_teacher)
 
 
 def test_a_plan_never_goes_to_a_teacher_who_was_not_shown(world):
