@@ -4,10 +4,14 @@ from datetime import date
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from screening.casework.progress import holidays, reminders
 from screening.casework.progress.due import plans_to_rate
+from screening.casework.support.plans import GoalDraft
 from screening.consent.recording import record_consent
+from screening.models.cases import CaseEvent
+from screening.models.event_kinds import Event
 from screening.models.mail import QueuedMail
 from screening.models.progress import ProgressRating
 from screening.models.schools import Enrolment
@@ -138,6 +142,22 @@ def test_a_week_falls_due_on_thursday_and_a_holiday_never(world, plan, clock, si
     assert owed(world) == [15, 8]
     holidays.add_holiday(world.teacher, world.school, jan(8), jan(12))
     assert owed(world) == [15]
+
+
+def test_a_new_teacher_owes_nothing_from_before_the_handover(world, plan, clock):
+    clock(15)
+    assert owed(world) == [8, 1]
+    CaseEvent.of(Event.PLAN_HANDED_OVER, {"classes": "3A"}, case=plan.case, at=timezone.now()).save()
+    assert owed(world) == []
+
+
+def test_a_page_opened_before_the_rhythm_changed_still_saves(world, plan, clock, signed_in):
+    clock(3)
+    drafts = [GoalDraft(goal.wording, goal.baseline, goal.target, goal.pk) for goal in plan.goals.all()]
+    planned(world, rhythm="daily", goals=drafts)
+    assert signed_in(world.teacher).post(PAGE, card(plan, 4, 5)).status_code == 302
+    clock(8)
+    assert signed_in(world.teacher).post(PAGE, card(plan, 4, 5, period="week 2035-01-08")).status_code == 409
 
 
 def test_a_daily_plan_skips_the_weekend(world, clock, signed_in):

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from screening.casework.progress.periods import OPEN_FOR, SPANS, Period, Span, open_periods
 from screening.casework.support.sharing import goals_to_rate
 from screening.models.accounts import User
+from screening.models.cases import CaseEvent
+from screening.models.event_kinds import Event
 from screening.models.goals import Goal
 from screening.models.progress import Holiday, ProgressRating
 from screening.models.schools import Student
@@ -22,6 +24,7 @@ class RatedPlan:
     """One student's plan, with one teacher's recent ratings of it."""
 
     plan: SupportPlan
+    handed_over_at: datetime | None = None
     goals: list[Goal] = field(default_factory=list)
     holidays: list[Holiday] = field(default_factory=list)
     ratings: list[ProgressRating] = field(default_factory=list)
@@ -64,7 +67,8 @@ class RatedPlan:
     @cached_property
     def _since(self) -> date:
         """A teacher who was given the plan this week has missed nothing before it."""
-        given_on = self.plan.saved_at.astimezone(self.student.school.zone).date()
+        given_at = max(filter(None, [self.plan.saved_at, self.handed_over_at]))
+        given_on = given_at.astimezone(self.student.school.zone).date()
         rated = [each.period for each in self.ratings if each.span == self.span]
         return max(min(goal.began_on for goal in self.goals), min([given_on, *rated]))
 
@@ -85,6 +89,9 @@ def plans_to_rate(teacher: User) -> list[RatedPlan]:
     recent = ProgressRating.objects.filter(teacher=teacher, period__gte=earliest, goal__plan__in=plans)
     for rating in recent.select_related("goal"):
         plans[rating.goal.plan_id].ratings.append(rating)
+    handovers = CaseEvent.objects.filter(case__plan__in=plans, what=Event.PLAN_HANDED_OVER).order_by("pk")
+    for plan_id, at in handovers.values_list("case__plan", "at"):
+        plans[plan_id].handed_over_at = at
     holidays = defaultdict(list)
     schools = {each.student.school_id for each in plans.values()}
     for holiday in Holiday.objects.filter(school__in=schools, last_day__gte=earliest):

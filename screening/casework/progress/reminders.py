@@ -36,10 +36,10 @@ def send_reminders() -> None:
     if not settings.MAIL_CONFIGURED:
         return
     for school in School.objects.prefetch_related("holidays"):
-        now = timezone.localtime(timezone=school.zone)
+        now, holidays = timezone.localtime(timezone=school.zone), list(school.holidays.all())
         for rhythm, span in SPANS.items():
             period = Period.containing(now.date(), span)
-            if now.hour >= FROM_HOUR[span] and period.school_days(school.holidays.all())[-1:] == [now.date()]:
+            if now.hour >= FROM_HOUR[span] and period.school_days(holidays)[-1:] == [now.date()]:
                 for teacher in _may_owe(school, rhythm, period):
                     _remind(teacher, school, period)
 

@@ -8,6 +8,7 @@ from screening.casework.delivery import name_with_obstacle
 from screening.models.accounts import User
 from screening.models.cases import Case, first_due_date
 from screening.models.meetings import LONGEST_ACTION, CaseAction
+from screening.models.schools import School
 from screening.web.casework.forms import TextArea
 from screening.web.pages.forms import DateField
 
@@ -16,7 +17,7 @@ _FURTHEST = timedelta(days=2 * 365)
 
 
 def _check_near(day: date) -> None:
-    if abs(day - date.today()) > _FURTHEST:
+    if abs(day - School().today()) > _FURTHEST:
         raise forms.ValidationError("Check the year. Give a date within two years of today.")
 
 

@@ -16,7 +16,7 @@ from screening.web.casework.progress.rating_rows import Row, Unsaved, period_nam
 
 
 def address_of(*periods: Period) -> str:
-    return f"{reverse('ratings:rate')}?{urlencode({each.unit: each.first_day for each in periods})}"
+    return f"{reverse('ratings:rate')}?{urlencode({each.unit: str(each.first_day) for each in periods})}"
 
 
 @dataclass

@@ -20,6 +20,7 @@ from screening.web.pages.forms import YEARS
 ABSENT = "absent"
 _USED = {"used": True, "not_used": False, "": None}
 _PLAN_WORDS = {"used": "Plan used", "not_used": "Plan not used", ABSENT: "Absent"}
+_SPANS = {"day": Span.DAY, "week": Span.WEEK}
 _RATING = re.compile(r"([0-9]{1,18}):(10|[0-9])")
 
 
@@ -31,7 +32,7 @@ class Unreadable(Refused):
 def period_named(unit: str, day: str) -> Period | None:
     with suppress(KeyError, ValueError):
         if (first_day := date.fromisoformat(day)).year in YEARS:
-            return Period.containing(first_day, Span[unit.upper()])
+            return Period.containing(first_day, _SPANS[unit.lower()])
     return None
 
 
