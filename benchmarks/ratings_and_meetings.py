@@ -5,9 +5,8 @@ import sys
 from datetime import timedelta
 from itertools import count
 
-from benchmarks.progress_pages import report
-
 from benchmarks.district import open_district
+from benchmarks.progress_pages import report
 
 PLANS = 8
 WEEKS = 12
@@ -63,7 +62,7 @@ def main(students: int) -> None:
         gc.freeze()  # As the server does once it has started.
         report(address, lambda client=clients[user], address=address: client.get(address))
     row, goal, versions = (
-        reverse("ratings:row", args=["week", today, case.student_id]),
+        reverse("ratings:row", args=["week", today, cases[-1].student_id]),
         plan.goals.first(),
         count(),
     )
