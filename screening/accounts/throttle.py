@@ -16,19 +16,22 @@ WITHIN = timedelta(minutes=10)
 
 
 def is_blocked(address: str) -> bool:
-    recent = FailedSignIn.objects.filter(network=_network(address), at__gt=timezone.now() - WITHIN)
-    return recent.count() >= MOST_FAILURES
+    return recent_failures(network_of(address)) >= MOST_FAILURES
+
+
+def recent_failures(network: str) -> int:
+    return FailedSignIn.objects.filter(network=network, at__gt=timezone.now() - WITHIN).count()
 
 
 def count_failure(address: str) -> None:
-    FailedSignIn.objects.create(network=_network(address))
+    FailedSignIn.objects.create(network=network_of(address))
 
 
 def forget_old_failures() -> None:
     FailedSignIn.objects.filter(at__lte=timezone.now() - WITHIN).delete()
 
 
-def _network(address: str) -> str:
+def network_of(address: str) -> str:
     """One IPv6 connection can choose among a whole /64 of addresses."""
     parsed = ip_address(address)
     if isinstance(parsed, IPv6Address):

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     # The records about a student that admins keep.
     ROSTER_ENTRY = "roster entry", "roster entry", _ADMINS_SEE_STUDENT
     CONSENT = "consent", "consent", _ADMINS_SEE_STUDENT
+    CONSENT_LETTER = "consent letter", "consent letter", _ADMINS_SEE_STUDENT
     HOLD = "hold placed", "hold placed", _ADMINS_SEE_STUDENT
     HOLD_LIFTED = "hold lifted", "hold lifted", _ADMINS_SEE_STUDENT
     PARENT_ADDRESSES = "parent addresses", "parents' email addresses", _ADMINS_SEE_STUDENT
@@ -66,6 +67,9 @@ class Kind(StrEnum):
     SCHOOL = "school", "school: {school}"
     OPT_IN = "opt_in", "consent set to opt-in: {school}"
     OPT_OUT = "opt_out", "consent set to opt-out: {school}"
+    NOTICE = "notice", "parent notice, version {version}: {school}"
+    BIRTH_DATE_ASKED = "birth_date_asked", "consent letters ask for the date of birth: {school}"
+    BIRTH_DATE_NOT_ASKED = "birth_date_not_asked", "consent letters ask for no date of birth: {school}"
     TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
     LANGUAGES = "languages", "languages, dates and paper: {school}"
     ADDRESSES_ON = "addresses_on", "storing of parents' email addresses turned on: {school}"

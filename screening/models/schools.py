@@ -35,6 +35,8 @@ class School(models.Model):
     )
     # Whom the parent notice tells parents to ask.
     parent_contact = models.CharField(max_length=200, blank=True)
+    # Whether a consent letter opens only with the child's date of birth.
+    asks_birth_date = models.BooleanField(default=False, db_default=False)
     # Until the school has chosen, it keeps the installation's.
     time_zone = models.CharField(max_length=64, blank=True)
     # The letterhead. The logo itself is a SchoolLogo, so that reading a school never loads it.

@@ -85,7 +85,8 @@ def _restate_consent(by: User, merged: Student) -> None:
     held = record_that_holds(records, merged.school)
     screening, training = bool(merged.screening_consent), bool(merged.training_consent)
     if held and (held.screening, held.training) != (screening, training):
+        latest = max(each.dated for each in records)
         ConsentRecord.objects.create(
-            student=merged, dated=held.dated, screening=screening, training=training, recorded_by=by
+            student=merged, dated=latest, screening=screening, training=training, recorded_by=by
         )
         log.record(by, log.Action.CHANGED, log.Kind.CONSENT, [merged.pk])

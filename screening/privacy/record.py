@@ -28,6 +28,7 @@ _TITLES = {
     "enrolment": "Classes",
     "plannedenrolment": "Classes still to be joined",
     "consentrecord": "Consent",
+    "consentletter": "Consent letters and links",
     "parentaddress": "Parents' email addresses",
     "parentemail": "Emails to parents",
     "checklist": "Checklists",
@@ -79,7 +80,7 @@ _LABELS = {
     "copy": "Copy of what was given",
 }
 # The keys to a parent's link, email and draft, and what a rater has not chosen to send.
-SECRET = {"token_hash", "holder_hash", "unsent", "mail"}
+SECRET = {"token_hash", "code_hash", "holder_hash", "unsent", "mail"}
 # Given in words by `_answers` instead.
 _CODED = {"yes", "answered", "rule_id"}
 

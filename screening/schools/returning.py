@@ -18,9 +18,8 @@ from screening.schools.refusal_keys import Hasher, hashers
 
 def with_date_of_no(students: QuerySet[Student]) -> QuerySet[Any]:
     """Gives each `said_no_on`."""
-    return students.annotate(
-        said_no_on=Max("consent_records__dated", filter=Q(consent_records__training=False))
-    )
+    refusals = Q(consent_records__training=False, consent_records__undone_at=None)
+    return students.annotate(said_no_on=Max("consent_records__dated", filter=refusals))
 
 
 @transaction.atomic

@@ -19,9 +19,19 @@ from screening.models.log_kinds import Kind
 
 
 class ConsentRecordSerializer(serializers.ModelSerializer):
+    language = serializers.CharField(
+        source="wording.language", allow_null=True, help_text="The language that the parent was shown."
+    )
+    notice_version = serializers.IntegerField(
+        source="wording.version", allow_null=True, help_text="0 is the standard notice."
+    )
+
     class Meta:
         model = ConsentRecord
-        fields = ["id", "student", "dated", "screening", "training", "recorded_by", "recorded_at"]
+        fields = [
+            *("id", "student", "dated", "screening", "training", "recorded_by", "recorded_at", "source"),
+            *("parent_name", "relationship", "language", "notice_version"),
+        ]
 
 
 class NewConsent(Input):
@@ -31,7 +41,8 @@ class NewConsent(Input):
     dated = Day(required=False, help_text="When the parents said so. Today if not given.")
     replace_refusals = serializers.BooleanField(
         required=False,
-        help_text="Whether a yes replaces a recorded no. If not given: true for one student, false for more.",
+        help_text="Whether a yes replaces a recorded no. If not given: true for one student, unless the no "
+        "came by a consent letter, and false for more.",
     )
 
 
@@ -49,7 +60,8 @@ class ConsentFilters(ListFilters):
 @extend_schema(tags=["Consent"])
 class ConsentViewSet(ListModelMixin, ApiViewSet):
     """Records are never changed. For each student the one with the latest date holds, except that a no
-    always replaces a yes that was dated the day it was recorded.
+    always replaces a yes that was dated the day it was recorded, and that a reply to a letter never
+    replaces anyone else's no. A slip that was undone is left out.
     """
 
     queryset = ConsentRecord.objects.none()
@@ -60,7 +72,8 @@ class ConsentViewSet(ListModelMixin, ApiViewSet):
     logged_as = Kind.CONSENT
 
     def get_queryset(self) -> QuerySet[ConsentRecord]:
-        return ConsentRecord.objects.filter(Exists(scope.known_to_admins().filter(pk=OuterRef("student"))))
+        known = Exists(scope.known_to_admins().filter(pk=OuterRef("student")))
+        return ConsentRecord.objects.filter(known, undone_at=None).prefetch_related("wording")
 
     @extend_schema(responses={201: ConsentRecordedSerializer})
     def create(self, request: Request) -> Response:

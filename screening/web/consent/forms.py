@@ -2,12 +2,16 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.utils.translation import get_language_info
 
 from screening.access.scope import known_to_admins
+from screening.consent.notice import current_version, standard_text
 from screening.consent.recording import MOST_STUDENTS
+from screening.consent.standing import is_parents_own_no
+from screening.languages import is_english
+from screening.models.consent import ANSWERS
 from screening.models.schools import School, Student
-from screening.web.pages.forms import DateField, TickedRecordsField
+from screening.web.pages.forms import DateField
 
 _UNKNOWN_IDS_SHOWN = 10
 
@@ -34,37 +38,26 @@ class ConsentForm(forms.Form):
         self.school = school
 
     def decision(self) -> dict[str, Any]:
-        answer = self.cleaned_data["answer"]
-        return {
-            "screening": answer != "no",
-            "training": answer == "both",
-            "dated": self.cleaned_data["dated"],
-        }
+        screening, training = ANSWERS[self.cleaned_data["answer"]]
+        return {"screening": screening, "training": training, "dated": self.cleaned_data["dated"]}
 
 
-class ClassConsentForm(ConsentForm):
-    """The ticks are drawn by the page's own table. Cleans `students` to a list of ids."""
+class StudentConsentForm(ConsentForm):
+    """A "no" that came by a letter is replaced only with a tick, since it may be newer than the page."""
 
-    unanswered = forms.BooleanField(label="Everyone in this class who has no answer yet", required=False)
+    changed_mind = forms.BooleanField(label="The parent who said no has changed their mind", required=False)
 
-    def __init__(self, *args: Any, school: School, students: QuerySet[Student]) -> None:
-        super().__init__(*args, school=school)
-        self._in_class = students
-        self.fields["students"] = TickedRecordsField(
-            students,
-            required=False,
-            error_messages={"invalid_choice": "Someone you ticked has left this class. Check the list."},
-        )
+    def __init__(self, *args: Any, student: Student) -> None:
+        super().__init__(*args, school=student.school)
+        self._held = student.screening_consent, student.training_consent
+        if not is_parents_own_no(student.consent_records.all(), student.school):
+            del self.fields["changed_mind"]
 
-    def clean(self) -> None:
-        if "students" in self.errors:
-            return
-        chosen = {each.pk for each in self.cleaned_data["students"]}
-        if self.cleaned_data["unanswered"]:
-            chosen.update(self._in_class.filter(screening_consent=None).values_list("pk", flat=True))
-        if not chosen:
-            self.add_error("students", "Tick at least one student.")
-        self.cleaned_data["students"] = chosen
+    def clean_changed_mind(self) -> bool:
+        is_looser = ANSWERS[self.cleaned_data.get("answer", "no")] > self._held
+        if is_looser and not self.cleaned_data["changed_mind"]:
+            raise forms.ValidationError("A parent has said no by their letter. Tick this to replace it.")
+        return bool(self.cleaned_data["changed_mind"])
 
 
 class ListedConsentForm(ConsentForm):
@@ -101,3 +94,62 @@ class ListedConsentForm(ConsentForm):
                 "Leave out any heading, and keep the zeros at the start of an ID."
             )
         return [known[each] for each in listed]
+
+
+class NoticeForm(forms.Form):
+    """A translation that is left as it was, while the notice changes, is dropped unless it is vouched for."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, school: School) -> None:
+        super().__init__(*args)
+        self._main, self._saved = school.language, current_version(school)
+        self.initial["version"] = self._saved.number
+        versions = school.notice_versions.order_by("number").values_list("texts", flat=True)
+        # A translation that was dropped is still the best start for the next.
+        latest = {code: text for texts in versions for code, text in texts.items()} if self._saved.texts else {}
+        self._others = [
+            code
+            for code in school.languages
+            if code != self._main and not (is_english(code) and is_english(self._main))
+        ]
+        for code in (self._main, *self._others):
+            start = self._saved.texts if code == self._main else latest
+            self.initial[code] = start.get(code) or standard_text(code)
+            self.fields[code] = forms.CharField(
+                label=f"The notice in {get_language_info(code)['name']}",
+                max_length=6_000,
+                required=code == self._main,
+                widget=forms.Textarea({"rows": 16, "lang": code}),
+            )
+            if code != self._main:
+                self.fields[f"{code}_agrees"] = forms.BooleanField(
+                    label=f"The {get_language_info(code)['name']} says the same as the notice above",
+                    required=False,
+                )
+
+    def translations(self) -> list[tuple[str, bool, forms.BoundField, forms.BoundField]]:
+        """Each language's name, whether its families can read the notice in it now, and its fields."""
+        return [
+            (get_language_info(code)["name"], self._is_in_use(code), self[code], self[f"{code}_agrees"])
+            for code in self._others
+        ]
+
+    def texts(self) -> dict[str, str]:
+        typed = {code: self.cleaned_data[code].replace("\r\n", "\n") for code in (self._main, *self._others)}
+        edited = {code for code, text in typed.items() if text != self.initial[code]}
+        is_standard = typed[self._main] == standard_text(self._main)
+        return {
+            code: text
+            for code, text in typed.items()
+            if text
+            and not (is_standard and text == standard_text(code))
+            and (
+                code in (self._main, *edited)
+                or self.cleaned_data[f"{code}_agrees"]
+                or (self._main not in edited and code in self._saved.texts)
+            )
+        }
+
+    def _is_in_use(self, code: str) -> bool:
+        return code in self._saved.texts or self._saved.language not in self._saved.texts

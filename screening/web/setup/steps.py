@@ -129,7 +129,7 @@ def _invitation_step() -> Step:
 
 def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_at: Counter[int]) -> Step:
     """A class whose parents have all said no holds nothing up, unless most classes are like it."""
-    title = "Record parents' consent"
+    title = "Ask parents for consent"
     members = Enrolment.objects.current().filter(school_class=OuterRef("pk"), student__is_active=True)
     rateable = Exists(members.filter(may_screen_q("student__")))
     unasked = Exists(members.filter(student__screening_consent=None))
@@ -139,8 +139,8 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_a
         count, total = blocked_at[school.pk], classes_at[school.pk]
         if school.pk in awaited_at or count > total / 2:
             links = (
-                _link("Record consent", "consent:school", school.pk),
-                _link("Print the parent notice", "consent:notice", school.pk),
+                _link("Send letters and see replies", "consent:school", school.pk),
+                _link("Check the parent notice", "consent:notice", school.pk),
             )
             detail = (
                 f"In {count:,} of {total:,} class{pluralize(total, 'es')} at {school.name}, no student has "
@@ -148,8 +148,8 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_a
             )
             return Step(title, False, detail, links)
     if ready and all(each.is_opt_out for each in ready):
-        notice = _link("Print the parent notice", "consent:notice", ready[0].pk)
-        return Step(title, True, "With opt-out, tell parents first and record any who say no.", (notice,))
+        notice = _link("Print the letters", "consent:school", ready[0].pk)
+        return Step(title, True, "With opt-out, send the letters first, so that parents can say no.", (notice,))
     return Step(title, bool(ready))
 
 

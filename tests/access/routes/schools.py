@@ -33,7 +33,4 @@ ROUTES = {
     "schools:leave_class": Route(ADMIN, lambda world: CLASS.arguments(world) | STUDENT.arguments(world)),
     **{f"windows:{name}": SCHOOL for name in ("school", "add", "new_year")},
     **{f"windows:{name}": WINDOW for name in ("window", "edit", "remind", "close", "delete")},
-    **{f"consent:{name}": SCHOOL for name in ("school", "listed", "notice")},
-    "consent:class": CLASS,
-    "consent:student": STUDENT,
 }

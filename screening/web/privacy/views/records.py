@@ -22,7 +22,7 @@ from screening.web.schools.views.students import PAGE_SIZE, any_student, render_
 _AS_TABLES = {
     "enrolment": ("school_class", "started_on", "ended_on", "ends_on"),
     "plannedenrolment": ("school_class", "starts_on", "ends_on"),
-    "consentrecord": ("dated", "screening", "training", "recorded_by", "recorded_at"),
+    "consentletter": ("made_at", "made_by", "wording", "cancelled_at"),
     "supportplan_classes": ("supportplan", "schoolclass"),
     "caseevent": ("case", "summary", "text", "by", "at"),
     "revision": ("checklist", "saved_at", "by", "answers", "not_known", "level"),

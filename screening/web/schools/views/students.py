@@ -131,13 +131,14 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
             for each in student.planned_enrolments.select_related("school_class")
         ),
     ]
-    consent_records = list(student.consent_records.select_related("recorded_by").order_by("-dated", "-pk"))
+    consent_records = list(student.consent_records.select_related("recorded_by", "wording").order_by("-dated", "-pk"))
     context = {
         "student": student,
         "current": [each for each in enrolments if not (each.ended_on or each.school_class.starts_on)],
         "later": later,
         "earlier": [each for each in enrolments if each.ended_on],
         "consent_records": consent_records,
+        "letters": student.consent_letters.filter(school=student.school).order_by("-pk"),
         "holding": record_that_holds(consent_records, student.school),
         "other_schools": School.objects.exclude(pk=student.school_id).exists(),
     }

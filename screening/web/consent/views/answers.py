@@ -15,7 +15,10 @@ from screening.privacy import retention
 from screening.schools.listing import marking_namesakes
 from screening.schools.returning import with_date_of_no
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.consent.forms import ClassConsentForm, ConsentForm, ListedConsentForm
+from screening.web.consent.forms import ConsentForm, ListedConsentForm, StudentConsentForm
+from screening.web.consent.views.letters import AUDIENCES
+from screening.consent import replies
+from django.views.decorators.http import require_POST
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.schools.views.classes import current_class
 from screening.web.schools.views.students import any_student, render_roster_form
@@ -28,7 +31,7 @@ def _answer_counts(prefix: str = "") -> dict[str, Count]:
     return {name: Count("pk", Q(**{f"{prefix}screening_consent": value})) for name, value in answers.items()}
 
 
-def _record_many(request: StaffRequest, form: ConsentForm) -> HttpResponse:
+def _record_many(request: StaffRequest, form: ConsentForm, then: str = "") -> HttpResponse:
     students, decision = form.cleaned_data["students"], form.decision()
     ticked = set(request.POST.getlist("changed_minds"))
     changed_minds = [each for each in students if str(each) in ticked]
@@ -41,7 +44,7 @@ def _record_many(request: StaffRequest, form: ConsentForm) -> HttpResponse:
             f"Nothing changed for {unchanged:,} student{pluralize(unchanged)}: "
             "their parent's “no”, or an answer with a later date, still holds.",
         )
-    return redirect(request.path)
+    return redirect(then or request.path)
 
 
 def _ask_about_refusals(request: StaffRequest, form: ConsentForm) -> HttpResponse | None:
@@ -61,7 +64,12 @@ def _ask_about_refusals(request: StaffRequest, form: ConsentForm) -> HttpRespons
 def school_consent(request: StaffRequest, school_id: int) -> HttpResponse:
     school = get_object_or_404(School, pk=school_id)
     totals = school.students.filter(is_active=True).aggregate(
-        may_screen=Count("pk", may_screen_q()), may_train=Count("pk", may_train_q()), **_answer_counts()
+        students=Count("pk"),
+        may_screen=Count("pk", may_screen_q()),
+        may_train=Count("pk", may_train_q()),
+        no_letter=Count("pk", AUDIENCES["no_letter"]),
+        no_birth_date=Count("pk", Q(birth_date=None)),
+        **_answer_counts(),
     )
     by_class = (
         Enrolment.objects.attended()
@@ -70,23 +78,32 @@ def school_consent(request: StaffRequest, school_id: int) -> HttpResponse:
         .annotate(**_answer_counts("student__"))
         .order_by("school_class__name")
     )
-    return render(request, "consent/school.html", {"school": school, "totals": totals, "by_class": by_class})
+    disagreeing = replies.disagreements(school.students.all())
+    log.record(request.user, log.Action.VIEWED, log.Kind.CONSENT, [each.pk for each, _ in disagreeing])
+    context = {"school": school, "totals": totals, "by_class": by_class, "disagreeing": disagreeing}
+    return render(request, "consent/school.html", context)
 
 
 @role_required(Role.ADMIN)
-def class_consent(request: StaffRequest, class_id: int) -> HttpResponse:
+def rest_of_class(request: StaffRequest, class_id: int) -> HttpResponse:
+    """For a school that gathered its answers some other way."""
     school_class = current_class(class_id)
-    in_class = scope.students_in(school_class)
-    students = marking_namesakes(with_consent(in_class).order_by(*BY_FAMILY_NAME))
-    form = ClassConsentForm(posted(request), school=school_class.school, students=in_class)
-    if not form.is_bound:
-        log.record(request.user, log.Action.VIEWED, log.Kind.CONSENT, [each.pk for each in students])
-    ticked = set(request.POST.getlist("students"))
-    rows = [(each, str(each.pk) in ticked) for each in students]
+    form = ConsentForm(posted(request), school=school_class.school)
+    back = reverse("consent:class", args=[class_id])
     if form.is_valid():
         with showing_refusal(form):
-            return _ask_about_refusals(request, form) or _record_many(request, form)
-    return render_form(request, form, "consent/class.html", school_class=school_class, rows=rows)
+            rest = scope.students_in(school_class).filter(screening_consent=None)
+            form.cleaned_data["students"] = list(rest.values_list("pk", flat=True))
+            return _record_many(request, form, then=back)
+    return render_form(
+        request,
+        form,
+        caption=school_class.name,
+        title="Record one answer for everyone who has none",
+        intro="Use this only if each of their parents has given this answer in some other way.",
+        submit="Record",
+        back=back,
+    )
 
 
 @role_required(Role.ADMIN)
@@ -110,11 +127,12 @@ def listed_consent(request: StaffRequest, school_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def student_consent(request: StaffRequest, student_id: int) -> HttpResponse:
     student = any_student(student_id)
-    form = ConsentForm(posted(request), school=student.school)
+    form = StudentConsentForm(posted(request), student=student)
     refused = "use in training" if student.screening_consent else "screening"
     if form.is_valid():
         with showing_refusal(form):
-            if record_consent(request.user, [student_id], **form.decision()):
+            changed_minds = [student_id] if form.cleaned_data.get("changed_mind") else None
+            if record_consent(request.user, [student_id], changed_minds=changed_minds, **form.decision()):
                 later = "There is an answer with a later date. That later answer still holds."
                 messages.warning(request, later)
             messages.success(request, "The answer is recorded.")
@@ -131,7 +149,9 @@ def student_consent(request: StaffRequest, student_id: int) -> HttpResponse:
 
 
 @role_required(Role.ADMIN)
-def parent_notice(request: StaffRequest, school_id: int) -> HttpResponse:
-    school = get_object_or_404(School, pk=school_id)
-    context = {"school": school, "items": ITEMS, "retention_years": retention.years()}
-    return render(request, "consent/notice.html", context)
+@require_POST
+def keep_no(request: StaffRequest, student_id: int, last_seen: int) -> HttpResponse:
+    student = any_student(student_id)
+    replies.keep_the_no(request.user, student_id, last_seen)
+    messages.success(request, "The “no” is kept.")
+    return redirect("consent:school", student.school_id)

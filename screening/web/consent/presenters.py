@@ -1,0 +1,82 @@
+"""A wording as HTML, and a letter with its codes drawn."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import groupby
+
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from screening.access.address import site_address
+from screening.consent.letters import NewLetter
+from screening.consent.replies import slip_number
+from screening.languages import written_in
+from screening.models.consent import ANSWERS, Wording
+from screening.models.schools import School
+
+# The blank margin that a barcode needs on each side, in bars.
+_QUIET = 10
+
+
+def notice_html(wording: Wording) -> SafeString:
+    parts = ((language, format_html_join("", "{}", zip(_blocks(text)))) for language, text in wording.parts)
+    return format_html_join("", '<div class="parent-notice" lang="{}">{}</div>', parts)
+
+
+def _blocks(text: str) -> Iterator[SafeString]:
+    for is_list, lines in groupby(filter(None, map(str.strip, text.splitlines())), lambda it: it[:2] == "- "):
+        if is_list:
+            yield format_html("<ul>{}</ul>", format_html_join("", "<li>{}</li>", ((it[2:],) for it in lines)))
+            continue
+        for line in lines:
+            yield format_html("<h2>{}</h2>", line[2:]) if line[:2] == "# " else format_html("<p>{}</p>", line)
+
+
+def printed(school: School, letters: Iterable[NewLetter], classes: Mapping[int, str]) -> Iterator[str]:
+    template, notice = get_template("consent/letter.html"), cache(notice_html)
+    address = site_address() + reverse("parents:code")
+    for letter in letters:
+        student, wording = letter.row.student, letter.row.wording
+        assert wording
+        context = {
+            "school": school,
+            "student": student,
+            "class_name": classes.get(student.pk, ""),
+            "notice": notice(wording),
+            "can_answer_online": student.birth_date or not school.asks_birth_date,
+            "address": address.removeprefix("https://").rstrip("/"),
+            "code": "-".join(re.findall("....", letter.code)),
+            "square": _qr_code(letter.link),
+            "boxes": [(wording.answers[each], _barcode(slip_number(letter.row, each))) for each in ANSWERS],
+        }
+        with written_in(wording.language, school):
+            page = template.render(context)
+        yield page
+
+
+def _qr_code(link: str) -> SafeString:
+    from qrcode import QRCode
+
+    # Any mask is valid, and trying all eight takes most of the time.
+    square = QRCode(mask_pattern=2)
+    square.add_data(link, optimize=0)
+    return _drawn(["".join("01"[bool(cell)] for cell in row) for row in square.get_matrix()])
+
+
+def _barcode(digits: str) -> SafeString:
+    from barcode import Code128
+
+    return _drawn(["0" * _QUIET + Code128(digits).build()[0] + "0" * _QUIET])
+
+
+def _drawn(rows: list[str]) -> SafeString:
+    runs = ((y, run.start(), len(run[0])) for y, row in enumerate(rows) for run in re.finditer("1+", row))
+    return format_html(
+        '<svg viewBox="0 -0.5 {} {}" preserveAspectRatio="none" aria-hidden="true"><path d="{}"/></svg>',
+        len(rows[0]),
+        len(rows),
+        "".join(f"M{x} {y}h{length}" for y, x, length in runs),
+    )
