@@ -52,7 +52,7 @@ def code_hash(code: str) -> str:
 
 
 def consent_link(student: Student, by: User | None = None) -> str:
-    """A new link to the student's consent question. Earlier ones go on working, and none can be read again."""
+    """A new link to the student's consent question. Earlier ones go on working. None can be read again."""
     return make_letters(by, [(student, None)])[0].link
 
 

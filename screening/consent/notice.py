@@ -101,7 +101,10 @@ def _first_part(version: NoticeVersion, language: str) -> list[list[str]]:
     original = [version.language, version.texts[version.language]]
     if is_english(language) and is_english(version.language):
         return [original]
-    return [[language, _("The school has not translated the next part. Ask if you would like help.")], original]
+    return [
+        [language, _("The school has not translated the next part. Ask if you would like help.")],
+        original,
+    ]
 
 
 def _second_part(school: School) -> str:

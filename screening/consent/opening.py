@@ -50,7 +50,9 @@ def pass_for_code(typed: str, address: str, browser: str) -> str:
         f"code {throttle.network_of(address)}": throttle.MOST_FAILURES,
     }
     if any(throttle.recent_failures(who) >= most for who, most in limits.items()):
-        raise Refused(_("Too many wrong codes were typed. Wait 10 minutes, or scan the square on your letter."))
+        raise Refused(
+            _("Too many wrong codes were typed. Wait 10 minutes, or scan the square on your letter.")
+        )
     if letter := working_letters().filter(code_hash=code_hash(code)).first():
         return _signer("code").sign(letter.token_hash)
     FailedSignIn.objects.bulk_create(FailedSignIn(network=who) for who in limits)

@@ -32,7 +32,9 @@ def answer_online(letter: ConsentLetter, answer: str, name: str, relationship: s
 
 
 @transaction.atomic
-def enter_slip(by: User, student_id: int, answer: str, letter: ConsentLetter | None = None) -> ConsentRecord | None:
+def enter_slip(
+    by: User, student_id: int, answer: str, letter: ConsentLetter | None = None
+) -> ConsentRecord | None:
     """None if that slip is in already. Without its letter, it is taken to be of the last one printed."""
     student = _lock(student_id)
     printed = student.consent_letters.exclude(wording=None).order_by("pk")
@@ -71,7 +73,9 @@ def read_slip_number(school: School, scanned: str) -> tuple[ConsentLetter, str]:
 
 def disagreements(among: QuerySet[Student]) -> list[tuple[Student, list[ConsentRecord]]]:
     """Students with a yes that meets a "no" and that the office has yet to look at, each with every voice."""
-    replies = ConsentRecord.objects.filter(student=OuterRef("pk"), reviewed_at=None).exclude(source=Source.SCHOOL)
+    replies = ConsentRecord.objects.filter(student=OuterRef("pk"), reviewed_at=None).exclude(
+        source=Source.SCHOOL
+    )
     meeting_a_no = Q(Exists(replies.filter(screening=True)), screening_consent=False) | Q(
         Exists(replies.filter(training=True)), training_consent=False
     )
@@ -87,7 +91,9 @@ def disagreements(among: QuerySet[Student]) -> list[tuple[Student, list[ConsentR
 def keep_the_no(by: User, student_id: int, last_seen: int) -> None:
     """Ends a disagreement's place on the list. An answer later than the record `last_seen` keeps it there."""
     student = _lock(student_id)
-    seen = [each.pk for each in overruled(student.consent_records.all(), student.school) if each.pk <= last_seen]
+    seen = [
+        each.pk for each in overruled(student.consent_records.all(), student.school) if each.pk <= last_seen
+    ]
     if student.consent_records.filter(pk__in=seen, reviewed_at=None).update(reviewed_at=timezone.now()):
         log.record(by, log.Action.CHANGED, log.Kind.CONSENT, [student_id])
 

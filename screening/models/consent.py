@@ -41,13 +41,13 @@ class Wording(models.Model):
 
 
 class ConsentLetter(models.Model):
-    """Lets its holder answer one school's consent question for one student. Only hashes of its keys are kept."""
+    """Lets its holder answer one school's consent question for one student. Its keys are kept as hashes."""
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="consent_letters")
     school = models.ForeignKey(School, models.SET_NULL, null=True, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     # A link that was not printed has neither of these.
-    code_hash = models.CharField(max_length=64, unique=True, null=True)
+    code_hash = models.CharField(max_length=64, unique=True, null=True, blank=True)
     wording = models.ForeignKey(Wording, models.PROTECT, null=True, related_name="+")
     made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
@@ -77,8 +77,8 @@ class ConsentRecord(models.Model):
     recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     recorded_at = models.DateTimeField(default=timezone.now)
     source = models.CharField(max_length=10, choices=Source, default=Source.SCHOOL, db_default="school")
-    parent_name = models.CharField(max_length=100, blank=True, db_default="")
-    relationship = models.CharField(max_length=10, choices=Relationship, blank=True, db_default="")
+    parent_name = models.CharField(max_length=100, blank=True, default="", db_default="")
+    relationship = models.CharField(max_length=10, choices=Relationship, blank=True, default="", db_default="")
     letter = models.ForeignKey(ConsentLetter, models.SET_NULL, null=True, related_name="+")
     wording = models.ForeignKey(Wording, models.PROTECT, null=True, related_name="answers_given")
     # A slip that was entered by mistake counts for nothing.

@@ -8,9 +8,9 @@ from copy import copy
 from django.db import IntegrityError, transaction
 
 from screening.audit import log
-from screening.consent.standing import record_that_holds
+from screening.consent.standing import Source, voices
 from screening.models.accounts import User
-from screening.models.consent import ConsentRecord
+from screening.models.consent import ANSWERS, ConsentRecord
 from screening.models.full_form import FormDraft
 from screening.models.places import place_again
 from screening.models.privacy import MergedRecord
@@ -51,6 +51,7 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
         raise Refused("Choose two different records. One may have just been merged or erased.")
     kept, other = both[kept_id], both[other_id]
     merged = merged_entry(kept, other)
+    heard = [voice for each in (kept, other) for voice in voices(each.consent_records.all(), each.school)]
     noted = {field: getattr(other, field) for field in _NOTED}
     MergedRecord.objects.create(student=kept, former_number=other.pk, merged_by=by, **noted)
     try:
@@ -65,7 +66,7 @@ def merge_students(by: User, kept_id: int, other_id: int) -> None:
     elsewhere = merged.enrolments.exclude(school_class__school=merged.school)
     elsewhere.end(merged.school.today())
     merged.planned_enrolments.exclude(school_class__school=merged.school).delete()
-    _restate_consent(by, merged)
+    _restate_consent(by, merged, heard)
     if merged.screening_consent is False:
         FormDraft.objects.filter(invitation__case__student=merged).delete()
     parent_addresses.delete_where_not_stored([kept_id])
@@ -79,12 +80,13 @@ def _stricter(one: bool | None, other: bool | None) -> bool | None:
     return min((each for each in (one, other) if each is not None), default=None)
 
 
-def _restate_consent(by: User, merged: Student) -> None:
-    """Where one record's later yes would outrank the other's "no", the "no" is recorded again."""
+def _restate_consent(by: User, merged: Student, before: list[ConsentRecord]) -> None:
+    """Where one record's later yes would replace the other's "no", the "no" is recorded again."""
     records = list(merged.consent_records.all())
-    held = record_that_holds(records, merged.school)
-    screening, training = bool(merged.screening_consent), bool(merged.training_consent)
-    if held and (held.screening, held.training) != (screening, training):
+    after = voices(records, merged.school)
+    entered = next((each.answer for each in after if each.source == Source.SCHOOL), ANSWERS["both"])
+    if any(each not in after and each.answer < entered for each in before):
+        screening, training = min(each.answer for each in before)
         latest = max(each.dated for each in records)
         ConsentRecord.objects.create(
             student=merged, dated=latest, screening=screening, training=training, recorded_by=by

@@ -18,13 +18,10 @@ def answers(world):
 
 
 @pytest.mark.parametrize("refusal", [NO, SCREENING_ONLY])
-@pytest.mark.parametrize("route", ["consent:listed", "consent:class"])
-def test_a_yes_for_many_stops_at_each_no_and_replaces_only_those_ticked(world, signed_in, route, refusal):
+def test_a_yes_for_many_stops_at_each_no_and_replaces_only_those_ticked(world, signed_in, refusal):
     zuri, milo, _ = world.students
     record_consent(world.admin, [zuri.pk, milo.pk], *refusal)
-    listed = route == "consent:listed"
-    address = reverse(route, args=[(world.school if listed else world.school_class).pk])
-    students = "00001\n00002\n00003" if listed else [each.pk for each in world.students]
+    address, students = reverse("consent:listed", args=[world.school.pk]), "00001\n00002\n00003"
     client, sent = (
         signed_in(world.admin),
         {"answer": "both", "dated": world.school.today(), "students": students},

@@ -108,12 +108,11 @@ def set_up(admin, link):
     invitation = admin.get_by_role("textbox", name="Link for Tess Okafor").input_value()
 
     for school_class, names in {"3A": ["Zuri Abara", "Milo Brennan"], "4B": ["Omar Dalal"]}.items():
-        next_step(admin, "Record consent")
-        follow(admin, "link", f"Record for {school_class}")
+        next_step(admin, "Send letters and see replies")
+        follow(admin, "link", f"Replies and slips for {school_class}")
         for name in names:
-            admin.get_by_role("checkbox", name=name).check()
-        admin.get_by_role("radio", name="Yes to screening, and to use in training").check()
-        follow(admin, "button", "Record")
+            admin.get_by_role("button", name=f"Yes for {name}").click()
+            admin.get_by_text(f"{name}: Recorded as yes").wait_for()
 
     next_step(admin, "Open a window")
     follow(admin, "button", "Add window")

@@ -28,7 +28,7 @@ def test_each_step_reopens_when_it_stops_being_true(world):
     assert all(step.done for step in setup_steps())
 
     School.objects.update(consent_mode="")
-    assert to_do() == ["Choose", "Record consent"]
+    assert to_do() == ["Choose", "Send letters and see replies"]
     School.objects.update(consent_mode="opt_in")
     record_consent(world.admin, [world.student.pk], True, True)
     assert to_do() == []

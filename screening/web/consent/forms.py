@@ -107,7 +107,9 @@ class NoticeForm(forms.Form):
         self.initial["version"] = self._saved.number
         versions = school.notice_versions.order_by("number").values_list("texts", flat=True)
         # A translation that was dropped is still the best start for the next.
-        latest = {code: text for texts in versions for code, text in texts.items()} if self._saved.texts else {}
+        latest = (
+            {code: text for texts in versions for code, text in texts.items()} if self._saved.texts else {}
+        )
         self._others = [
             code
             for code in school.languages

@@ -149,7 +149,9 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_a
             return Step(title, False, detail, links)
     if ready and all(each.is_opt_out for each in ready):
         notice = _link("Print the letters", "consent:school", ready[0].pk)
-        return Step(title, True, "With opt-out, send the letters first, so that parents can say no.", (notice,))
+        return Step(
+            title, True, "With opt-out, send the letters first, so that parents can say no.", (notice,)
+        )
     return Step(title, bool(ready))
 
 

@@ -1,6 +1,10 @@
+from collections import Counter
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from screening.consent.replies import disagreements
+from screening.models.schools import Student
 from screening.models.windows import Window
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.imports.sync.presenters import sync_notice
@@ -17,6 +21,7 @@ def home(request: StaffRequest) -> HttpResponse:
     context = {
         "zone_question": zone_question(),
         "sync": sync_notice(),
+        "disagreeing": Counter(each.school for each, _ in disagreements(Student.objects.all())).items(),
         "steps": steps,
         "done": sum(step.done for step in steps),
         "next_step": next((step for step in steps if not step.done), None),

@@ -30,7 +30,9 @@ def type_code(request: Any) -> HttpResponse:
             # A form that was accepted came with this cookie, so it tells one browser from another.
             browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
             address = get_adapter().get_client_ip(request)
-            return redirect("parents:question", opening.pass_for_code(form.cleaned_data["code"], address, browser))
+            return redirect(
+                "parents:question", opening.pass_for_code(form.cleaned_data["code"], address, browser)
+            )
     return render_form(request, form, "consent/parents/code.html")
 
 

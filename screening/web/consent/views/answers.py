@@ -4,21 +4,19 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from rules.items import ITEMS
 from screening.access import scope
 from screening.audit import log
+from screening.consent import replies
 from screening.consent.recording import record_consent, refusing
-from screening.models.consent import may_screen_q, may_train_q, with_consent
+from screening.models.consent import may_screen_q, may_train_q
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, School
-from screening.privacy import retention
 from screening.schools.listing import marking_namesakes
 from screening.schools.returning import with_date_of_no
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.consent.forms import ConsentForm, ListedConsentForm, StudentConsentForm
 from screening.web.consent.views.letters import AUDIENCES
-from screening.consent import replies
-from django.views.decorators.http import require_POST
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.schools.views.classes import current_class
 from screening.web.schools.views.students import any_student, render_roster_form

@@ -66,7 +66,9 @@ def _take(request: StaffRequest, school_class: SchoolClass) -> HttpResponse:
     )
 
 
-def _carry_out(request: StaffRequest, school_class: SchoolClass) -> tuple[Any, ConsentRecord | None, str, str]:
+def _carry_out(
+    request: StaffRequest, school_class: SchoolClass
+) -> tuple[Any, ConsentRecord | None, str, str]:
     sent, school = request.POST, school_class.school
     if "undo" in sent:
         undone = _one_of(_SLIPS.filter(student__school=school), sent["undo"], "That slip was already undone.")

@@ -131,7 +131,9 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
             for each in student.planned_enrolments.select_related("school_class")
         ),
     ]
-    consent_records = list(student.consent_records.select_related("recorded_by", "wording").order_by("-dated", "-pk"))
+    consent_records = list(
+        student.consent_records.select_related("recorded_by", "wording").order_by("-dated", "-pk")
+    )
     context = {
         "student": student,
         "current": [each for each in enrolments if not (each.ended_on or each.school_class.starts_on)],
