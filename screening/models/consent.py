@@ -78,7 +78,9 @@ class ConsentRecord(models.Model):
     recorded_at = models.DateTimeField(default=timezone.now)
     source = models.CharField(max_length=10, choices=Source, default=Source.SCHOOL, db_default="school")
     parent_name = models.CharField(max_length=100, blank=True, default="", db_default="")
-    relationship = models.CharField(max_length=10, choices=Relationship, blank=True, default="", db_default="")
+    relationship = models.CharField(
+        max_length=10, choices=Relationship, blank=True, default="", db_default=""
+    )
     letter = models.ForeignKey(ConsentLetter, models.SET_NULL, null=True, related_name="+")
     wording = models.ForeignKey(Wording, models.PROTECT, null=True, related_name="answers_given")
     # A slip that was entered by mistake counts for nothing.

@@ -88,22 +88,6 @@ def test_a_yes_for_the_rest_of_a_class_spares_those_who_said_no(opt_in, signed_i
     assert rateable() == ["Ines", "Milo"]
 
 
-def test_a_future_date_and_training_without_screening_are_refused(world):
-    with pytest.raises(Refused, match="future"):
-        record_consent(world.admin, [world.student.pk], True, True, timezone.localdate() + timedelta(1))
-    with pytest.raises(Refused, match="only with consent"):
-        record_consent(world.admin, [world.student.pk], False, True)
-
-
-def test_a_yes_for_the_rest_of_a_class_spares_those_who_said_no(opt_in, signed_in):
-    admin, outsider = signed_in(opt_in.admin), opt_in.add_student("Outsider", school_class=opt_in.other_class)
-    assert "Tick at least one" in record(admin, "consent:class", opt_in.school_class, "both").text
-    record(admin, "consent:class", opt_in.school_class, "both", students=[outsider.pk])
-    record(admin, "consent:class", opt_in.school_class, "no", students=[opt_in.student.pk])
-    record(admin, "consent:class", opt_in.school_class, "both", unanswered="on")
-    assert rateable() == ["Ines", "Milo"]
-
-
 def test_a_pasted_list_is_recorded_whole_or_not_at_all(opt_in, signed_in):
     admin = signed_in(opt_in.admin)
     refused = record(admin, "consent:listed", opt_in.school, "both", students="00001\r\n2")

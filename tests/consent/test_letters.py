@@ -4,8 +4,8 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.core import serializers
 from django.apps import apps
+from django.core import serializers
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -78,7 +78,9 @@ def test_a_reprint_is_for_those_with_no_reply_and_leaves_the_first_letter_workin
 
 
 def test_an_answer_needs_nothing_from_the_office_and_keeps_what_was_shown(world):
-    page = reply(letter_for(world), "screening", "  Ada   Abara ", client=Client(headers={"accept-language": "es"}))
+    page = reply(
+        letter_for(world), "screening", "  Ada   Abara ", client=Client(headers={"accept-language": "es"})
+    )
     record = ConsentRecord.objects.get()
     assert page.status_code == 200 and held(world.student) == (True, False)
     assert (record.parent_name, record.relationship, record.recorded_by) == ("Ada Abara", "mother", None)
@@ -117,7 +119,9 @@ def test_no_key_is_stored_or_logged(world, signed_in, caplog):
     code, link = codes_on(page)[0], consent_link(world.student)
     opened = type_code(code)
     assert Client().get(link).status_code == opened.status_code == 200
-    stored = serializers.serialize("json", (row for model in apps.get_models() for row in model._base_manager.all()))
+    stored = serializers.serialize(
+        "json", (row for model in apps.get_models() for row in model._base_manager.all())
+    )
     with connection.cursor() as cursor:
         cursor.execute("SELECT * FROM cache")
         stored += str(cursor.fetchall()) + caplog.text + str(opened.redirect_chain)

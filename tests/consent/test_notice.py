@@ -63,5 +63,7 @@ def test_an_answer_keeps_the_words_that_were_on_the_parents_screen(world, edit, 
     edit("Second.")
     School.objects.update(consent_mode="opt_in")
     reply(letter, "both", wording=opened.context["wording"].digest)
-    kept = signed_in(world.admin).get(reverse("consent:wording", args=[ConsentRecord.objects.get().wording_id]))
+    kept = signed_in(world.admin).get(
+        reverse("consent:wording", args=[ConsentRecord.objects.get().wording_id])
+    )
     assert "Version 1" in kept.text and "First" in kept.text and "unless you tell us not to" in kept.text

@@ -30,7 +30,12 @@ def disagreeing():
 
 def test_a_parent_changes_their_mind_by_the_same_letter(world):
     letter = letter_for(world)
-    for answer, name in [("no", "Ada Abara"), ("both", "ada  ABARA"), ("both", "Ada Abara"), ("screening", "Ada Abara")]:
+    for answer, name in [
+        ("no", "Ada Abara"),
+        ("both", "ada  ABARA"),
+        ("both", "Ada Abara"),
+        ("screening", "Ada Abara"),
+    ]:
         reply(letter, answer, name)
         assert held(world.student) == ANSWERS[answer] and not disagreeing()
     assert ConsentRecord.objects.count() == 3
@@ -54,7 +59,9 @@ def test_a_no_stands_against_every_yes_that_is_not_meant_to_replace_it(world, si
     assert api.post("consent/", {"students": [pk], "screening": True, "training": True}, 201)["overruled"]
     record_consent(None, [pk], *YES, changed_minds=())
     admin.post(reverse("consent:rest", args=[world.school_class.pk]), yes)
-    admin.post(reverse("consent:listed", args=[world.school.pk]), yes | {"students": "00001", "refusals_seen": ""})
+    admin.post(
+        reverse("consent:listed", args=[world.school.pk]), yes | {"students": "00001", "refusals_seen": ""}
+    )
     assert "Tick this to replace it" in admin.post(reverse("consent:student", args=[pk]), yes).text
     with pytest.raises(Refused):
         record_parents_yes(world.teacher, world.school_class, pk)
@@ -115,7 +122,9 @@ def test_the_strictest_of_everyones_last_word_holds(world):
         who, answer = chance.choice(["Ada", "Ben", "slip", "undo", "admin"]), chance.choice(list(ANSWERS))
         slips = [each for each in last_words if isinstance(each, ConsentRecord)]
         if who == "admin":
-            record_consent(world.admin, [world.student.pk], *ANSWERS[answer], changed_minds=[world.student.pk])
+            record_consent(
+                world.admin, [world.student.pk], *ANSWERS[answer], changed_minds=[world.student.pk]
+            )
             last_words = {each: said for each, said in last_words.items() if said == answer} | {who: answer}
         elif who == "slip":
             if slip := replies.enter_slip(world.admin, world.student.pk, answer):
@@ -145,7 +154,9 @@ def test_a_slip_is_entered_once_with_its_letters_wording_and_can_be_undone(world
     send(undo=slip.pk)
     assert held(world.student) == YES and "already undone" in send(undo=slip.pk)
     listed = Api(world.admin).get("consent/")["results"]
-    assert [(each["source"], each["language"], each["notice_version"]) for each in listed] == [("slip", "en-gb", 0)]
+    assert [(each["source"], each["language"], each["notice_version"]) for each in listed] == [
+        ("slip", "en-gb", 0)
+    ]
 
 
 def test_undo_is_only_for_slips(world, send):
