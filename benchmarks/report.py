@@ -36,6 +36,7 @@ def main(students: int) -> None:
     leader, _ = User.objects.get_or_create(email="leader@district.example", name="Leader")
     leader.led_schools.set(School.objects.all())
     leader.counselled_schools.set(School.objects.all())
+    leader.api_tokens.all().delete()
     token = make_token(leader, "Benchmark", 1, can_change=False)
     client = Client(headers={"host": "localhost", "authorization": f"Bearer {token}"})
     client.force_login(leader)

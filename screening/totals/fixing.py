@@ -76,7 +76,9 @@ def blurred_screening(counts: Counts, random: Random) -> Stored:
     stored = {ALL: blurred(counts[ALL], SCREENING, random)}
     stored |= {group: blurred(counts.get(group, Counter()), SCREENING[1:], random) for group in SEXES | AGES}
     years = {
-        group: blurred(counts[group], SCREENING, random) for group in sorted(counts) if group.startswith(YEAR)
+        group: blurred(counts[group], SCREENING, random)
+        for group in sorted(counts)
+        if group.startswith(YEAR) and counts[group]["students"] > 1
     }
     return stored | {group: tally for group, tally in years.items() if tally["students"] >= SMALLEST_GROUP}
 

@@ -19,6 +19,7 @@ from screening.api.views import openapi
 from screening.casework.outcomes import record_outcome
 from screening.casework.second_look.outside_scores import add_score
 from screening.models.progress import ProgressRating
+from screening.totals.fixing import fix_closed_windows
 from screening.training.runs import retrain_here
 from tests.support.api import token_headers
 from tests.support.full_forms import answer_in_full
@@ -49,11 +50,16 @@ def real(world):
     plan = planned(world)
     rate_goals(world, plan, 5)
     goal = plan.goals.first()
+    long_ago = today - timedelta(60)
+    past = world.school.windows.create(name="Last term", opens_on=long_ago, closes_on=long_ago)
+    fix_closed_windows()
+    past.fixed_totals.update(fixed_on=long_ago)
     in_addresses = {
         "full-forms": answer_in_full(world, case).pk,
         "outside-scores": add_score(world.counsellor, world.student, "scale", "SDQ", "17", today).pk,
         "goals": goal.pk,
         "progress-ratings": ProgressRating.objects.get().pk,
+        "totals": past.fixed_totals.get().pk,
         "schools": world.school.pk,
         "classes": world.school_class.pk,
         "students": world.student.pk,

@@ -90,6 +90,7 @@ def test_every_stored_number_is_blurred_and_none_names_a_small_group(world, case
     wait_for_the_next_copy()
     fixing.issue(world.counsellor, [first])
     for copy in world.window.fixed_totals.all():
+        assert "Zuri" not in str(copy.counts)
         assert all(1000 <= count < 1100 for tally in copy.counts.values() for count in tally.values())
 
 
