@@ -15,6 +15,7 @@ from screening.casework.tasks import send_casework_mail
 from screening.models.cases import Case
 from screening.models.mail import QueuedMail
 from screening.models.schools import School, SchoolClass
+from tests.support.plans import save_plan
 
 
 def listed(response):
@@ -160,6 +161,13 @@ def test_the_digest_keeps_the_schools_hours(world, mail_at, zone, times, counts)
     world.flag()
     School.objects.update(time_zone=zone)
     assert [mail_at(*each) for each in times] == counts
+
+
+def test_the_digest_asks_for_a_handover_even_with_no_case_open(world, mail_at):
+    cases.decide(world.counsellor, save_plan(world.counsellor, world.flag()).case, "closed")
+    world.student.enrolments.update(school_class=world.other_class)
+    assert mail_at(1, 8) == 1
+    assert "to hand over to new teachers: 1" in QueuedMail.objects.get().body
 
 
 def test_the_digest_can_be_turned_off_and_on(world, signed_in, mail_at):
