@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from screening.casework import cases, queue
 from screening.casework.meetings import actions, planning
@@ -132,6 +133,26 @@ def test_the_agenda_has_no_notes_and_a_fixed_number_of_queries(world, signed_in)
         6,
         False,
     )
+
+
+def test_a_meeting_from_the_queue_to_the_teachers_tick(browse, world):
+    world.flag()
+    page = browse(world.counsellor)
+    page.goto(reverse("casework:queue"))
+    page.get_by_label(f"Select {world.student.name}").check()
+    page.get_by_role("button", name="Take to a meeting").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Put on the agenda").click()
+    page.get_by_role("link", name="Add an action").click()
+    page.get_by_label("What is to be done?").fill("Collect work")
+    page.get_by_label("Who will do it?").select_option(label=world.teacher.name)
+    page.get_by_role("button", name="Add action").dblclick()
+    expect(page.get_by_text("Shown to this teacher")).to_have_count(1)
+    assert_accessible(page)
+    teachers = browse(world.teacher)
+    teachers.get_by_role("button", name="Mark as done").click()
+    expect(teachers.get_by_role("button", name="Mark as not done")).to_be_visible()
+    assert CaseAction.objects.get().done_by == world.teacher
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from screening.access import scope
@@ -33,7 +33,9 @@ def overdue_for(counsellor: User) -> QuerySet[CaseAction]:
     """On closed cases too: what was promised is still owed."""
     # Starting from the few that are undone spares a pass over a district's cases.
     late = CaseAction.objects.filter(action_overdue_q())
-    mine = late.filter(case__student__school__in=scope.schools_counselled(counsellor))
+    mine = late.filter(
+        Exists(scope.schools_counselled(counsellor).filter(pk=OuterRef("case__student__school")))
+    )
     return mine.select_related(*_RELATED).order_by("due_on", "pk")
 
 
