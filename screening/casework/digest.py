@@ -1,6 +1,5 @@
 """The counsellors' weekday email. It holds counts and a link, and names no child."""
 
-from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -10,6 +9,7 @@ from screening.casework.meetings.actions import overdue_for
 from screening.casework.queue import queue_counts
 from screening.casework.support.handover import waiting_by_school
 from screening.mail.outbox import queue_mail
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Digest
 
@@ -36,7 +36,7 @@ def choose_digest(counsellor: User, wanted: bool) -> None:
 
 def send_digests() -> None:
     """At most one a day for each counsellor, by their first school's clock, when something needs them."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         return
     counsellors = User.objects.invited().filter(counselled_schools__isnull=False).distinct()
     Digest.objects.bulk_create((Digest(counsellor=each) for each in counsellors), ignore_conflicts=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from screening.languages import language_of, written_for
 from screening.mail import outbox
+from screening.mail.server import mail_is_set_up
 from screening.models.families import ParentEmail
 from screening.models.schools import School
 from screening.refusal import Refused
@@ -17,7 +17,7 @@ Kind = ParentEmail.Kind
 
 def queue_links(emails: Sequence[tuple[ParentEmail, str]]) -> None:
     """Takes unsaved records, each with its link. The caller has locked their students."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         raise Refused("This site has no mail server, so nothing can be emailed.")
     messages = []
     for email, link in emails:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.apps import apps
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.access.ciphers import cipher_for
 from screening.jobs.sending import send_on_commit
+from screening.mail.server import mail_is_set_up
 from screening.models.mail import Delivery, Emailed, QueuedMail
 
 KEPT_FOR = timedelta(days=3)
@@ -31,7 +31,7 @@ def queue_mails(
     is_secret: bool = False,
 ) -> bool:
     """`followed_by` has a record for each message, which the caller then saves."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         return False
     expires_at = timezone.now() + min(useful_for, KEPT_FOR)
     cipher = cipher_for(_PURPOSE)

@@ -14,6 +14,7 @@ from screening.accounts.changes import log_change
 from screening.accounts.standing import lock_current
 from screening.audit import log
 from screening.mail.outbox import Message
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import INVITATION_LASTS, JOINED, SignInLink, User
 from screening.refusal import Refused
 
@@ -94,5 +95,5 @@ def _invitation_email(by: User | None, person: User, link: str) -> Message:
 
 
 def _check_mail(by_email: bool) -> None:
-    if by_email and not settings.MAIL_CONFIGURED:
+    if by_email and not mail_is_set_up():
         raise Refused("No mail server is set, so nothing can be emailed. Make a link instead.")

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils.formats import date_format
@@ -14,6 +13,7 @@ from screening.access.address import site_address
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
 from screening.mail.outbox import queue_mails, withdraw
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.mail import Delivery
 from screening.models.windows import Reminder, Window
@@ -59,7 +59,7 @@ def unfinished_teachers(window: Window, progress: list[Progress]) -> list[Unfini
 @transaction.atomic
 def remind(by: User | None, window: Window, unless_reminded_since: date | None = None) -> int:
     """Returns how many emails were queued. Those who were reminded today are left alone."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         raise Refused("No mail server is set, so reminders cannot be sent from here.")
     window = lock_window(window)
     if not window.is_open:
@@ -84,7 +84,7 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
 
 def remind_before_closing() -> None:
     """One reminder in a window's last days, however often this runs."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         return
     notice = timedelta(DAYS_BEFORE_CLOSING)
     for window in Window.objects.open().filter(reminds_before_closing=True):

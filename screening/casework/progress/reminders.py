@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
@@ -12,6 +11,7 @@ from screening.access.address import site_address
 from screening.casework.progress.due import RatedPlan, plans_to_rate
 from screening.casework.progress.periods import SPANS, Period, Span
 from screening.mail.outbox import queue_mails
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.goals import Goal
 from screening.models.progress import ProgressRating, RatingReminders
@@ -33,7 +33,7 @@ def choose_reminders(teacher: User, wanted: bool) -> None:
 
 
 def send_reminders() -> None:
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         return
     for school in School.objects.prefetch_related("holidays"):
         now, holidays = timezone.localtime(timezone=school.zone), list(school.holidays.all())

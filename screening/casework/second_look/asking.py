@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -16,6 +15,7 @@ from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import invitations, parent_links
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.mail.outbox import queue_mails
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
@@ -173,7 +173,7 @@ def _stop_waiting_for(invitation: RaterInvitation, case: Case) -> None:
 @transaction.atomic
 def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     """Once for each invitation that has opened. Someone who may not sign in yet is told when they may."""
-    if not settings.MAIL_CONFIGURED:
+    if not mail_is_set_up():
         return
     due = among.filter(
         UNANSWERED, teacher__in=User.objects.invited(), teacher_told=False, opens_on__lte=today_at("school")

@@ -3,10 +3,10 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import QueryDict
 
 from screening.access.scope import known_to_admins
+from screening.mail.server import mail_is_set_up
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
 from screening.schools.names import place_key
@@ -55,7 +55,7 @@ class WindowForm(forms.ModelForm):
     def __init__(self, data: QueryDict | None, instance: Window) -> None:
         super().__init__(data, instance=instance)
         self.fields["chosen_classes"].queryset = instance.school.classes.filter(is_active=True)  # type: ignore[attr-defined]
-        if not settings.MAIL_CONFIGURED:
+        if not mail_is_set_up():
             del self.fields["reminds_before_closing"]
         self.fields["closes_on"].show_hidden_initial = bool(instance.pk)
 

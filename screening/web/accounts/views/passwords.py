@@ -4,7 +4,6 @@ from allauth.account.adapter import get_adapter
 from allauth.account.internal.flows.login import record_authentication
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -12,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from screening.accounts import links, single_sign_on, two_step
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import SignInLink, User
 from screening.refusal import Refused
 from screening.web.access.roles import StaffRequest
@@ -48,7 +48,7 @@ def change_password(request: StaffRequest) -> HttpResponse:
 @login_not_required
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(posted(request))
-    sent = settings.MAIL_CONFIGURED and form.is_valid()
+    sent = mail_is_set_up() and form.is_valid()
     if sent:
         email = form.cleaned_data["email"]
         if too_many := ratelimit.consume_or_429(request, action="reset_password", key=email):
