@@ -13,6 +13,7 @@ from screening.checklists.placing import place_due_windows
 from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
+from screening.demo.consent import answer_letters
 from screening.demo.letterhead import add_letterhead
 from screening.demo.meetings import hold_meetings
 from screening.demo.plans import start_plans
@@ -80,6 +81,7 @@ def build_school() -> None:
     start_plans(staff["counsellor"], staff["teacher"])
     write_referral(staff["counsellor"])
     rate_plans(staff["counsellor"])
+    answer_letters(staff["admin"], school, random)
     hold_meetings(staff["counsellor"], staff["teacher"])
     report_on(last_term, staff["counsellor"], staff["leader"])
 

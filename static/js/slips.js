@@ -42,7 +42,7 @@ async function send(name, value, whose) {
   document.querySelector("#waiting").textContent = result.waiting;
   const row = rows.find((each) => each.dataset.student === String(result.student));
   if (row) row.querySelector("[data-state]").innerHTML = result.state;
-  if (row && name === "undo" && document.activeElement !== scan.elements.scanned) row.focus();
+  if (row && name === "undo" && !scan.elements.scanned.value) row.focus();
 }
 
 function enter(row, name, value) {

@@ -1,9 +1,12 @@
 """Consent letters, as the office prints them and as a parent answers."""
 
 import re
+import subprocess
 
+import zxingcpp
 from django.test import Client
 from django.urls import reverse
+from PIL import Image
 
 from screening.consent.letters import letters_to_print
 
@@ -29,3 +32,10 @@ def held(student):
 
 def codes_on(page):
     return re.findall(r'class="code">([^<]+)', page.text)
+
+
+def codes_in_pdf(pdf, folder):
+    """For each sheet, what a camera reads from its QR code and barcodes, from top to bottom."""
+    subprocess.run(["pdftoppm", "-r", "200", "-gray", "-", folder / "sheet"], input=pdf, check=True)
+    sheets = (zxingcpp.read_barcodes(Image.open(each)) for each in sorted(folder.glob("sheet*")))
+    return [[code.text for code in sorted(each, key=lambda it: it.position.top_left.y)] for each in sheets]

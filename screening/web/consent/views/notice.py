@@ -1,8 +1,8 @@
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language_info
 
 from screening.consent import notice
 from screening.models.consent import Wording
@@ -23,7 +23,7 @@ def parent_notice(request: StaffRequest, school_id: int) -> HttpResponse:
         "school": school,
         "wording": wording,
         "notice": notice_html(wording),
-        "languages": [(code, get_language_info(code)["name"]) for code in school.languages],
+        "languages": [(code, name) for code, name in settings.LANGUAGES if code in school.languages],
         "untranslated": [name for name, in_use, *_ in NoticeForm(school=school).translations() if not in_use],
         "versions": school.notice_versions.select_related("by").order_by("-number"),
         "answered": school.wordings.annotate(count=answers).filter(count__gt=0).order_by("-pk"),
