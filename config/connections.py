@@ -1,6 +1,7 @@
 """What one connection may cost. Left alone, waitress stores any body whole before the site sees its
 headers, and lets silent connections keep every new one out."""
 
+from django.utils.translation import gettext_noop
 import socket
 import threading
 import time
@@ -106,11 +107,11 @@ class Connection(HTTPChannel):
             if request.size > allowance.largest:
                 self._refuse(request, 413, allowance.too_large)
             elif not self._reserve(request, allowance):
-                self._refuse(request, 503, "The site is busy with other large uploads. Try again soon.")
+                self._refuse(request, 503, gettext_noop("The site is busy with other large uploads. Try again soon."))
         except Refused as refused:
             self._refuse(request, 401, str(refused))
         except (DatabaseError, InterfaceError):
-            self._refuse(request, 503, "The site cannot reach its records. Try again soon.")
+            self._refuse(request, 503, gettext_noop("The site cannot reach its records. Try again soon."))
         finally:
             if not (request.allowance or request.error):
                 # The check itself failed, which must not let the body in.

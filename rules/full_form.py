@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.items import BY_KEY, Domain
+from rules.wording import gettext_noop as _
 
-SCALE = ("Never or rarely", "Sometimes", "Often", "Very often")
+SCALE = (_("Never or rarely"), _("Sometimes"), _("Often"), _("Very often"))
 SYMPTOM_FROM = SCALE.index("Often")
 ITEMS_IN_DOMAIN = 9
 _ADULT_FROM = 17
@@ -26,11 +27,11 @@ _ORDER = {
 }
 # The other 13 are worded as on the class checklist.
 _WORDS = {key: (item.label, item.wording) for key, item in BY_KEY.items()} | {
-    "avoids": ("Avoids effort", "Puts off work that needs a lot of thinking"),
-    "leaves_seat": ("Leaves seat", "Gets up when they are meant to stay sitting"),
-    "runs": ("Runs or climbs", "Runs, climbs or is restless at the wrong times"),
-    "motor": ("Never slows down", "Is always moving and cannot slow down"),
-    "turn": ("Cannot wait", "Finds it hard to wait for their turn"),
+    "avoids": (_("Avoids effort"), _("Puts off work that needs a lot of thinking")),
+    "leaves_seat": (_("Leaves seat"), _("Gets up when they are meant to stay sitting")),
+    "runs": (_("Runs or climbs"), _("Runs, climbs or is restless at the wrong times")),
+    "motor": (_("Never slows down"), _("Is always moving and cannot slow down")),
+    "turn": (_("Cannot wait"), _("Finds it hard to wait for their turn")),
 }
 FULL_ITEMS = tuple(
     FullItem(key, domain, *_WORDS[key]) for domain, keys in _ORDER.items() for key in keys.split()

@@ -6,26 +6,27 @@ from collections.abc import Iterable, Mapping
 
 from rules.full_form import FULL_KEYS, SYMPTOM_FROM
 from rules.items import items_in
+from rules.wording import gettext_noop as _
 
 GOALS = {
-    "careless": "Checks work before handing it in",
-    "sustain": "Keeps working until it is time to stop",
-    "listen": "Can say back what was just asked",
-    "instructions": "Finishes the task that was set",
-    "organise": "Has the right things ready for each task",
-    "avoids": "Makes a start on hard work within two minutes",
-    "loses": "Puts things back where they belong",
-    "distracted": "Goes back to work quickly after looking up",
-    "forgets": "Follows the class routine with one reminder at most",
-    "fidgets": "Moves in ways that let everyone keep working",
-    "leaves_seat": "Stays in their place during seated work",
-    "runs": "Walks calmly in the room and the corridors",
-    "quiet": "Works quietly during quiet time",
-    "motor": "Settles within two minutes after a break",
-    "talks": "Saves talk for the times when it is allowed",
-    "blurts": "Puts a hand up and waits to be asked",
-    "turn": "Waits calmly for a turn",
-    "interrupts": "Lets others finish before joining in",
+    "careless": _("Checks work before handing it in"),
+    "sustain": _("Keeps working until it is time to stop"),
+    "listen": _("Can say back what was just asked"),
+    "instructions": _("Finishes the task that was set"),
+    "organise": _("Has the right things ready for each task"),
+    "avoids": _("Makes a start on hard work within two minutes"),
+    "loses": _("Puts things back where they belong"),
+    "distracted": _("Goes back to work quickly after looking up"),
+    "forgets": _("Follows the class routine with one reminder at most"),
+    "fidgets": _("Moves in ways that let everyone keep working"),
+    "leaves_seat": _("Stays in their place during seated work"),
+    "runs": _("Walks calmly in the room and the corridors"),
+    "quiet": _("Works quietly during quiet time"),
+    "motor": _("Settles within two minutes after a break"),
+    "talks": _("Saves talk for the times when it is allowed"),
+    "blurts": _("Puts a hand up and waits to be asked"),
+    "turn": _("Waits calmly for a turn"),
+    "interrupts": _("Lets others finish before joining in"),
 }
 _CONDITION = re.compile(
     r"\b(adhd|tdah|attention.deficit|autis(m|tic)|dyslexi[ac]|dyspraxi[ac])\b", re.IGNORECASE

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rules.items import PATTERN_COUNT
 from rules.sentences import rule_sentence
+from rules.wording import Translate
+from rules.wording import gettext_noop as _
 
 MAX_LEARNED_RULES = 16
 # No figure that is shown may describe fewer children than this.
@@ -35,7 +37,10 @@ class Level(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.value.replace("_", " ").capitalize()
+        return _LEVEL_LABELS[self]
+
+
+_LEVEL_LABELS = {Level.REVIEW: _("Review"), Level.WATCH: _("Watch"), Level.NO_CONCERN: _("No concern")}
 
 
 class Origin(StrEnum):
@@ -78,11 +83,14 @@ class Rule:
         return (self.required & ~pattern).bit_count() + max(uncounted, 0)
 
 
-def explain_level(level: str, rule: Rule | None) -> str:
+def explain_level(level: str, rule: Rule | None, translate: Translate = str) -> str:
     """Why a finished checklist has its level. A Watch rule has not fired, and must not read as if it had."""
     if rule is None:
-        return "No rule applies to these answers."
-    return f"One more yes would meet this rule: {rule.sentence}" if level == Level.WATCH else rule.sentence
+        return translate(_("No rule applies to these answers."))
+    sentence = rule_sentence(rule.required, rule.counted, rule.at_least, translate)
+    if level == Level.WATCH:
+        return translate(_("One more yes would meet this rule: %(rule)s")) % {"rule": sentence}
+    return sentence
 
 
 class Score(NamedTuple):

@@ -2,25 +2,78 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.items import ALL_ITEMS, BY_KEY, HYPERACTIVITY_ITEMS, INATTENTION_ITEMS, Domain, items_in
+from rules.items import ALL_ITEMS, BY_KEY, HYPERACTIVITY_ITEMS, INATTENTION_ITEMS, items_in
+from rules.wording import AND, OR, Translate, listed
+from rules.wording import gettext_noop as _
 
-_GROUPS = (
-    (INATTENTION_ITEMS, f"{Domain.INATTENTION} items"),
-    (HYPERACTIVITY_ITEMS, f"{Domain.HYPERACTIVITY} items"),
-    (ALL_ITEMS, "items"),
-)
+_GROUPS = {
+    INATTENTION_ITEMS: _("inattention"),
+    HYPERACTIVITY_ITEMS: _("hyperactivity-impulsivity"),
+    ALL_ITEMS: "",
+}
 _MOST_EXCEPTIONS = 3
+# A whole sentence for each shape of rule: whether it has required items, and how it counts the rest.
+_SENTENCES = {
+    (True, ""): _("If the answer is yes to %(required)s, then review."),
+    (False, "listed"): _("If the answer is yes to at least %(least)s of %(counted)s, then review."),
+    (False, "all kind"): _("If the answer is yes to all %(size)s %(kind)s items, then review."),
+    (False, "some kind"): _(
+        "If the answer is yes to at least %(least)s of the %(size)s %(kind)s items, then review."
+    ),
+    (False, "except kind"): _(
+        "If the answer is yes to at least %(least)s of the %(kind)s items, "
+        "not counting %(left_out)s, then review."
+    ),
+    (False, "all"): _("If the answer is yes to all %(size)s items, then review."),
+    (False, "some"): _("If the answer is yes to at least %(least)s of the %(size)s items, then review."),
+    (False, "except"): _(
+        "If the answer is yes to at least %(least)s of the items, not counting %(left_out)s, then review."
+    ),
+    (True, "listed"): _(
+        "If the answer is yes to %(required)s, and to at least %(least)s of %(counted)s, then review."
+    ),
+    (True, "all kind"): _(
+        "If the answer is yes to %(required)s, and to all %(size)s %(kind)s items, then review."
+    ),
+    (True, "some kind"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the %(size)s %(kind)s items, then review."
+    ),
+    (True, "except kind"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the %(kind)s items, not counting %(left_out)s, then review."
+    ),
+    (True, "some other kind"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the other %(size)s %(kind)s items, then review."
+    ),
+    (True, "except other kind"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the other %(kind)s items, not counting %(left_out)s, then review."
+    ),
+    (True, "some other"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the other %(size)s items, then review."
+    ),
+    (True, "except other"): _(
+        "If the answer is yes to %(required)s, and to "
+        "at least %(least)s of the other items, not counting %(left_out)s, then review."
+    ),
+}
 
 
-def rule_sentence(required: int, counted: int, at_least: int) -> str:
-    if at_least == counted.bit_count() and counted not in dict(_GROUPS):
+def rule_sentence(required: int, counted: int, at_least: int, translate: Translate = str) -> str:
+    if at_least == counted.bit_count() and counted not in _GROUPS:
         required, counted = required | counted, 0
-    conditions = []
-    if required:
-        conditions.append(_listed(_labels(required)))
-    if counted:
-        conditions.append(_count_phrase(required, counted, at_least))
-    return f"If the answer is yes to {', and to '.join(conditions)}, then review."
+    shape, kind, left_out = _way_of_counting(required, counted, at_least)
+    return translate(_SENTENCES[bool(required), shape]) % {
+        "required": listed(_labels(required, translate), AND, translate),
+        "counted": listed(_labels(counted, translate), AND, translate),
+        "left_out": listed(_labels(left_out, translate), OR, translate),
+        "least": at_least,
+        "size": counted.bit_count(),
+        "kind": translate(kind),
+    }
 
 
 def path_sentence(path: Iterable[Sequence]) -> str:
@@ -48,26 +101,18 @@ def branch_sentence(keys: Sequence[str], combinations: Sequence[Sequence[bool]])
     return "; or ".join(path_sentence(zip(keys, answers, strict=True)) for answers in combinations)
 
 
-def _count_phrase(required: int, counted: int, at_least: int) -> str:
+def _way_of_counting(required: int, counted: int, at_least: int) -> tuple[str, str, int]:
+    """The shape of the sentence, the kind of item that it counts, and the items that it leaves out."""
     size = counted.bit_count()
-    amount = f"at least {at_least}"
-    for group, name in _GROUPS:
+    for group, kind in _GROUPS.items() if counted else ():
         others = group & ~required
         left_out = others & ~counted
         if counted & ~others or left_out.bit_count() > min(_MOST_EXCEPTIONS, size // 3):
             continue
-        other = "other " if group & required else ""
-        if left_out:
-            return f"{amount} of the {other}{name}, not counting {_listed(_labels(left_out), 'or')}"
-        if at_least == size:
-            return f"all {size} {name}"
-        return f"{amount} of the {other}{size} {name}"
-    return f"{amount} of {_listed(_labels(counted))}"
+        amount = "except" if left_out else "all" if at_least == size else "some"
+        return amount + " other" * bool(group & required) + " kind" * bool(kind), kind, left_out
+    return "listed" if counted else "", "", 0
 
 
-def _labels(pattern: int) -> list[str]:
-    return [f"'{item.label}'" for item in items_in(pattern)]
-
-
-def _listed(words: list[str], last_joint: str = "and") -> str:
-    return f" {last_joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _labels(pattern: int, translate: Translate) -> list[str]:
+    return [translate(_("'%(item)s'")) % {"item": translate(item.label)} for item in items_in(pattern)]

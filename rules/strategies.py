@@ -1,21 +1,22 @@
 """What a teacher can try in class, and which kind of difficulty a set of answers leans to."""
 
 from rules.items import HYPERACTIVITY_ITEMS, INATTENTION_ITEMS, Domain, items_in
+from rules.wording import gettext_noop as _
 
 STRATEGIES = {
-    "careless": "Give a short checking routine, such as three things to look for before handing in.",
-    "sustain": "Break work into short pieces, with a visible timer and a brief pause between them.",
-    "listen": "Say their name and wait for their attention, then ask them to say the point back.",
-    "instructions": "Give one step at a time, and leave the steps in view to tick off.",
-    "organise": "Keep only what the task needs on the desk, and help them choose the first step.",
-    "loses": "Give each thing one labelled home, and keep a spare set in class.",
-    "distracted": "Seat them near you and beside a steady worker, away from doors and windows.",
-    "forgets": "Put the day's routine on a picture or tick list, and check it together at the same times.",
-    "fidgets": "Plan chances to move, such as an errand or standing to work.",
-    "quiet": "Rehearse what quiet time looks like, start with a few minutes and build up.",
-    "talks": "Give set times to talk with a partner, and agree a private signal for stopping.",
-    "blurts": "Let everyone write an answer first, and praise waiting as soon as you see it.",
-    "interrupts": "Practise how to join in, and use an object that shows whose turn it is.",
+    "careless": _("Give a short checking routine, such as three things to look for before handing in."),
+    "sustain": _("Break work into short pieces, with a visible timer and a brief pause between them."),
+    "listen": _("Say their name and wait for their attention, then ask them to say the point back."),
+    "instructions": _("Give one step at a time, and leave the steps in view to tick off."),
+    "organise": _("Keep only what the task needs on the desk, and help them choose the first step."),
+    "loses": _("Give each thing one labelled home, and keep a spare set in class."),
+    "distracted": _("Seat them near you and beside a steady worker, away from doors and windows."),
+    "forgets": _("Put the day's routine on a picture or tick list, and check it together at the same times."),
+    "fidgets": _("Plan chances to move, such as an errand or standing to work."),
+    "quiet": _("Rehearse what quiet time looks like, start with a few minutes and build up."),
+    "talks": _("Give set times to talk with a partner, and agree a private signal for stopping."),
+    "blurts": _("Let everyone write an answer first, and praise waiting as soon as you see it."),
+    "interrupts": _("Practise how to join in, and use an object that shows whose turn it is."),
 }
 MOST_STRATEGIES = 3
 # One kind leads when the other's share of ticked items is at most this part of its own.
@@ -31,10 +32,10 @@ def leaning(pattern: int) -> str:
     if not pattern:
         return ""
     if hyperactivity <= LEADS_AT * inattention:
-        return "Mostly inattention"
+        return _("Mostly inattention")
     if inattention <= LEADS_AT * hyperactivity:
-        return "Mostly hyperactivity-impulsivity"
-    return "Both inattention and hyperactivity-impulsivity"
+        return _("Mostly hyperactivity-impulsivity")
+    return _("Both inattention and hyperactivity-impulsivity")
 
 
 def strategies_for(pattern: int) -> list[str]:

@@ -4,16 +4,16 @@ Outside a family's or a teacher's page, everything is in British English unless 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
 from django.utils import translation
 from django.utils.translation import pgettext
 
+from rules import wording
 from screening.models.accounts import User
 from screening.models.schools import School, Student, Teaching
 
@@ -44,11 +44,25 @@ def language_of(reader: User | Student) -> str:
     return reader.language or school_of(reader.pk).language
 
 
-def school_of(user_id: int | None) -> School:
-    """An admin with no school of their own takes the first."""
-    taught = Teaching.objects.filter(teacher=user_id, school_class__is_active=True)
-    own = Q(counsellors=user_id) | Q(pk__in=taught.values("school_class__school"))
-    return School.objects.filter(own).first() or School.objects.order_by("pk").first() or School()
+def school_of(user_id: int) -> School:
+    return schools_of([user_id])[user_id]
+
+
+def schools_of(user_ids: Collection[int]) -> dict[int, School]:
+    """Each person's own school. An admin with none takes the first."""
+    schools = School.objects.order_by("pk").in_bulk()
+    taught = Teaching.objects.filter(teacher__in=user_ids, school_class__is_active=True)
+    counselled = User.counselled_schools.through.objects.filter(user__in=user_ids)
+    pairs = taught.values_list("teacher", "school_class__school").union(
+        counselled.values_list("user", "school")
+    )
+    own = {
+        user_id: schools[school_id]
+        for user_id, school_id in sorted(pairs, reverse=True)
+        if school_id in schools
+    }
+    first = next(iter(schools.values()), School())
+    return {user_id: own.get(user_id, first) for user_id in user_ids}
 
 
 @contextmanager
@@ -62,11 +76,11 @@ def written_in(language: str, school: School | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def written_for(reader: User | Student) -> Iterator[None]:
-    """Text made inside is in the reader's language, whoever is sending it."""
-    school = reader.school if isinstance(reader, Student) else school_of(reader.pk)
-    language = language_of(reader) if isinstance(reader, Student) else reader.language
-    with written_in(language or school.language, school):
+def written_for(reader: User | Student, school: School | None = None) -> Iterator[None]:
+    """Text made inside is in the reader's language, whoever sends it. Giving their school saves queries."""
+    school = school or (reader.school if isinstance(reader, Student) else school_of(reader.pk))
+    is_offered = isinstance(reader, User) or reader.language in school.languages
+    with written_in((is_offered and reader.language) or school.language, school):
         yield
 
 
@@ -75,14 +89,11 @@ def date_pattern(british: str) -> str:
     if not is_english(translation.get_language() or settings.LANGUAGE_CODE):
         # Translators: a pattern for Django's date filter. j is the day, F the month and Y the year.
         with_year, without = pgettext("date pattern", "j F Y"), pgettext("date pattern", "j F")
-        return re.sub("j F( Y)?", lambda found: with_year if found[1] else without, british)
+        return re.sub("j [MF]( Y)?", lambda found: with_year if found[1] else without, british)
     if customs.get().month_first:
         return re.sub("j ([MF])( Y)?", lambda found: found[1] + (" j, Y" if found[2] else " j"), british)
     return british
 
 
-def listed(words: Iterable[str]) -> str:
-    *first, last = words
-    if not first:
-        return last
-    return translation.gettext("%(others)s and %(last)s") % {"others": ", ".join(first), "last": last}
+def listed(words: Iterable[str], joint: str = wording.AND) -> str:
+    return wording.listed(list(words), joint, translation.gettext)

@@ -10,10 +10,12 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.accounts import notices
 from screening.accounts.changes import log_change
+from screening.languages import written_for
 from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.models.accounts import JOINED, SignInLink, User
 from screening.models.log_kinds import Kind
@@ -59,8 +61,9 @@ def first_admin_link() -> str | None:
 
 
 def reset_email(person: User, link: str) -> Message:
-    body = render_to_string("accounts/reset_email.txt", {"person": person, "link": link})
-    return person.email, "Choose a new password for Class Checklist", body
+    with written_for(person):
+        body = render_to_string("accounts/reset_email.txt", {"person": person, "link": link})
+        return person.email, gettext("Choose a new password for Class Checklist"), body
 
 
 @transaction.atomic

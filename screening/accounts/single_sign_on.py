@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
+from django.utils.translation import gettext
 
 from screening.accounts.changes import log_change
 from screening.accounts.sessions import end_sessions
@@ -43,17 +44,24 @@ def verified_email(provider_id: str, claims: dict[str, Any]) -> str | None:
 @transaction.atomic
 def link_account(account: SocialAccount, provider_name: str) -> User:
     email = verified_email(account.provider, account.extra_data.get("id_token", {}))
+    named = {"provider": provider_name}
     if email is None:
         raise Refused(
-            f"{provider_name} did not confirm that the email address is yours. "
-            "Sign in with a password, or ask your admin for help."
+            gettext(
+                "%(provider)s did not confirm that the email address is yours. "
+                "Sign in with a password, or ask your admin for help."
+            )
+            % named
         )
     person = User.objects.invited().select_for_update().filter(email=email).first()
     if person is None:
-        raise Refused(f"That {provider_name} account has not been invited. Ask your admin to invite you.")
+        raise Refused(
+            gettext("That %(provider)s account has not been invited. Ask your admin to invite you.") % named
+        )
     if SocialAccount.objects.filter(user=person, provider=account.provider).exists():
         raise Refused(
-            f"Another {provider_name} account is linked to that address. Ask your admin to unlink it."
+            gettext("Another %(provider)s account is linked to that address. Ask your admin to unlink it.")
+            % named
         )
     account.user = person
     account.save()

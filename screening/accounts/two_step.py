@@ -7,6 +7,7 @@ from allauth.mfa.models import Authenticator
 from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.db import transaction
+from django.utils.translation import gettext_lazy
 
 from screening.access.ciphers import cipher_for
 from screening.accounts.changes import log_change
@@ -54,9 +55,13 @@ def re_encrypt(*old_keys: str) -> tuple[int, list[User]]:
 
 class EncryptingAdapter(DefaultMFAAdapter):
     error_messages = DefaultMFAAdapter.error_messages | {
-        "incorrect_code": "That code is not right, or has been used. Try the next one that your app shows.",
-        "unreadable": "Your codes cannot be checked, because this site's secret key has changed. "
-        "Ask your admin to reset your two-step sign-in.",
+        "incorrect_code": gettext_lazy(
+            "That code is not right, or has been used. Try the next one that your app shows."
+        ),
+        "unreadable": gettext_lazy(
+            "Your codes cannot be checked, because this site's secret key has changed. "
+            "Ask your admin to reset your two-step sign-in."
+        ),
     }
 
     def encrypt(self, text: str) -> str:

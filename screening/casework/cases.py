@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.audit import log
@@ -178,7 +179,7 @@ def assign(counsellor: User, case_ids: Iterable[int], owner: User | None) -> int
 def raise_concern(user: User, student: Student, reason: str) -> Case:
     """Open a case, or add to the open one. A teacher must not be told which of the two happened."""
     if not reason.strip():
-        raise Refused("Say what you have noticed.")
+        raise Refused(gettext("Say what you have noticed."))
     student = lock_student(students_open_to_concern(user), student.pk)
     require_rateable(student)
     case = student.cases.filter(OPEN).first()

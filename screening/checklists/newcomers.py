@@ -4,6 +4,7 @@ from datetime import date
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.checklists.rateable import lock_student_in
@@ -56,7 +57,7 @@ def awaiting_consent(teacher: User, school_class: SchoolClass) -> QuerySet[Stude
 def record_parents_yes(teacher: User, school_class: SchoolClass, student_id: int) -> None:
     if lock_student_in(school_class, student_id).screening_consent is not None:
         raise Refused(
-            "The school already has a parent's answer for this student. Ask your admin to change it."
+            gettext("The school already has a parent's answer for this student. Ask your admin to change it.")
         )
     record_consent(teacher, [student_id], screening=True, training=False)
 
@@ -66,9 +67,11 @@ def _require_new_name(student: Student, school_class: SchoolClass) -> None:
     at_school = school_class.school.students.values_list("pk", "given_name", "family_name")
     namesakes = [pk for pk, *names in at_school if person_key(*names) == name]
     if scope.students_in(school_class).filter(pk__in=namesakes).exists():
-        raise NameInUse("This class already has a student of this name.")
+        raise NameInUse(gettext("This class already has a student of this name."))
     if namesakes:
-        raise NameInUse("The school has a student of this name. Ask your admin to add them to your class.")
+        raise NameInUse(
+            gettext("The school has a student of this name. Ask your admin to add them to your class.")
+        )
 
 
 def _year_group_of(school_class: SchoolClass) -> str:

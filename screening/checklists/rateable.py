@@ -1,6 +1,7 @@
 """The lock on a student, and whether they may be rated."""
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.models.consent import with_consent
@@ -12,7 +13,7 @@ from screening.schools.locks import locked
 
 class OffTheList(Refused):
     def __init__(self) -> None:
-        super().__init__("This student is no longer on the list.")
+        super().__init__(gettext("This student is no longer on the list."))
 
 
 def lock_student(among: QuerySet[Student], student_id: int) -> Student:
@@ -45,8 +46,8 @@ def _on_the_list(student: Student | None) -> Student:
 def why_not_rateable(student: Student) -> str:
     """Empty when the student, read through `with_consent`, may be rated."""
     if not student.is_active:
-        return "This student has left the school."
-    return "" if student.may_screen else "There is no consent to screen this student."  # type: ignore[attr-defined]
+        return gettext("This student has left the school.")
+    return "" if student.may_screen else gettext("There is no consent to screen this student.")  # type: ignore[attr-defined]
 
 
 def require_rateable(student: Student) -> None:

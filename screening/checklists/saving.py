@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from rules import store
 from screening.access import scope
@@ -30,7 +31,7 @@ _latest_activation = Prepared(store.latest_activation)
 
 class Conflict(Refused):
     def __init__(self, saved: Checklist) -> None:
-        super().__init__("These answers were changed in another tab or by another teacher.")
+        super().__init__(gettext("These answers were changed in another tab or by another teacher."))
         self.saved = saved
 
 
@@ -92,10 +93,10 @@ def sign_off(teacher: User, school_class: SchoolClass, window: Window) -> None:
     """Ticks that were never finished have no level, so nobody would ever look at that student."""
     _require_open(window)
     if window.mode != Window.Mode.CONCERN_ONLY:
-        raise Refused("A class is marked as finished only in a window for students of concern.")
+        raise Refused(gettext("A class is marked as finished only in a window for students of concern."))
     rows = scope.class_checklists(teacher, school_class, window)
     if rows.filter(~ANSWERED, yes__gt=0).exists():
-        raise Refused("Some students have ticks but are not finished. Finish each row, or clear it.")
+        raise Refused(gettext("Some students have ticks but are not finished. Finish each row, or clear it."))
     SignOff.objects.get_or_create(window=window, school_class=school_class, defaults={"by": teacher})
 
 
@@ -146,7 +147,7 @@ def _active_version() -> int:
 
 def _require_open(window: Window) -> None:
     if not window.is_open:
-        raise Refused("This screening window is not open. Ask your admin to extend it.")
+        raise Refused(gettext("This screening window is not open. Ask your admin to extend it."))
 
 
 def _store(checklist: Checklist, answers: Answers, by: User | None, today: date, giving: Giving) -> None:

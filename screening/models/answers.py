@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from django.db import models
+from django.utils.translation import gettext_noop
 
 from rules.items import ALL_ITEMS
 
@@ -17,10 +18,10 @@ class State(StrEnum):
 class Impact(models.IntegerChoices):
     """How much the ticked things get in the way of learning or friendships. None, not 0, is "not given"."""
 
-    NOT_AT_ALL = 0, "Not at all"
-    A_LITTLE = 1, "A little"
-    QUITE_A_LOT = 2, "Quite a lot"
-    A_GREAT_DEAL = 3, "A great deal"
+    NOT_AT_ALL = 0, gettext_noop("Not at all")
+    A_LITTLE = 1, gettext_noop("A little")
+    QUITE_A_LOT = 2, gettext_noop("Quite a lot")
+    A_GREAT_DEAL = 3, gettext_noop("A great deal")
 
 
 @dataclass(frozen=True)

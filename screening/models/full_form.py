@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from rules import full_form
 from screening.models.answers import Impact
@@ -11,25 +12,25 @@ from screening.models.second_look import RaterInvitation, Reply, YesNoUnsure
 
 
 class Duration(models.TextChoices):
-    UNDER_SIX_MONTHS = "under_6_months", "Under 6 months"
-    UP_TO_A_YEAR = "6_to_12_months", "6 to 12 months"
-    OVER_A_YEAR = "over_a_year", "Over a year"
-    UNSURE = "unsure", "Not sure"
-    NONE_SEEN = "none_seen", "No difficulties"
+    UNDER_SIX_MONTHS = "under_6_months", gettext_noop("Under 6 months")
+    UP_TO_A_YEAR = "6_to_12_months", gettext_noop("6 to 12 months")
+    OVER_A_YEAR = "over_a_year", gettext_noop("Over a year")
+    UNSURE = "unsure", gettext_noop("Not sure")
+    NONE_SEEN = "none_seen", gettext_noop("No difficulties")
 
 
 class Onset(models.TextChoices):
-    UNDER_7 = "under_7", "Under 7"
-    FROM_7 = "7_to_11", "7 to 11"
-    FROM_12 = "12_or_older", "12 or older"
-    UNSURE = "unsure", "Not sure"
-    NONE_SEEN = "none_seen", "No difficulties"
+    UNDER_7 = "under_7", gettext_noop("Under 7")
+    FROM_7 = "7_to_11", gettext_noop("7 to 11")
+    FROM_12 = "12_or_older", gettext_noop("12 or older")
+    UNSURE = "unsure", gettext_noop("Not sure")
+    NONE_SEEN = "none_seen", gettext_noop("No difficulties")
 
 
 class OtherConcern(models.TextChoices):
-    READING = "reading", "Reading"
-    WRITING = "writing", "Writing"
-    MATHS = "maths", "Maths"
+    READING = "reading", gettext_noop("Reading")
+    WRITING = "writing", gettext_noop("Writing")
+    MATHS = "maths", gettext_noop("Maths")
     ANXIETY = "anxiety", "Anxiety"
     MOOD = "mood", "Mood"
     CONDUCT = "conduct", "Conduct"

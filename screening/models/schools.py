@@ -13,6 +13,7 @@ from django.db.models import Case, Expression, Q, Value, When
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 
 class School(models.Model):
@@ -208,9 +209,9 @@ class Student(models.Model):
     """Has no __str__, so that a name cannot slip into a log. A leaver is inactive, with history kept."""
 
     class Sex(models.TextChoices):
-        FEMALE = "F", "Female"
-        MALE = "M", "Male"
-        OTHER = "X", "Other"
+        FEMALE = "F", gettext_noop("Female")
+        MALE = "M", gettext_noop("Male")
+        OTHER = "X", gettext_noop("Other")
 
     school = models.ForeignKey(School, models.PROTECT, related_name="students")
     roster_id = models.CharField("student ID", max_length=255, blank=True)

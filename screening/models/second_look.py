@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from screening.models.cases import Case
 from screening.models.checklists import Checklist
@@ -30,7 +31,7 @@ class RaterInvitation(models.Model):
     class Kind(models.TextChoices):
         IMPACT = "impact", "Impact and duration"
         SECOND_TEACHER = "second_teacher", "Teacher's ratings"
-        RE_RATING = "re_rating", "Re-rating"
+        RE_RATING = "re_rating", gettext_noop("Re-rating")
         PARENT = "parent", "Parent's ratings"
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="invitations")
@@ -59,13 +60,13 @@ class RaterInvitation(models.Model):
     def asked_for(self) -> str:
         if self.kind in (self.Kind.IMPACT, self.Kind.RE_RATING):
             return self.get_kind_display()
-        return "Full form" if self.asks_full_form else "13-item checklist"
+        return gettext_noop("Full form") if self.asks_full_form else gettext_noop("13-item checklist")
 
 
 class YesNoUnsure(models.TextChoices):
-    YES = "yes", "Yes"
-    NO = "no", "No"
-    UNSURE = "unsure", "Not sure"
+    YES = "yes", gettext_noop("Yes")
+    NO = "no", gettext_noop("No")
+    UNSURE = "unsure", gettext_noop("Not sure")
 
 
 class Reply(Given):

@@ -3,6 +3,7 @@
 from datetime import date
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
 
 from screening.access.scope import spared_leavers
 from screening.audit import log
@@ -24,9 +25,9 @@ def add_student(
 ) -> Student:
     _check_birth_date(student)
     if started_on and started_on > student.school.today():
-        raise Refused("The day that they joined the class cannot be in the future.")
+        raise Refused(gettext("The day that they joined the class cannot be in the future."))
     if started_on and student.birth_date and started_on <= student.birth_date:
-        raise Refused("The day that they joined the class must come after their date of birth.")
+        raise Refused(gettext("The day that they joined the class must come after their date of birth."))
     lock_roster()
     _save(by, student)
     restore_refusals([student])
@@ -119,7 +120,8 @@ def _check_birth_date(student: Student) -> None:
     last_at_school = student.left_on or student.school.today()
     if student.birth_date and age_on(student.birth_date, last_at_school) not in SCHOOL_AGES:
         raise Refused(
-            f"Check the date of birth: students are from {SCHOOL_AGES[0]} to {SCHOOL_AGES[-1]} years old."
+            gettext("Check the date of birth: students are from %(youngest)s to %(oldest)s years old.")
+            % {"youngest": SCHOOL_AGES[0], "oldest": SCHOOL_AGES[-1]}
         )
 
 
@@ -129,13 +131,13 @@ def _save(by: User, student: Student, fields: list[str] | None = None) -> None:
             free_roster_id(student)
             student.save(update_fields=fields)
     except IntegrityError:
-        raise Refused("Another student at that school has this ID. They may have left.") from None
+        raise Refused(gettext("Another student at that school has this ID. They may have left.")) from None
     _log_change(by, student)
 
 
 def _enrol(student: Student, school_class: SchoolClass, started_on: date | None) -> None:
     if not SchoolClass.objects.filter(pk=school_class.pk, school=student.school_id, is_active=True).exists():
-        raise Refused("Choose a current class of the student's own school.")
+        raise Refused(gettext("Choose a current class of the student's own school."))
     # An admin's word replaces the days that a roster gave.
     place = {"student": student, "school_class": school_class}
     PlannedEnrolment.objects.filter(**place).delete()

@@ -7,15 +7,18 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.accounts import links, notices, single_sign_on, two_step
 from screening.accounts.changes import log_change
 from screening.accounts.standing import lock_current
 from screening.audit import log
+from screening.languages import schools_of, written_for
 from screening.mail.outbox import Message
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import INVITATION_LASTS, JOINED, SignInLink, User
+from screening.models.schools import School
 from screening.refusal import Refused
 
 Invitation = tuple[User, str]
@@ -77,11 +80,12 @@ def _invite(by: User | None, people: list[User], by_email: bool) -> list[Invitat
         for person in invited.exclude(counselled_schools=None):
             colleagues = notices.counsellors_at(person.counselled_schools.all()).filter(JOINED)
             notices.tell(colleagues, by, person, "made an invitation link for PERSON, a counsellor")
-    made = links.make_links(people, INVITATION_LASTS, partial(_invitation_email, by) if by_email else None)
+    email = partial(_invitation_email, by, schools_of([each.pk for each in people])) if by_email else None
+    made = links.make_links(people, INVITATION_LASTS, email)
     return list(zip(people, made, strict=True))
 
 
-def _invitation_email(by: User | None, person: User, link: str) -> Message:
+def _invitation_email(by: User | None, schools: dict[int, School], person: User, link: str) -> Message:
     context = {
         "by": by,
         "person": person,
@@ -90,8 +94,9 @@ def _invitation_email(by: User | None, person: User, link: str) -> Message:
         "site": site_address(),
         "providers": [app["name"] for app in settings.SOCIALACCOUNT_PROVIDERS["openid_connect"]["APPS"]],
     }
-    body = render_to_string("staff/invitation_email.txt", context)
-    return person.email, "Your invitation to Class Checklist", body
+    with written_for(person, schools[person.pk]):
+        body = render_to_string("staff/invitation_email.txt", context)
+        return person.email, gettext("Your invitation to Class Checklist"), body
 
 
 def _check_mail(by_email: bool) -> None:

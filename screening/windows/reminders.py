@@ -8,11 +8,13 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.urls import reverse
 from django.utils.formats import date_format
+from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
-from screening.mail.outbox import queue_mails, withdraw
+from screening.languages import date_pattern, written_for
+from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.mail import Delivery
@@ -71,9 +73,8 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
         withdraw(earlier)
         earlier.delete()
         reminders = [Reminder(window=window, teacher=each.teacher, sent_on=today) for each in due]
-        subject = f"Please finish your class checklist by {date_format(window.closes_on, 'j F')}"
         queue_mails(
-            ((each.teacher.email, subject, _message(each.teacher, window, each.classes)) for each in due),
+            (_message(each.teacher, window, each.classes) for each in due),
             followed_by=reminders,
             useful_for=window.closes_on - today + timedelta(1),
         )
@@ -95,12 +96,26 @@ def remind_before_closing() -> None:
                 remind(None, window, unless_reminded_since=last_days_from)
 
 
-def _message(teacher: User, window: Window, classes: list[Progress]) -> str:
-    lines = [
-        f"- {each.school_class.name}: "
-        + (f"{each.answered} of {each.students} done" if each.whole_class else "not yet marked as finished")
-        for each in classes
-    ]
-    closing = f"“{window.name}” at {window.school.name} closes on {date_format(window.closes_on, 'l j F')}."
-    link = f"Carry on here: {site_address()}{reverse('checklists:classes')}"
-    return "\n\n".join([f"Hello {teacher.name},", closing, "\n".join(lines), link])
+def _message(teacher: User, window: Window, classes: list[Progress]) -> Message:
+    with written_for(teacher, window.school):
+        day, weekday = (date_format(window.closes_on, date_pattern(each)) for each in ("j F", "l j F"))
+        names = {"window": window.name, "school": window.school.name, "date": weekday}
+        paragraphs = [
+            gettext("Hello %(name)s,") % {"name": teacher.name},
+            gettext("“%(window)s” at %(school)s closes on %(date)s.") % names,
+            "\n".join(f"- {_how_far(each)}" for each in classes),
+            gettext("Carry on here: %(link)s") % {"link": site_address() + reverse("checklists:classes")},
+        ]
+        subject = gettext("Please finish your class checklist by %(date)s") % {"date": day}
+    return teacher.email, subject, "\n\n".join(paragraphs)
+
+
+def _how_far(progress: Progress) -> str:
+    values = {
+        "name": progress.school_class.name,
+        "answered": progress.answered,
+        "students": progress.students,
+    }
+    if progress.whole_class:
+        return gettext("%(name)s: %(answered)s of %(students)s done") % values
+    return gettext("%(name)s: not yet marked as finished") % values

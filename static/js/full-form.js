@@ -56,7 +56,8 @@ form.addEventListener("input", ({ target }) => {
   show(words.saving);
   saveIn(PAUSE_MS);
 });
-form.addEventListener("submit", () => unsaved.clear());
+// The language switch saves no draft.
+form.addEventListener("submit", ({ submitter }) => (submitter?.name === "switch_language" ? save() : unsaved.clear()));
 addEventListener("online", () => saveIn(0));
 document.addEventListener("visibilitychange", () => document.hidden && save());
 bar.hidden = false;

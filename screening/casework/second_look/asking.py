@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.audit import log
@@ -14,12 +15,13 @@ from screening.casework import cases, changes
 from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import invitations, parent_links
 from screening.checklists.rateable import lock_student, require_rateable
-from screening.mail.outbox import queue_mails
+from screening.languages import written_for
+from screening.mail.outbox import Message, queue_mails
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
-from screening.models.schools import Enrolment, Student, Teaching, today_at
+from screening.models.schools import Enrolment, School, Student, Teaching, today_at
 from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.refusal import Refused
 
@@ -178,15 +180,19 @@ def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     due = among.filter(
         UNANSWERED, teacher__in=User.objects.invited(), teacher_told=False, opens_on__lte=today_at("school")
     )
-    addresses = dict(due.select_for_update(of=["self"]).values_list("pk", "teacher__email"))
-    body = (
-        "A counsellor has a few questions for you about one or more students. Each takes a few minutes.\n\n"
-        f"{site_address()}{reverse('checklists:classes')}\n"
-    )
-    queue_mails(
-        (address, "Class Checklist: a few questions for you", body) for address in set(addresses.values())
-    )
-    RaterInvitation.objects.filter(pk__in=addresses).update(teacher_told=True)
+    asked = list(due.select_for_update(of=["self"]).select_related("teacher", "school"))
+    schools = {each.teacher: each.school for each in asked if each.teacher}
+    queue_mails(_request_email(teacher, school) for teacher, school in schools.items())
+    RaterInvitation.objects.filter(pk__in=[each.pk for each in asked]).update(teacher_told=True)
+
+
+def _request_email(teacher: User, school: School) -> Message:
+    with written_for(teacher, school):
+        news = gettext(
+            "A counsellor has a few questions for you about one or more students. Each takes a few minutes."
+        )
+        subject = gettext("Class Checklist: a few questions for you")
+    return teacher.email, subject, f"{news}\n\n{site_address()}{reverse('checklists:classes')}\n"
 
 
 def begin_gathering(counsellor: User, case: Case) -> None:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.accounts.links import digest_of
 from screening.casework.second_look.invitations import answerable
@@ -32,12 +33,14 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
     """Questions that `entered` leaves out keep their answers, so an older tab undoes nothing."""
     lock_student(Student.objects.all(), invitation.case.student_id)
     if not answerable().filter(pk=invitation.pk).exists():
-        raise Refused("These questions are closed. Nothing was saved.")
+        raise Refused(gettext("These questions are closed. Nothing was saved."))
     if len(str(entered)) > _MOST_CHARACTERS:
-        raise Refused(f"Keep each text to {LONGEST_TEXT:,} characters.")
+        raise Refused(gettext("Keep each text to %(most)s characters.") % {"most": f"{LONGEST_TEXT:,}"})
     draft = held_by(invitation, holder).first()
     if draft is None and invitation.drafts.count() >= MOST_BROWSERS:
-        raise Refused("Answers cannot be saved for later on this device. You can still send them now.")
+        raise Refused(
+            gettext("Answers cannot be saved for later on this device. You can still send them now.")
+        )
     draft = draft or FormDraft(invitation=invitation, holder_hash=digest_of(holder))
     draft.unsent, draft.saved_at = draft.unsent | dict(entered), timezone.now()
     draft.save()

@@ -8,11 +8,13 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext, gettext_noop, override
 
 from screening.accounts import tokens
 from screening.models.accounts import User
 from screening.refusal import Refused
 from screening.web.access.resend import from_script
+from screening.web.languages.choosing import language_of_browser
 from spreadsheets.limits import MAX_BYTES, MEGABYTE
 
 
@@ -28,9 +30,13 @@ class Allowance:
 STRANGERS_FORM = Allowance(
     3 * MEGABYTE,
     30 * MEGABYTE,
-    "Only a file can be this large, and only while you are signed in. Sign in, then send it as a file.",
+    gettext_noop(
+        "Only a file can be this large, and only while you are signed in. Sign in, then send it as a file."
+    ),
 )
-STAFF_FORM = Allowance(3 * MEGABYTE, 60 * MEGABYTE, "That is too much for one form. Send it as a file.")
+STAFF_FORM = Allowance(
+    3 * MEGABYTE, 60 * MEGABYTE, gettext_noop("That is too much for one form. Send it as a file.")
+)
 API = Allowance(32 * MEGABYTE, 256 * MEGABYTE, "No request's body can be larger than 32 MB.")
 # An upload grows by a third when it is encrypted for its preview.
 UPLOAD = Allowance(
@@ -60,7 +66,10 @@ def refusal(request: HttpRequest, status: int, reason: str) -> HttpResponse:
         code = {401: "authentication_failed", 413: "too_large", 503: "unavailable"}[status]
         response = JsonResponse({"error": reason, "code": code}, status=status)
     else:
-        response = HttpResponse(render_to_string("access/not_taken.html", {"reason": reason}), status=status)
+        # Only counsellors and admins send files.
+        with override(settings.LANGUAGE_CODE if reason == UPLOAD.too_large else language_of_browser(request)):
+            page = render_to_string("access/not_taken.html", {"reason": gettext(reason)})
+        response = HttpResponse(page, status=status)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     if status == 503:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -45,6 +45,6 @@ def customs_of(request: HttpRequest) -> Customs:
     return Customs(*request.session.get(_CUSTOMS, ()))
 
 
-def _school_to_follow(user_id: int | None) -> School:
+def _school_to_follow(user_id: Any) -> School:
     kinds = School.objects.order_by().values("time_zone", *Customs._fields).distinct()[:2]
     return School(**kinds[0]) if len(kinds) == 1 else school_of(user_id)

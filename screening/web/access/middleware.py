@@ -7,6 +7,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext
 
 from screening.models.schools import zones_read_once
 from screening.web.access import idle, resend
@@ -49,7 +50,7 @@ class SignInRequired(LoginRequiredMiddleware):
 
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         if resend.from_script(request):
-            return JsonResponse({"error": "You are signed out."}, status=401)
+            return JsonResponse({"error": gettext("You are signed out.")}, status=401)
         if request.typed:
             request.POST = request.typed
         if request.method == "POST" or request.typed:

@@ -19,6 +19,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
 
 from screening.web.access.resend import from_script
 
@@ -118,7 +119,7 @@ class OnlyOnce:
         try:
             receipt = submission.claim()
         except TimeoutError:
-            messages.info(request, "That was sent twice, and the first is still being worked on.")
+            messages.info(request, gettext("That was sent twice, and the first is still being worked on."))
             return redirect("home")
         if receipt is None:
             request.submission = submission
@@ -126,7 +127,7 @@ class OnlyOnce:
             request.receipt = receipt
             return HttpResponse()
         elif receipt.is_for(request):
-            messages.info(request, "That had been sent already, so it was not done again.")
+            messages.info(request, gettext("That had been sent already, so it was not done again."))
             return redirect(receipt.headers.get("Location", "home"))
         return None
 

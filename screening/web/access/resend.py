@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext
 
 _RESENT = "sent_again"
 _NEVER_ECHOED = ("csrfmiddlewaretoken", "password", _RESENT)
@@ -29,7 +30,7 @@ def offer(request: HttpRequest, status: int) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Django's CSRF failure view. Signing in again changes the token under pages that are still open."""
     if from_script(request):
-        return JsonResponse({"error": "This page is out of date."}, status=401)
+        return JsonResponse({"error": gettext("This page is out of date.")}, status=401)
     if request.resolver_match and not getattr(request.resolver_match.func, "login_required", True):
         return _start_again(request)
     # Only a form from one of our own pages is offered again: another site must not get its post confirmed.
@@ -56,7 +57,9 @@ def _start_again(request: HttpRequest) -> HttpResponse:
     if not request.COOKIES.get(settings.CSRF_COOKIE_NAME):
         return render(request, "403.html", status=403)
     if request.user.is_authenticated:
-        messages.info(request, f"You have signed in as {request.user} in another tab.")
+        messages.info(
+            request, gettext("You have signed in as %(name)s in another tab.") % {"name": request.user}
+        )
     else:
-        messages.info(request, "That page was out of date, so nothing was done. Try again.")
+        messages.info(request, gettext("That page was out of date, so nothing was done. Try again."))
     return redirect(request.get_full_path())

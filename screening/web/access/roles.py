@@ -25,6 +25,7 @@ class StaffRequest(HttpRequest):
 def in_english(view: View) -> View:
     """For a page that no teacher or family sees: it is wholly in English, and has no switch."""
 
+    @wraps(view)
     def english(request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
         offered, request.languages = getattr(request, "languages", ()), ()
         try:
@@ -40,6 +41,8 @@ def role_required(*roles: Role) -> Callable[[View], View]:
     """Goes above any other decorator, so that an outsider learns nothing from a 405."""
 
     def decorate(view: View) -> View:
+        shown = view if Role.TEACHER in roles else in_english(view)
+
         @wraps(view)
         def guarded(request: StaffRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not any(map(request.user.holds, roles)):
@@ -47,9 +50,7 @@ def role_required(*roles: Role) -> Callable[[View], View]:
             # SQLite raises an error when it is asked for an ID that it could not hold.
             if any(isinstance(each, int) and each > BigIntegerField.MAX_BIGINT for each in kwargs.values()):
                 raise Http404
-            if Role.TEACHER in roles:
-                return view(request, *args, **kwargs)
-            return in_english(view)(request, *args, **kwargs)
+            return shown(request, *args, **kwargs)
 
         return guarded
 

@@ -9,6 +9,7 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_lazy
 
 from screening.accounts import throttle
 from screening.models.accounts import User
@@ -16,9 +17,11 @@ from screening.models.accounts import User
 
 class StaffOnlyAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "email_password_mismatch": "The email address or the password is not right.",
-        "incorrect_password": "That is not your password.",
-        "too_many_login_attempts": "There have been too many wrong tries. Wait ten minutes, then try again.",
+        "email_password_mismatch": gettext_lazy("The email address or the password is not right."),
+        "incorrect_password": gettext_lazy("That is not your password."),
+        "too_many_login_attempts": gettext_lazy(
+            "There have been too many wrong tries. Wait ten minutes, then try again."
+        ),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -40,7 +43,7 @@ class StaffOnlyAdapter(DefaultAccountAdapter):
         throttle.count_failure(self.get_client_ip(request))
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
-        messages.error(request, "That account has been closed. Ask your admin if you need it back.")
+        messages.error(request, gettext("That account has been closed. Ask your admin if you need it back."))
         return redirect("account_login")
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:

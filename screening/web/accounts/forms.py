@@ -9,6 +9,7 @@ from allauth.mfa.totp.forms import ActivateTOTPForm
 from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy
 
 from screening.models.accounts import User
 
@@ -55,20 +56,22 @@ class EmailField(forms.EmailField):
     """Addresses are stored in lower case."""
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**{"label": "Email", "max_length": 254, **kwargs})
+        super().__init__(**{"label": gettext_lazy("Email"), "max_length": 254, **kwargs})
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").lower()
 
 
-def _password_field(label: str, autocomplete: str = "new-password", hint: str = "") -> forms.CharField:
+def _password_field(label: Any, autocomplete: str = "new-password", hint: Any = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(label=label, strip=False, widget=widget, help_text=hint)
 
 
 class NewPasswordForm(forms.Form):
-    password = _password_field("New password", hint="At least 12 characters. Try three unrelated words.")
-    password_again = _password_field("New password again")
+    password = _password_field(
+        gettext_lazy("New password"), hint=gettext_lazy("At least 12 characters. Try three unrelated words.")
+    )
+    password_again = _password_field(gettext_lazy("New password again"))
 
     def __init__(self, person: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -81,12 +84,12 @@ class NewPasswordForm(forms.Form):
     def clean_password_again(self) -> str:
         again = self.cleaned_data["password_again"]
         if again != self.cleaned_data.get("password", again):
-            raise forms.ValidationError("The two passwords are not the same.")
+            raise forms.ValidationError(gettext_lazy("The two passwords are not the same."))
         return again
 
 
 class ChangePasswordForm(NewPasswordForm):
-    current_password = _password_field("Current password", "current-password")
+    current_password = _password_field(gettext_lazy("Current password"), "current-password")
     field_order = ["current_password"]
 
     def clean_current_password(self) -> None:
@@ -97,7 +100,7 @@ class ChangePasswordForm(NewPasswordForm):
 
 class FirstAdminForm(NewPasswordForm):
     name = forms.CharField(
-        label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"})
+        label=gettext_lazy("Your name"), max_length=200, widget=forms.TextInput({"autocomplete": "name"})
     )
     email = EmailField(widget=forms.EmailInput({"autocomplete": "email"}))
     field_order = ["name", "email"]

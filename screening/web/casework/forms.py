@@ -4,6 +4,7 @@ from django import forms
 from django.core.validators import MaxLengthValidator
 from django.db.models import Q
 from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy
 
 from screening.casework import cases
 from screening.casework.second_look import invitations
@@ -15,7 +16,7 @@ from screening.web.pages.forms import DateField, student_search_field
 class TextArea(forms.CharField):
     """Has no `maxlength`, with which a browser would cut the end off pasted text without a word."""
 
-    def __init__(self, label: str, rows: int = 4, max_length: int = LONGEST_TEXT, **options: Any) -> None:
+    def __init__(self, label: Any, rows: int = 4, max_length: int = LONGEST_TEXT, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows})
         super().__init__(label=label, widget=widget, validators=[MaxLengthValidator(max_length)], **options)
 
@@ -57,7 +58,11 @@ class HandlingForm(VersionedForm):
 
 
 class ConcernForm(forms.Form):
-    reason = TextArea("What have you noticed?", 6, help_text="Say what you see, how often, and since when.")
+    reason = TextArea(
+        gettext_lazy("What have you noticed?"),
+        6,
+        help_text=gettext_lazy("Say what you see, how often, and since when."),
+    )
 
 
 class StudentSearchForm(forms.Form):

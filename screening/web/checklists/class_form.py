@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.checklists.saving import Conflict, save_class_row
@@ -53,7 +54,9 @@ def save_class(
     for student_id in _student_ids(post):
         form = RowForm(post, prefix=f"s{student_id}")
         if not form.is_valid():
-            unsaved[student_id] = Unsaved(Answers(), 0, "This row could not be read. Fill it in again.")
+            unsaved[student_id] = Unsaved(
+                Answers(), 0, gettext("This row could not be read. Fill it in again.")
+            )
             continue
         press, _, number = post.get(form.add_prefix("press"), "").partition(":")
         named_version = int(number[:9]) if number.isdecimal() else 0

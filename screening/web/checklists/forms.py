@@ -1,6 +1,7 @@
 from typing import Any, Self
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from rules.items import ITEMS, pattern_of
 from screening.access.scope import known_to_admins
@@ -41,22 +42,32 @@ RowForm.base_fields = _SharedFields(RowForm.base_fields)
 class NewStudentForm(forms.ModelForm):
     sex = SexField()
     joined_on = DateField(
-        label="Joined the class on",
+        label=gettext_lazy("Joined the class on"),
         required=False,
-        help_text="Helps the counsellor to see how long you have known them.",
+        help_text=gettext_lazy("Helps the counsellor to see how long you have known them."),
     )
     parent_agreed = forms.BooleanField(
-        label="A parent has agreed to screening",
+        label=gettext_lazy("A parent has agreed to screening"),
         required=False,
-        help_text="The student is rated only with a parent's yes. You can also record it later.",
+        help_text=gettext_lazy(
+            "The student is rated only with a parent's yes. You can also record it later."
+        ),
     )
     different_child = forms.BooleanField(
-        label="This is a different child with the same name", required=False, widget=forms.HiddenInput
+        label=gettext_lazy("This is a different child with the same name"),
+        required=False,
+        widget=forms.HiddenInput,
     )
 
     class Meta:
         model = Student
         fields = ["given_name", "family_name", "roster_id", "birth_date", "sex"]
+        labels = {
+            "given_name": gettext_lazy("First name"),
+            "family_name": gettext_lazy("Last name"),
+            "roster_id": gettext_lazy("Student ID"),
+            "birth_date": gettext_lazy("Date of birth"),
+        }
         field_classes = {"birth_date": DateField}
 
     def __init__(self, data: Any, school: School) -> None:
@@ -68,7 +79,7 @@ class NewStudentForm(forms.ModelForm):
         roster_id: str = self.cleaned_data["roster_id"]
         if roster_id and known_to_admins().filter(school=self.instance.school, roster_id=roster_id).exists():
             raise forms.ValidationError(
-                "This ID is in use. Ask your admin to add that student to your class."
+                gettext_lazy("This ID is in use. Ask your admin to add that student to your class.")
             )
         return roster_id
 

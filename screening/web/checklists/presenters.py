@@ -1,13 +1,18 @@
 """Shaping checklists for the teacher's pages."""
 
+from typing import Any
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 from django.db.models import Value
 from django.db.models.functions import Lower
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext, gettext_noop, override
 
-from rules.items import ITEMS, TEENAGE_FROM, items_in
+from rules.items import ITEMS, TEENAGE_FROM, Item, items_in
+from rules.ruleset import Rule, explain_level
 from rules.strategies import leaning, strategies_for
 from screening.access import scope
 from screening.models.accounts import User
@@ -21,26 +26,34 @@ from screening.schools.names import person_key
 from screening.web.checklists.class_form import Unsaved, fingerprint
 from screening.windows.progress import Progress, progress_of
 
-IMPACT_QUESTION = "How much does it get in the way of learning or friendships?"
-ORDERS = {"family": "Last name", "given": "First name", "todo": "Still to do"}
+IMPACT_QUESTION = gettext_noop("How much does it get in the way of learning or friendships?")
+ORDERS = {
+    "family": gettext_noop("Last name"),
+    "given": gettext_noop("First name"),
+    "todo": gettext_noop("Still to do"),
+}
+_NONE, _NOT_KNOWN = gettext_noop("None of these"), gettext_noop("Don't know them yet")
 _BY_GIVEN_NAME = (Lower("given_name"), Lower("family_name"), "pk")
 _IMPACTS = [(str(step), label) for step, label in Impact.choices]
 _SAVED_AS = {
-    State.FINISHED: "Saved",
-    State.UNFINISHED: "Saved, not finished",
-    State.NOT_KNOWN: "Saved: not known yet",
+    State.FINISHED: gettext_noop("Saved"),
+    State.UNFINISHED: gettext_noop("Saved, not finished"),
+    State.NOT_KNOWN: gettext_noop("Saved: not known yet"),
 }
 
 
 def in_words(answers: Answers) -> str:
     if answers.not_known:
-        return "Not known well enough yet"
-    ticked = ", ".join(item.label for item in items_in(answers.yes))
+        return gettext("Not known well enough yet")
+    ticked = ", ".join(gettext(item.label) for item in items_in(answers.yes))
     if answers.impact is not None:
-        return f"{ticked}. Gets in the way: {answers.impact.label.lower()}"
+        return gettext("%(ticked)s. Gets in the way: %(impact)s") % {
+            "ticked": ticked,
+            "impact": gettext(answers.impact.label).lower(),
+        }
     if answers.state is State.FINISHED:
-        return ticked or "None of these"
-    return f"{ticked} (not finished)" if ticked else "Not answered"
+        return ticked or gettext("None of these")
+    return gettext("%(ticked)s (not finished)") % {"ticked": ticked} if ticked else gettext("Not answered")
 
 
 @dataclass(frozen=True)
@@ -56,8 +69,30 @@ def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None
     """None for an unfinished checklist, and wherever the school keeps results from teachers."""
     if not scored.level or scope.hides_results_from_teachers(school_class.school):
         return None
-    reason = scored.explanation
-    return Result(scored.level, leaning(scored.yes), reason, strategies_for(scored.yes), scored.rule_set_id)
+    reason = _explanation(scored.level, scored.rule, get_language())
+    strategies = [gettext(each) for each in strategies_for(scored.yes)]
+    return Result(scored.level, gettext(leaning(scored.yes)), reason, strategies, scored.rule_set_id)
+
+
+@lru_cache(256)
+def _explanation(level: str, rule: Rule | None, language: str) -> str:
+    return explain_level(level, rule, gettext)
+
+
+@cache
+def items_in_language(language: str) -> list[Item]:
+    texts = ("label", "wording", "example", "teenage_example")
+    with override(language):
+        translated: list[Any] = [{name: gettext(getattr(item, name)) for name in texts} for item in ITEMS]
+    return [replace(item, **words) for item, words in zip(ITEMS, translated, strict=True)]
+
+
+@cache
+def _row_words(language: str) -> dict[str, str]:
+    """Looked up and escaped once, and not for each row."""
+    english = [*(item.label for item in ITEMS), *Impact.labels, IMPACT_QUESTION, _NONE, _NOT_KNOWN]
+    with override(language):
+        return {text: escape(gettext(text)) for text in english}
 
 
 class Row:
@@ -71,6 +106,7 @@ class Row:
         self.student_id = str(student_id)
         self.prefix = mark_safe(f"s{student_id}")
         self.unsaved = unsaved
+        self.words = _row_words(get_language())
         self.saved = checklist.answers if checklist else Answers()
         self.saved_version = checklist.version if checklist else 0
         self.answers = unsaved.answers if unsaved else self.saved
@@ -88,8 +124,8 @@ class Row:
     @property
     def status(self) -> str:
         if self.unsaved:
-            return "Not saved"
-        return "Not answered" if self.saved == Answers() else _SAVED_AS[self.saved.state]
+            return gettext("Not saved")
+        return gettext("Not answered") if self.saved == Answers() else gettext(_SAVED_AS[self.saved.state])
 
     @property
     def saved_in_words(self) -> str:
@@ -101,7 +137,7 @@ class Row:
         cells = (
             f'<td class="tick"><label><input type="checkbox" name="{self.prefix}-yes" value="{item.key}" '
             f'aria-describedby="{self.prefix}-name item-{item.key}"'
-            f"{' checked' if item.key in self.ticks else ''}><span>{item.label}</span></label></td>"
+            f"{' checked' if item.key in self.ticks else ''}><span>{self.words[item.label]}</span></label></td>"
             for item in ITEMS
         )
         return mark_safe("".join(cells))
@@ -122,13 +158,13 @@ class Row:
         )
         impacts = "".join(
             f'{button} value="finish:{step}" aria-pressed="{"true" if step == self.impact else "false"}">'
-            f"{label}</button>"
+            f"{self.words[label]}</button>"
             for step, label in _IMPACTS
         )
         return mark_safe(
-            f'{button} value="finish">None of these</button>'
-            f'<div class="impact" role="group" aria-label="{IMPACT_QUESTION}">{impacts}</div>'
-            f'{button} value="not_known">Don\'t know them yet</button>'
+            f'{button} value="finish">{self.words[_NONE]}</button>'
+            f'<div class="impact" role="group" aria-label="{self.words[IMPACT_QUESTION]}">{impacts}</div>'
+            f'{button} value="not_known">{self.words[_NOT_KNOWN]}</button>'
         )
 
 

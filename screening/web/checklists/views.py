@@ -4,15 +4,16 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language, gettext
 
-from rules.items import ITEMS, TEENAGE_FROM, YES_MEANS
+from rules.items import TEENAGE_FROM
 from screening.access import scope
 from screening.audit import log
 from screening.checklists import newcomers
 from screening.checklists.rateable import OffTheList
 from screening.checklists.saving import Conflict, save_class_row, sign_off
 from screening.models.accounts import User
-from screening.models.answers import Impact, State
+from screening.models.answers import State
 from screening.models.checklists import Checklist
 from screening.models.consent import may_screen_q
 from screening.models.giving import Giving
@@ -63,12 +64,10 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
             for pk, entry in unsaved.items()
             if pk not in shown
         ],
-        "items": ITEMS,
+        "items": presenters.items_in_language(get_language()),
         "ages": presenters.ages_among(rows),
         "teenage_from": TEENAGE_FROM,
-        "impacts": list(Impact),
         "impact_question": presenters.IMPACT_QUESTION,
-        "yes_means": YES_MEANS,
         "orders": presenters.ORDERS,
     }
     if len(shown) < len(rows):
@@ -88,7 +87,9 @@ def _after_saving(
     if "sign_off" in request.POST:
         with announcing_refusal(request):
             sign_off(request.user, school_class, window)
-            messages.success(request, f"Thank you. {school_class.name} is marked as finished.")
+            messages.success(
+                request, gettext("Thank you. %(name)s is marked as finished.") % {"name": school_class.name}
+            )
             return reverse("checklists:classes")
         return here
     student_id = class_form.pressed_student(request.POST)
@@ -114,7 +115,9 @@ def one_row(request: StaffRequest, class_id: int, window_id: int, student_id: in
         if request.method == "POST":
             form = RowForm(request.POST)
             if not form.is_valid():
-                return JsonResponse({"error": "This row could not be read. Reload the page."}, status=400)
+                return JsonResponse(
+                    {"error": gettext("This row could not be read. Reload the page.")}, status=400
+                )
             version, tentative = form.cleaned_data["version"], form.cleaned_data["tentative"]
             checklist = save_class_row(
                 teacher,
@@ -192,7 +195,7 @@ def add_student(request: StaffRequest, class_id: int, window_id: int) -> HttpRes
             form.ask_if_different_child(str(refusal))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    page = {"title": "Add a student", "caption": school_class.name, "submit": "Add student"}
+    page = {"title": gettext("Add a student"), "caption": school_class.name, "submit": gettext("Add student")}
     return render_form(request, form, back=class_url, **page)
 
 
@@ -205,7 +208,7 @@ def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id
     if form.is_valid():
         with showing_refusal(form):
             newcomers.record_parents_yes(request.user, school_class, student_id)
-            messages.success(request, "The parent's yes is recorded. You can rate this student now.")
+            messages.success(request, gettext("The parent's yes is recorded. You can rate this student now."))
             return redirect(back)
     return render_student_form(
         request,
@@ -213,9 +216,9 @@ def parents_yes(request: StaffRequest, class_id: int, window_id: int, student_id
         form,
         logged_as=log.Kind.CONSENT,
         back=back,
-        title="Has a parent agreed to screening?",
-        intro="Their yes is recorded under your name. If they said no, tell your admin.",
-        submit="Yes, a parent has agreed",
+        title=gettext("Has a parent agreed to screening?"),
+        intro=gettext("Their yes is recorded under your name. If they said no, tell your admin."),
+        submit=gettext("Yes, a parent has agreed"),
     )
 
 

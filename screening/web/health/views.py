@@ -6,6 +6,7 @@ from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import translation
 from django.views import defaults
 from django.views.decorators.http import require_safe
 
@@ -13,6 +14,7 @@ from screening.health import disk
 from screening.health.outage import database_codes, is_disk_full, is_outage
 from screening.models.health import Installation
 from screening.web.access import idle, resend
+from screening.web.languages.choosing import language_of_browser
 
 _DOWN = {"status": "down", "database": "down", "worker": "unknown"}
 _FULL = {"status": "down", "database": "disk full", "worker": "unknown"}
@@ -62,6 +64,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
         response = JsonResponse(_DISK_FULL if full else _UNAVAILABLE, status=503)
     else:
         context = {"sent": request.method == "POST", "disk_full": full}
-        response = HttpResponse(render_to_string("503.html", context), status=503)
+        with translation.override(getattr(request, "language", "") or language_of_browser(request)):
+            response = HttpResponse(render_to_string("503.html", context), status=503)
     response["Retry-After"] = "10"
     return response

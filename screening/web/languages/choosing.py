@@ -20,7 +20,9 @@ EVERY_LANGUAGE = [code for code, _ in settings.LANGUAGES]
 _FOR_PROGRAMS = ("/api/", "/healthz")
 
 
-def language_of_browser(request: HttpRequest, offered: Sequence[str], usual: str) -> str:
+def language_of_browser(
+    request: HttpRequest, offered: Sequence[str] = EVERY_LANGUAGE, usual: str = settings.LANGUAGE_CODE
+) -> str:
     """`es-MX` gets `es`. A plain `en` gets the school's own English, if it has one."""
     header = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     for wanted in (request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, ""), *(tag for tag, q in header if q)):
@@ -43,7 +45,7 @@ def speak_to_family(request: Any, school: School, student: Student | None = None
         chosen = student.language
     language = chosen or language_of_browser(request, school.languages, school.language)
     # The page that thanks them no longer knows who they are.
-    if language != language_of_browser(request, EVERY_LANGUAGE, settings.LANGUAGE_CODE):
+    if language != language_of_browser(request):
         request.language_to_keep = language
     customs.set(Customs.of(school))
     translation.activate(language)
@@ -64,6 +66,7 @@ def in_readers_language(get_response: Callable[[HttpRequest], HttpResponse]) -> 
             translation.activate(
                 saved or language_of_browser(request, EVERY_LANGUAGE, customs.get().language)
             )
+            request.language = translation.get_language()
             response = get_response(request)
         if request.switched_to:
             response = _finish_switch(request, response)
@@ -104,7 +107,7 @@ def _finish_switch(request: Any, response: HttpResponse) -> HttpResponse:
     if response.status_code != 200 or response.streaming:
         return response
     if request.typed:
-        response.content = refill(response.text, request.typed)
+        response.content = refill(response.text, getattr(request, "answers_form", ""), request.typed)
         del response["Content-Length"]
         return response
     again = redirect(request.get_full_path())

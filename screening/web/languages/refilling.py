@@ -2,16 +2,14 @@
 
 from django.http import QueryDict
 
-FORM_ID = "answers"
 
-
-def refill(page: str, typed: QueryDict) -> str:
+def refill(page: str, form_id: str, typed: QueryDict) -> str:
     """Hidden versions are put back too, so that a colleague's change in the meantime is still noticed."""
     from lxml import html
 
     document = html.document_fromstring(page)
     for field in document.xpath(
-        "//form[@id=$id]//*[self::input or self::textarea or self::select]", id=FORM_ID
+        "//form[@id=$id]//*[self::input or self::textarea or self::select]", id=form_id
     ):
         kind, values = field.get("type"), [_printable(each) for each in typed.getlist(field.name or "")]
         if kind in ("checkbox", "radio"):

@@ -11,9 +11,10 @@ from django.utils.translation import get_language, to_locale
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JSONCatalog
 
+from rules import wording
+from screening import languages
 from screening.languages import customs, date_pattern
 from screening.models.schools import School
-from screening.web.languages.refilling import FORM_ID
 
 register = template.Library()
 
@@ -22,6 +23,11 @@ register = template.Library()
 def date(value: Any, pattern: str = "") -> str:
     """Django's own, with the day and month in the school's order."""
     return defaultfilters.date(value, date_pattern(pattern) or None)
+
+
+@register.filter
+def listed(words: list[str], joint: str = "and") -> str:
+    return languages.listed(words, wording.OR if joint == "or" else wording.AND)
 
 
 @register.simple_tag
@@ -37,10 +43,10 @@ def paper_size(context: Context) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def keeps_answers(context: Context) -> str:
+def keeps_answers(context: Context, form_id: str = "answers") -> str:
     """Goes inside the `<form>` tag whose answers the switch must carry over."""
-    context["request"].has_answers = True
-    return format_html('id="{}"', FORM_ID)
+    context["request"].answers_form = form_id
+    return format_html('id="{}"', form_id)
 
 
 @register.inclusion_tag("languages/switch.html", takes_context=True)
@@ -51,7 +57,7 @@ def language_switch(context: Context) -> dict[str, Any]:
         "languages": [(code, name) for code, name in settings.LANGUAGES if code in offered],
         "current": get_language(),
         "address": request.get_full_path() if request else "",
-        "form_id": FORM_ID if getattr(request, "has_answers", False) else "",
+        "form_id": getattr(request, "answers_form", ""),
     }
 
 

@@ -8,6 +8,7 @@ from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 YEARS = range(1900, 2200)
 
@@ -27,7 +28,10 @@ class DateInput(forms.DateInput):
 def check_year(day: date) -> None:
     """Browsers send a year typed as 26 as 0026, and date arithmetic overflows at the ends of the calendar."""
     if day.year not in YEARS:
-        raise forms.ValidationError(f"Check the year. Give a year from {YEARS[0]} to {YEARS[-1]}.")
+        raise forms.ValidationError(
+            gettext("Check the year. Give a year from %(first)s to %(last)s.")
+            % {"first": YEARS[0], "last": YEARS[-1]}
+        )
 
 
 class DateField(forms.DateField):

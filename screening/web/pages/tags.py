@@ -6,6 +6,7 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import get_language, gettext
 
 from rules.ruleset import Level
 
@@ -27,8 +28,12 @@ def percent(share: object, places: int = 0) -> str:
 
 
 @register.simple_tag
-@cache
 def level_tag(level: str) -> str:
+    return _level_tag(level, get_language())
+
+
+@cache
+def _level_tag(level: str, language: str) -> str:
     if not level:
         return ""
-    return format_html('<span class="tag level-{}">{}</span>', level, Level(level).label)
+    return format_html('<span class="tag level-{}">{}</span>', level, gettext(Level(level).label))

@@ -4,6 +4,7 @@ from django import forms
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy
 
 from screening.languages import Customs, is_english
 from screening.models.accounts import User
@@ -122,7 +123,11 @@ def _class_field(school: School, required: bool = False) -> forms.ModelChoiceFie
 
 class SexField(forms.ChoiceField):
     def __init__(self) -> None:
-        super().__init__(choices=[("", "Not recorded"), *Student.Sex.choices], required=False)
+        choices = [
+            ("", gettext_lazy("Not recorded")),
+            *((key, gettext_lazy(text)) for key, text in Student.Sex.choices),
+        ]
+        super().__init__(label=gettext_lazy("Sex"), choices=choices, required=False)
 
 
 class StudentForm(forms.ModelForm):

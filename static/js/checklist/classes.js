@@ -1,11 +1,12 @@
 // My classes sends the rows that are still waiting in this browser, and says what became of them.
-import { discardButton, dropDraft, ownDrafts, rowsAre } from "../saving/drafts.js";
+import { gettext, ngettext } from "../words.js";
+import { discardButton, dropDraft, ownDrafts } from "../saving/drafts.js";
 import { fetchVersions, same, saveRow, signedOut } from "../saving/server.js";
 
 const RETRY_MS = 10_000;
-const NO_REPLY = "Waiting in this browser, and sent as soon as the server answers.";
-const CHANGED = "Newer answers have been saved since. Choose which to keep.";
-const CLOSED = "The window has closed. Ask your admin to extend it.";
+const NO_REPLY = gettext("Waiting in this browser, and sent as soon as the server answers.");
+const CHANGED = gettext("Newer answers have been saved since. Choose which to keep.");
+const CLOSED = gettext("The window has closed. Ask your admin to extend it.");
 const verdicts = new Map();
 let sent = 0;
 
@@ -40,7 +41,7 @@ async function sendClass(listUrl, drafts) {
     const key = listUrl + draft.student;
     if (status !== 200) verdicts.set(key, body?.error ?? NO_REPLY);
     else if (!body.open) verdicts.set(key, body.whyClosed ?? CLOSED);
-    else if (!(draft.student in body.versions)) verdicts.set(key, "The student is no longer on your list.");
+    else if (!(draft.student in body.versions)) verdicts.set(key, gettext("The student is no longer on your list."));
     else if (verdicts.get(key) !== CHANGED) verdicts.set(key, await send(draft));
   }
 }
@@ -58,12 +59,13 @@ function report() {
     const [{ listUrl }] = drafts;
     const reason = reasonOf(drafts[0]);
     const classId = listUrl.match(/^\/classes\/(\d+)/)?.[1];
-    const name = classId ? (document.querySelector(`#class-${classId} h2`)?.textContent ?? "A former class") : "Ratings of goals";
-    const open = Object.assign(document.createElement("a"), { href: listUrl, textContent: classId ? "Open checklist" : "Open ratings" });
+    const name = classId ? (document.querySelector(`#class-${classId} h2`)?.textContent ?? gettext("A former class")) : gettext("Ratings of goals");
+    const open = Object.assign(document.createElement("a"), { href: listUrl, textContent: classId ? gettext("Open checklist") : gettext("Open ratings") });
     const action = [NO_REPLY, CHANGED].includes(reason) ? open : discardButton(drafts, report);
-    return notice("warning", `${name}: ${rowsAre(drafts.length)} not saved. ${reason} `, action);
+    const news = ngettext("%(name)s: %(count)s row is not saved.", "%(name)s: %(count)s rows are not saved.", drafts.length, { name });
+    return notice("warning", `${news} ${reason} `, action);
   });
-  if (sent) notices.unshift(notice("success", `${rowsAre(sent)} now saved, after waiting in this browser.`));
+  if (sent) notices.unshift(notice("success", ngettext("%(count)s row is now saved, after waiting in this browser.", "%(count)s rows are now saved, after waiting in this browser.", sent)));
   const area = document.getElementById("unsent");
   if (area.textContent !== notices.map((each) => each.textContent).join("")) area.replaceChildren(...notices);
 }

@@ -1,5 +1,6 @@
 // The class checklist, saving row by row. Without this script the same page is one plain form.
-import { discardButton, ownDrafts, rowsAre } from "../saving/drafts.js";
+import { gettext, ngettext } from "../words.js";
+import { discardButton, ownDrafts } from "../saving/drafts.js";
 import { keepSaving, setText, show, showSaving } from "../saving/page.js";
 import { fetchVersions, signedOut } from "../saving/server.js";
 import { foldCards, goTo, openCard, showsCards } from "./cards.js";
@@ -20,7 +21,7 @@ let listed = rows.map((row) => row.student);
 function showProgress(row) {
   const answered = rows.filter((each) => each.answered && listed.includes(each.student)).length;
   const finished = answered === listed.length && !unsaved().length;
-  showSaving(form, rows, finished ? "Class finished. Thank you." : "Everything is saved");
+  showSaving(form, rows, finished ? gettext("Class finished. Thank you.") : gettext("Everything is saved"));
   setText("answered", answered);
   setText("students", listed.length);
   show("finished", finished);
@@ -84,10 +85,18 @@ function restoreDrafts() {
   }
   if (!stranded.length) return;
   const why = closed
-    ? "this window has closed. The answers wait in this browser, and are saved if your admin extends it."
-    : "the student is no longer on your list. The answers wait in this browser in case they return.";
+    ? ngettext(
+        "%(count)s row is not saved: this window has closed. The answers wait in this browser, and are saved if your admin extends it.",
+        "%(count)s rows are not saved: this window has closed. The answers wait in this browser, and are saved if your admin extends it.",
+        stranded.length,
+      )
+    : ngettext(
+        "%(count)s row is not saved: the student is no longer on your list. The answers wait in this browser in case they return.",
+        "%(count)s rows are not saved: the student is no longer on your list. The answers wait in this browser in case they return.",
+        stranded.length,
+      );
   const discard = discardButton(stranded, () => show("stranded", false));
-  document.getElementById("stranded").append(`${rowsAre(stranded.length)} not saved: ${why} `, discard);
+  document.getElementById("stranded").append(`${why} `, discard);
   show("stranded", true);
 }
 
@@ -101,7 +110,7 @@ form.addEventListener("submit", (event) => {
   else if (button?.name === "sign_off") {
     const open = unsaved()[0] ?? rows.find((row) => row.answers.state === "unfinished" && row.answers.yes.length);
     if (open) {
-      setText("all-status", "Finish or clear this row first");
+      setText("all-status", gettext("Finish or clear this row first"));
       goTo(open);
       return;
     }

@@ -1,4 +1,5 @@
 // One student's row of the checklist: what is on screen, undoing, and when a correction is over.
+import { gettext } from "../words.js";
 import { SavingRow } from "../saving/row.js";
 import { same, saveRow } from "../saving/server.js";
 
@@ -8,7 +9,7 @@ const BLANK = { state: "unfinished", yes: [], impact: null };
 
 export class Row extends SavingRow {
   blank = BLANK;
-  changedElsewhere = "These answers were changed in another tab or by another teacher.";
+  changedElsewhere = gettext("These answers were changed in another tab or by another teacher.");
   // Whether the latest change may be half of a correction.
   #tentative = false;
   #quietTimer = null;
@@ -86,12 +87,12 @@ export class Row extends SavingRow {
 
   #undo() {
     const [undone, wanted] = [this.answers, this.#undoTo];
-    const redoing = this.element.querySelector(".undo").textContent === "Redo";
-    this.#offerUndo(undone, redoing ? "Undo" : "Redo");
+    const redoing = this.element.querySelector(".undo").textContent === gettext("Redo");
+    this.#offerUndo(undone, redoing ? gettext("Undo") : gettext("Redo"));
     this.change(wanted, redoing);
   }
 
-  #offerUndo(answers, label = "Undo") {
+  #offerUndo(answers, label = gettext("Undo")) {
     this.#undoTo = answers;
     for (const button of this.element.querySelectorAll(".undo")) Object.assign(button, { hidden: !answers, textContent: label });
   }
@@ -141,10 +142,10 @@ export class Row extends SavingRow {
   }
 
   inWords({ state, yes, impact }) {
-    if (state === "not_known") return "Not known well enough yet";
+    if (state === "not_known") return gettext("Not known well enough yet");
     const ticked = this.boxes.filter((box) => yes.includes(box.value)).map((box) => box.parentNode.textContent).join(", ");
-    if (impact !== null) return `${ticked}. Gets in the way: ${this.impactButtons[impact].textContent.toLowerCase()}`;
-    if (state === "finished") return ticked || "None of these";
-    return ticked ? `${ticked} (not finished)` : "Not answered";
+    if (impact !== null) return gettext("%(ticked)s. Gets in the way: %(impact)s", { ticked, impact: this.impactButtons[impact].textContent.toLowerCase() });
+    if (state === "finished") return ticked || gettext("None of these");
+    return ticked ? gettext("%(ticked)s (not finished)", { ticked }) : gettext("Not answered");
   }
 }

@@ -1,5 +1,7 @@
 // Answers that the server has not yet acknowledged, kept in the browser so that they outlive the tab.
 // A draft holds numbers and item keys, never a name, and goes as soon as it is saved.
+import { ngettext } from "../words.js";
+
 const KEEP_MS = 14 * 24 * 60 * 60 * 1000;
 const { user } = document.getElementById("session").dataset;
 const keyOf = ({ listUrl, student }) => `draft:${user}:${listUrl}:${student}`;
@@ -38,12 +40,10 @@ export function ownDrafts() {
 
 export function discardButton(drafts, done) {
   const button = Object.assign(document.createElement("button"), { type: "button", className: "link" });
-  button.textContent = drafts.length === 1 ? "Discard it" : "Discard them";
+  button.textContent = ngettext("Discard it", "Discard them", drafts.length);
   button.addEventListener("click", () => {
     drafts.forEach(dropDraft);
     done();
   });
   return button;
 }
-
-export const rowsAre = (count) => (count === 1 ? "1 row is" : `${count} rows are`);

@@ -1,5 +1,5 @@
 // What every page of self-saving rows does: it retries, catches up, and warns before unsaved rows are left.
-import { rowsAre } from "./drafts.js";
+import { gettext, ngettext } from "../words.js";
 
 const RETRY_MS = 3000;
 const POLL_MS = 10_000;
@@ -18,8 +18,8 @@ export function showSaving(form, rows, allSaved) {
   form.classList.toggle("has-unsaved", stuck > 0);
   // A screen reader need not hear of every tick.
   document.getElementById("all-status")?.setAttribute("aria-busy", unsaved.length > 0 && !stuck);
-  if (stuck) setText("all-status", `${rowsAre(stuck)} not saved`);
-  else setText("all-status", unsaved.length ? "Saving…" : allSaved);
+  if (stuck) setText("all-status", ngettext("%(count)s row is not saved", "%(count)s rows are not saved", stuck));
+  else setText("all-status", unsaved.length ? gettext("Saving…") : allSaved);
   show("disk-full", unsaved.some((row) => row.diskFull));
 }
 
@@ -34,6 +34,8 @@ export function keepSaving(form, rows, catchUp) {
   addEventListener("beforeunload", (event) => {
     if (rows.some((row) => row.unsaved)) event.preventDefault();
   });
+  // Rows are saved or kept as drafts, so the language switch need not carry them.
+  for (const button of document.querySelectorAll(".languages button")) button.removeAttribute("form");
   for (const element of form.querySelectorAll(".needs-script, .without-script")) {
     element.hidden = element.matches(".without-script");
   }

@@ -1,5 +1,6 @@
 // Gets one student's answers to the server in order, and keeps them in the browser until it has them.
 // A page's own kind of row supplies `blank`, `changedElsewhere`, `answers`, `display`, `inWords` and `isAnswered`.
+import { gettext } from "../words.js";
 import { dropDraft, keepDraft } from "./drafts.js";
 import { fetchRow, same, saveRow } from "./server.js";
 
@@ -79,7 +80,7 @@ export class SavingRow {
   async useSaved() {
     const { status, body } = await fetchRow(this.place);
     if (this.status !== "failed") return;
-    if (!status) return this.#fail("The saved answers could not be fetched. Try again.", this.#conflict, this.#refused);
+    if (!status) return this.#fail(gettext("The saved answers could not be fetched. Try again."), this.#conflict, this.#refused);
     dropDraft(this.place);
     if (status === 200) this.adopt(body);
     else this.#showGone();
@@ -131,11 +132,11 @@ export class SavingRow {
     const [sent, version] = [(this.#unconfirmed ??= this.answers), this.version];
     const options = this.sendingOptions(sent);
     this.#remember();
-    if (this.status !== "waiting") this.#show("saving", "Saving…");
+    if (this.status !== "waiting") this.#show("saving", gettext("Saving…"));
     const { status, body, diskFull } = await saveRow(this.place, sent, version, options);
     this.#sending = false;
     this.diskFull = diskFull;
-    if (!status) return this.#show("waiting", diskFull ? "Not saved: disk full" : "Not saved: retrying");
+    if (!status) return this.#show("waiting", diskFull ? gettext("Not saved: disk full") : gettext("Not saved: retrying"));
     this.#unconfirmed = null;
     this.#remember();
     if (status !== 200 && status !== 409) return this.#fail(body.error, null, status !== 400);
@@ -152,7 +153,7 @@ export class SavingRow {
   // The row keeps its place, or the next child's would slide under the pointer.
   #showGone() {
     if (this.element.inert) return;
-    this.adopt({ ...this.blank, version: 0, result: "", status: "No longer on your list" });
+    this.adopt({ ...this.blank, version: 0, result: "", status: gettext("No longer on your list") });
     this.element.inert = true;
   }
 
@@ -170,10 +171,10 @@ export class SavingRow {
       part(".theirs").textContent = this.inWords(conflict);
       part("button.conflict").value = `keep:${conflict.version}`;
     }
-    if (this.#overtaken) Object.assign(part(".unsent"), { hidden: false, textContent: `Your older, unsent answers: ${this.inWords(this.#overtaken)}.` });
+    if (this.#overtaken) Object.assign(part(".unsent"), { hidden: false, textContent: gettext("Your older, unsent answers: %(answers)s.", { answers: this.inWords(this.#overtaken) }) });
     this.element.querySelector(".problem")?.remove();
     this.element.append(problem);
-    this.#show("failed", "Not saved");
+    this.#show("failed", gettext("Not saved"));
   }
 
   #show(status, text) {

@@ -1,8 +1,9 @@
 // Requests about a list of students' rows. Each resolves to a status and a body; no status means that the verdict is not known.
+import { gettext } from "../words.js";
 import { checkSession, csrfToken } from "../session.js";
 
 const TIMEOUT_MS = 15_000;
-const CLASS_GONE = { error: "You no longer have this checklist.", classGone: true };
+const CLASS_GONE = { error: gettext("You no longer have this checklist."), classGone: true };
 // What a checklist's row holds, and what a row of ratings does. Each is a value or a list of them.
 const PARTS = ["state", "yes", "impact", "plan", "ratings"];
 

@@ -9,6 +9,7 @@ from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from screening.accounts import links, single_sign_on, two_step
 from screening.mail.server import mail_is_set_up
@@ -40,7 +41,9 @@ def change_password(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         links.set_password(request.user, form.cleaned_data["password"])
         update_session_auth_hash(request, request.user)
-        messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+        messages.success(
+            request, gettext("Your password is changed, and you are signed out everywhere else.")
+        )
         return redirect("account")
     return render(request, "accounts/change_password.html", {"form": form})
 

@@ -14,6 +14,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 from requests import RequestException
 
 from screening.access.address import site_address
@@ -68,7 +69,7 @@ class InvitedStaffAdapter(DefaultSocialAccountAdapter):
 
 def _failed(request: HttpRequest, cause: object) -> HttpResponse:
     logger.warning("Single sign-on did not finish: %.100r", cause)
-    return _back_to_sign_in(request, "That sign-in did not finish. Try again, or use your password.")
+    return _back_to_sign_in(request, gettext("That sign-in did not finish. Try again, or use your password."))
 
 
 def _back_to_sign_in(request: HttpRequest, message: str) -> HttpResponse:

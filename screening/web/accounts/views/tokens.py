@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from screening.accounts import tokens
 from screening.models.api import ApiToken
-from screening.web.access.roles import StaffRequest
+from screening.web.access.roles import StaffRequest, in_english
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 
 
@@ -33,10 +33,12 @@ class TokenForm(forms.Form):
     )
 
 
+@in_english
 def list_tokens(request: StaffRequest) -> HttpResponse:
     return render(request, "api/tokens.html", {"tokens": request.user.api_tokens.order_by("-pk")})
 
 
+@in_english
 @reauthentication_required
 def new_token(request: StaffRequest) -> HttpResponse:
     """Asks for the password again, because a token outlasts the session that made it."""
@@ -52,6 +54,7 @@ def new_token(request: StaffRequest) -> HttpResponse:
     )
 
 
+@in_english
 @require_POST
 def revoke_token(request: StaffRequest, token_id: int) -> HttpResponse:
     if ApiToken.objects.filter(pk=token_id).exclude(user=request.user).exists():

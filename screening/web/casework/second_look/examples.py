@@ -1,75 +1,95 @@
 """An example of each item as its rater would meet it: for a child, then for a teenager."""
 
+from django.utils.translation import gettext_noop as _
+
 from rules.items import BY_KEY, TEENAGE_FROM
 
 # The class checklist has the other 13.
 _AT_SCHOOL = {
     "avoids": (
-        "Finds reasons not to start a page of writing or sums.",
-        "Leaves essays and revision to the last moment, or skips them.",
+        _("Finds reasons not to start a page of writing or sums."),
+        _("Leaves essays and revision to the last moment, or skips them."),
     ),
     "leaves_seat": (
-        "Wanders round the room during a lesson.",
-        "Keeps finding reasons to get up or leave the room.",
+        _("Wanders round the room during a lesson."),
+        _("Keeps finding reasons to get up or leave the room."),
     ),
     "runs": (
-        "Runs in the classroom or climbs on furniture.",
-        "Paces about, or says that they feel restless.",
+        _("Runs in the classroom or climbs on furniture."),
+        _("Paces about, or says that they feel restless."),
     ),
     "motor": (
-        "Is still at full speed when the others are tired.",
-        "Finds a long lesson or an assembly very hard to sit through.",
+        _("Is still at full speed when the others are tired."),
+        _("Finds a long lesson or an assembly very hard to sit through."),
     ),
-    "turn": ("Pushes into the line, or takes extra turns.", "Cannot wait in a queue, or for your help."),
+    "turn": (
+        _("Pushes into the line, or takes extra turns."),
+        _("Cannot wait in a queue, or for your help."),
+    ),
 }
 _AT_HOME = {
-    "careless": ("Rushes homework and gets easy parts wrong.", "Misreads homework, a recipe or a message."),
+    "careless": (
+        _("Rushes homework and gets easy parts wrong."),
+        _("Misreads homework, a recipe or a message."),
+    ),
     "sustain": (
-        "Drops a game or chore within minutes. Do not count screen time.",
-        "Drifts off while studying or talking. Do not count screen time.",
+        _("Drops a game or chore within minutes. Do not count screen time."),
+        _("Drifts off while studying or talking. Do not count screen time."),
     ),
     "listen": (
-        "Does not seem to hear you, even face to face.",
-        "Misses what you say, even with no phone in hand.",
+        _("Does not seem to hear you, even face to face."),
+        _("Misses what you say, even with no phone in hand."),
     ),
     "instructions": (
-        "Goes to get dressed and is found doing something else.",
-        "Agrees to a chore, starts it and leaves it half done.",
+        _("Goes to get dressed and is found doing something else."),
+        _("Agrees to a chore, starts it and leaves it half done."),
     ),
     "organise": (
-        "Does not know what to do first when packing a bag.",
-        "Cannot plan their homework, or get ready on time.",
+        _("Does not know what to do first when packing a bag."),
+        _("Cannot plan their homework, or get ready on time."),
     ),
-    "avoids": ("Finds reasons not to start homework.", "Leaves homework or revision to the last night."),
+    "avoids": (
+        _("Finds reasons not to start homework."),
+        _("Leaves homework or revision to the last night."),
+    ),
     "loses": (
-        "Shoes, toys or school things go missing most weeks.",
-        "Keys, phone or money go missing most weeks.",
+        _("Shoes, toys or school things go missing most weeks."),
+        _("Keys, phone or money go missing most weeks."),
     ),
     "distracted": (
-        "Any sound draws them away from a meal or homework.",
-        "Any sound or thought draws them away from studying.",
+        _("Any sound draws them away from a meal or homework."),
+        _("Any sound or thought draws them away from studying."),
     ),
     "forgets": (
-        "Needs telling every day to brush their teeth.",
-        "Forgets chores, plans or what to take to school.",
+        _("Needs telling every day to brush their teeth."),
+        _("Forgets chores, plans or what to take to school."),
     ),
     "fidgets": (
-        "Wriggles, taps or rocks through a meal or a story.",
-        "Taps or jiggles a leg all through a meal.",
+        _("Wriggles, taps or rocks through a meal or a story."),
+        _("Taps or jiggles a leg all through a meal."),
     ),
-    "leaves_seat": ("Keeps leaving the table during a meal.", "Keeps getting up during a meal or a film."),
-    "runs": ("Climbs on furniture, or runs about in shops.", "Paces about, or says that they feel restless."),
-    "quiet": ("Is noisy even when playing alone.", "Cannot relax or do a hobby quietly."),
+    "leaves_seat": (
+        _("Keeps leaving the table during a meal."),
+        _("Keeps getting up during a meal or a film."),
+    ),
+    "runs": (
+        _("Climbs on furniture, or runs about in shops."),
+        _("Paces about, or says that they feel restless."),
+    ),
+    "quiet": (_("Is noisy even when playing alone."), _("Cannot relax or do a hobby quietly.")),
     "motor": (
-        "Is at full speed from morning until bedtime.",
-        "Finds a long journey or visit very hard to sit through.",
+        _("Is at full speed from morning until bedtime."),
+        _("Finds a long journey or visit very hard to sit through."),
     ),
-    "talks": ("Keeps talking when everyone else has stopped.", "Talks so much that others cannot join in."),
-    "blurts": ("Answers before you have finished the question.", "Finishes other people's sentences."),
-    "turn": ("Cannot wait in a queue, or for their go in a game.", "Gets very impatient in any queue."),
+    "talks": (
+        _("Keeps talking when everyone else has stopped."),
+        _("Talks so much that others cannot join in."),
+    ),
+    "blurts": (_("Answers before you have finished the question."), _("Finishes other people's sentences.")),
+    "turn": (_("Cannot wait in a queue, or for their go in a game."), _("Gets very impatient in any queue.")),
     "interrupts": (
-        "Breaks into your phone calls or other children's games.",
-        "Cuts into conversations, or takes over what others are doing.",
+        _("Breaks into your phone calls or other children's games."),
+        _("Cuts into conversations, or takes over what others are doing."),
     ),
 }
 

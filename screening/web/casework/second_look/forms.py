@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from rules.items import ITEMS, pattern_of
 from screening.casework.delivery import name_with_obstacle
@@ -16,30 +17,31 @@ from screening.web.casework.forms import TextArea, VersionedForm
 from screening.web.casework.second_look.examples import example_of
 from screening.web.pages.forms import DateField
 
-YES_OR_NO = [("yes", "Yes"), ("no", "No")]
-KNOWN_SIX_WEEKS = "Have you known this student for six weeks or more?"
+YES_OR_NO = [("yes", gettext_noop("Yes")), ("no", gettext_noop("No"))]
+KNOWN_SIX_WEEKS = gettext_noop("Have you known this student for six weeks or more?")
 _AT_SCHOOL = {
-    "learning": "Do difficulties like these hold back their learning?",
-    "friendships": "Do they get in the way of friendships?",
-    "daily_life": "Do they get in the way of taking part in the classroom?",
-    "six_months": "Have these difficulties lasted six months or more?",
+    "learning": gettext_noop("Do difficulties like these hold back their learning?"),
+    "friendships": gettext_noop("Do they get in the way of friendships?"),
+    "daily_life": gettext_noop("Do they get in the way of taking part in the classroom?"),
+    "six_months": gettext_noop("Have these difficulties lasted six months or more?"),
     "known_six_weeks": KNOWN_SIX_WEEKS,
 }
 _AT_HOME = {
-    "learning": "Do difficulties like these hold back homework or learning?",
+    "learning": gettext_noop("Do difficulties like these hold back homework or learning?"),
     "friendships": _AT_SCHOOL["friendships"],
-    "daily_life": "Do they get in the way of everyday life at home?",
+    "daily_life": gettext_noop("Do they get in the way of everyday life at home?"),
     "six_months": _AT_SCHOOL["six_months"],
 }
 
 
 def question(label: str, choices: Any, hint: str = "", **options: Any) -> forms.ChoiceField:
+    """Takes English, and translates whatever is in the catalogues."""
     return forms.ChoiceField(
-        label=label,
-        choices=choices,
-        help_text=hint,
+        label=gettext_lazy(label),
+        choices=[(value, gettext_lazy(text)) for value, text in choices],
+        help_text=gettext_lazy(hint) if hint else "",
         widget=forms.RadioSelect,
-        error_messages={"required": "Choose an answer."},
+        error_messages={"required": gettext_lazy("Choose an answer.")},
         **options,
     )
 
@@ -138,7 +140,9 @@ class ReplyForm(forms.Form):
             self.fields[name] = question(
                 label, YES_OR_NO if name == "known_six_weeks" else YesNoUnsure.choices
             )
-        self.fields["comment"] = TextArea("Anything else, including what they do well", 3, required=False)
+        self.fields["comment"] = TextArea(
+            gettext_lazy("Anything else, including what they do well"), 3, required=False
+        )
         self.not_known = not at_home and "not_known" in self.data
         if self.not_known:
             for field in self.fields.values():

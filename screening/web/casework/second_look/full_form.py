@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext, gettext_noop
 
 from rules.full_form import FULL_ITEMS, FULL_KEYS, SCALE, items_of
 from rules.items import Domain
@@ -17,24 +18,29 @@ from screening.web.casework.second_look.examples import example_of
 from screening.web.casework.second_look.forms import KNOWN_SIX_WEEKS, YES_OR_NO, question
 
 _IMPAIRMENT = {
-    "learning": "How much do they get in the way of learning?",
-    "friendships": "How much do they get in the way of friendships?",
-    "daily_life": "How much do they get in the way of taking part in class?",
+    "learning": gettext_noop("How much do they get in the way of learning?"),
+    "friendships": gettext_noop("How much do they get in the way of friendships?"),
+    "daily_life": gettext_noop("How much do they get in the way of taking part in class?"),
 }
-_IMPAIRMENT_AT_HOME = _IMPAIRMENT | {"daily_life": "How much do they get in the way of life at home?"}
+_IMPAIRMENT_AT_HOME = _IMPAIRMENT | {
+    "daily_life": gettext_noop("How much do they get in the way of life at home?")
+}
 _BACKGROUND = {
-    "duration": ("For how long have you seen these difficulties?", Duration.choices),
-    "onset": ("How old was the child when the difficulties began?", Onset.choices),
-    "medication": ("Does the child take medicine for attention or behaviour?", YesNoUnsure.choices),
+    "duration": (gettext_noop("For how long have you seen these difficulties?"), Duration.choices),
+    "onset": (gettext_noop("How old was the child when the difficulties began?"), Onset.choices),
+    "medication": (
+        gettext_noop("Does the child take medicine for attention or behaviour?"),
+        YesNoUnsure.choices,
+    ),
 }
 _NO_CONCERNS = "none"
 _CONCERNS = {
     **dict(OtherConcern.choices),
-    OtherConcern.ANXIETY: "Worry or fear",
-    OtherConcern.MOOD: "Low or angry mood",
-    OtherConcern.CONDUCT: "Fighting or breaking rules",
-    OtherConcern.SOCIAL: "Understanding other people",
-    _NO_CONCERNS: "None of these",
+    OtherConcern.ANXIETY: gettext_noop("Worry or fear"),
+    OtherConcern.MOOD: gettext_noop("Low or angry mood"),
+    OtherConcern.CONDUCT: gettext_noop("Fighting or breaking rules"),
+    OtherConcern.SOCIAL: gettext_noop("Understanding other people"),
+    _NO_CONCERNS: gettext_noop("None of these"),
 }
 
 
@@ -53,13 +59,13 @@ class FullReplyForm(forms.Form):
         if not at_home:
             self.fields["known_six_weeks"] = question(KNOWN_SIX_WEEKS, YES_OR_NO)
         self.fields["concerns"] = forms.MultipleChoiceField(
-            label="Do you have concerns about any of these?",
-            choices=_CONCERNS,
+            label=gettext("Do you have concerns about any of these?"),
+            choices={key: gettext(label) for key, label in _CONCERNS.items()},
             widget=forms.CheckboxSelectMultiple,
-            error_messages={"required": 'Tick all that apply, or "None of these".'},
+            error_messages={"required": gettext('Tick all that apply, or "None of these".')},
         )
-        self.fields["strengths"] = TextArea("What does the child do well?", 2, required=False)
-        self.fields["comment"] = TextArea("Anything else", 2, required=False)
+        self.fields["strengths"] = TextArea(gettext("What does the child do well?"), 2, required=False)
+        self.fields["comment"] = TextArea(gettext("Anything else"), 2, required=False)
         self.not_known = not at_home and "not_known" in self.data
         if self.not_known:
             for field in self.fields.values():
@@ -69,7 +75,7 @@ class FullReplyForm(forms.Form):
         ticked = self.cleaned_data["concerns"]
         concerns = [each for each in OtherConcern.values if each in ticked]
         if concerns and _NO_CONCERNS in ticked and not self.not_known:
-            raise forms.ValidationError('Untick "None of these", or untick the others.')
+            raise forms.ValidationError(gettext('Untick "None of these", or untick the others.'))
         return concerns
 
     @property

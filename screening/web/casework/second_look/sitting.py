@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
-from rules.items import YES_MEANS
 from screening.casework.second_look import drafts
 from screening.casework.second_look.parent_links import LINK_LIFE
 from screening.models.second_look import RaterInvitation
@@ -49,7 +49,7 @@ class Sitting:
         entered = self.form.entered(self.request.POST, whole_page=not is_script)
         try:
             if self.at_home and not self.holder:
-                raise Refused("Saving for later needs cookies. You can still send your answers now.")
+                raise Refused(gettext("Saving for later needs cookies. You can still send your answers now."))
             drafts.save(self.asked, self.holder, entered)
         except Refused as refusal:
             self.not_saved = str(refusal)
@@ -70,7 +70,6 @@ class Sitting:
             "is_re_rating": self.asked.kind == RaterInvitation.Kind.RE_RATING,
             "has_draft": draft is not None,
             "not_saved": self.not_saved if self.is_about_draft else "",
-            "yes_means": YES_MEANS,
         }
 
     def give_key(self, response: HttpResponse) -> None:

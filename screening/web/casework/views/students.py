@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.access.search import named_q
@@ -68,17 +69,26 @@ def raise_concern(request: StaffRequest, student_id: int) -> HttpResponse:
         with showing_refusal(form):
             cases.raise_concern(request.user, student, **form.cleaned_data)
             if cases.possible_owners(student.school_id).filter(JOINED).exists():
-                messages.success(request, "Your concern is in the counsellors' queue.")
+                messages.success(request, gettext("Your concern is in the counsellors' queue."))
             else:
                 messages.warning(
                     request,
-                    "Your concern is saved, but no counsellor at this school has signed in. Tell your admin.",
+                    gettext(
+                        "Your concern is saved, but no counsellor at this school has signed in. "
+ "Tell your admin."
+                    ),
                 )
             return redirect(back)
-    intro = (
+    intro = gettext(
         "This asks the school's counsellors to take a closer look, whatever the checklist says. "
         "If a child may be at risk of harm, follow your safeguarding procedure now."
     )
     return render_student_form(
-        request, student, form, title="Raise a concern", intro=intro, submit="Raise concern", back=back
+        request,
+        student,
+        form,
+        title=gettext("Raise a concern"),
+        intro=intro,
+        submit=gettext("Raise concern"),
+        back=back,
     )

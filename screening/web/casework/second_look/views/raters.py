@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
 from screening.audit import log
@@ -29,7 +30,7 @@ def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse
         if sitting.form.is_valid():
             impact, ratings = sitting.form.reply
             answering.answer(asked, impact, ratings, Giving.on_screen())
-            messages.success(request, f"Thank you. {_what_went(impact)}")
+            messages.success(request, _thanks_for(impact))
             return redirect("checklists:classes")
     if not answerable().filter(pk=asked.pk).exists():
         return render(request, "casework/second_look/not_needed.html", status=410)
@@ -39,11 +40,15 @@ def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse
     return render(request, "casework/second_look/teacher.html", {"asked": asked, **sitting.context()})
 
 
-def _what_went(impact: answering.Impact) -> str:
+def _thanks_for(impact: answering.Impact) -> str:
     if not impact.not_known:
-        return "Your answers have gone to the counsellor."
-    told = "The counsellor can see that you don't know this student well enough"
-    return f"{told}, and can read your comment." if impact.comment else f"{told}."
+        return gettext("Thank you. Your answers have gone to the counsellor.")
+    if impact.comment:
+        return gettext(
+            "Thank you. The counsellor can see that you don't know this student well enough, "
+            "and can read your comment."
+        )
+    return gettext("Thank you. The counsellor can see that you don't know this student well enough.")
 
 
 # The link itself is the credential, and another site's post does not carry the draft's cookie.
