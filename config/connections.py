@@ -1,7 +1,6 @@
 """What one connection may cost. Left alone, waitress stores any body whole before the site sees its
 headers, and lets silent connections keep every new one out."""
 
-from django.utils.translation import gettext_noop
 import socket
 import threading
 import time
@@ -15,6 +14,7 @@ from typing import Any
 
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, InterfaceError, close_old_connections
+from django.utils.translation import gettext_noop
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 
@@ -107,7 +107,9 @@ class Connection(HTTPChannel):
             if request.size > allowance.largest:
                 self._refuse(request, 413, allowance.too_large)
             elif not self._reserve(request, allowance):
-                self._refuse(request, 503, gettext_noop("The site is busy with other large uploads. Try again soon."))
+                self._refuse(
+                    request, 503, gettext_noop("The site is busy with other large uploads. Try again soon.")
+                )
         except Refused as refused:
             self._refuse(request, 401, str(refused))
         except (DatabaseError, InterfaceError):

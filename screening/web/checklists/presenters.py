@@ -1,9 +1,9 @@
 """Shaping checklists for the teacher's pages."""
 
-from typing import Any
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import Any
 
 from django.db.models import Value
 from django.db.models.functions import Lower
@@ -137,7 +137,8 @@ class Row:
         cells = (
             f'<td class="tick"><label><input type="checkbox" name="{self.prefix}-yes" value="{item.key}" '
             f'aria-describedby="{self.prefix}-name item-{item.key}"'
-            f"{' checked' if item.key in self.ticks else ''}><span>{self.words[item.label]}</span></label></td>"
+            f"{' checked' if item.key in self.ticks else ''}>"
+            f"<span>{self.words[item.label]}</span></label></td>"
             for item in ITEMS
         )
         return mark_safe("".join(cells))

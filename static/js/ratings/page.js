@@ -1,5 +1,6 @@
 // Ratings of goals, saving card by card. Without this script the same page is one plain form.
-import { discardButton, ownDrafts, rowsAre } from "../saving/drafts.js";
+import { gettext, ngettext } from "../words.js";
+import { discardButton, ownDrafts } from "../saving/drafts.js";
 import { keepSaving, setText, show, showSaving } from "../saving/page.js";
 import { fetchVersions, signedOut } from "../saving/server.js";
 import { RatingRow } from "./row.js";
@@ -15,7 +16,7 @@ function showProgress(row) {
   const listed = rows.filter((each) => !each.element.inert);
   const answered = listed.filter((each) => each.answered).length;
   for (const each of rows) each.element.dataset.answered = each.answered || "";
-  showSaving(form, rows, answered && answered === listed.length ? "All saved. Thank you." : "Everything is saved");
+  showSaving(form, rows, answered && answered === listed.length ? gettext("All saved. Thank you.") : gettext("Everything is saved"));
   setText("answered", answered);
   setText("students", listed.length);
   if (row?.status === "failed" || (row?.status === "saved" && row.answered)) {
@@ -57,7 +58,12 @@ function restoreDrafts() {
   }
   if (!stranded.length) return;
   const discard = discardButton(stranded, () => show("stranded", false));
-  document.getElementById("stranded").append(`${rowsAre(stranded.length)} not saved: you can no longer rate that student. `, discard);
+  const why = ngettext(
+    "%(count)s row is not saved: you can no longer rate that student.",
+    "%(count)s rows are not saved: you can no longer rate those students.",
+    stranded.length,
+  );
+  document.getElementById("stranded").append(`${why} `, discard);
   show("stranded", true);
 }
 

@@ -1,14 +1,15 @@
 // One student's card of ratings. `ratings` has "goal:value" for each goal that has been given one.
+import { gettext } from "../words.js";
 import { SavingRow } from "../saving/row.js";
 import { same } from "../saving/server.js";
 
 const BLANK = { plan: "", ratings: [] };
 const ABSENT = { plan: "absent", ratings: [] };
-const PLAN_WORDS = { used: "Plan used", not_used: "Plan not used", absent: "Absent" };
+const PLAN_WORDS = { used: gettext("Plan used"), not_used: gettext("Plan not used"), absent: gettext("Absent") };
 
 export class RatingRow extends SavingRow {
   blank = BLANK;
-  changedElsewhere = "These ratings were changed in another tab or on another device.";
+  changedElsewhere = gettext("These ratings were changed in another tab or on another device.");
   // What Clear or Absent has just wiped.
   #undoTo = null;
 
@@ -62,7 +63,7 @@ export class RatingRow extends SavingRow {
 
   inWords({ plan, ratings }) {
     const numbers = ratings.map((each) => each.split(":")[1]).join(", ");
-    return [numbers, PLAN_WORDS[plan]].filter(Boolean).join(". ") || "Not rated";
+    return [numbers, PLAN_WORDS[plan]].filter(Boolean).join(". ") || gettext("Not rated");
   }
 
   #chosen() {
@@ -77,6 +78,6 @@ export class RatingRow extends SavingRow {
 
   #offerUndo(answers) {
     this.#undoTo = answers;
-    this.element.querySelector(".clear").textContent = answers ? "Undo" : "Clear";
+    this.element.querySelector(".clear").textContent = answers ? gettext("Undo") : gettext("Clear");
   }
 }

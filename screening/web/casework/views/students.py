@@ -75,7 +75,7 @@ def raise_concern(request: StaffRequest, student_id: int) -> HttpResponse:
                     request,
                     gettext(
                         "Your concern is saved, but no counsellor at this school has signed in. "
- "Tell your admin."
+                        "Tell your admin."
                     ),
                 )
             return redirect(back)
