@@ -41,6 +41,13 @@ def test_a_parent_changes_their_mind_by_the_same_letter(world):
     assert ConsentRecord.objects.count() == 3
 
 
+def test_an_old_page_sent_again_is_the_parents_last_word(world):
+    letter = letter_for(world)
+    for answer in ("no", "both", "no"):
+        reply(letter, answer, csrfmiddlewaretoken=answer)
+    assert held(world.student) == NO
+
+
 def test_another_letter_can_withdraw_a_yes_but_not_lift_a_no(world):
     first, second = letter_for(world), letter_for(world)
     reply(first, "both"), reply(second, "no")

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from screening.audit import log
 from screening.consent import opening
 from screening.consent.notice import wording_now
 from screening.consent.replies import answer_online
@@ -54,6 +55,10 @@ def question(request: Any, key: str) -> HttpResponse:
     return render_form(request, form, "consent/parents/birth_date.html", school=school)
 
 
+# A repeat adds nothing, and an old page that is sent again after a change of mind must count again.
+question.repeatable = True  # type: ignore[attr-defined]
+
+
 @login_not_required
 def thanks(request: HttpRequest, key: str) -> HttpResponse:
     if not (letter := _opened(request, key)):
@@ -79,5 +84,6 @@ def _ask(request: HttpRequest, key: str, letter: ConsentLetter, form: AnswerForm
             words = wording.answers[form.cleaned_data["answer"]]
             messages.success(request, _("We have saved your answer: “%(answer)s”") % {"answer": words})
             return redirect("parents:thanks", key)
+    log.record(None, log.Action.VIEWED, log.Kind.CONSENT_LETTER, [letter.student_id])
     page = {"school": school, "child": letter.student.given_name, "proof": proof, "wording": wording}
     return render_form(request, form, "consent/parents/question.html", notice=notice_html(wording), **page)
