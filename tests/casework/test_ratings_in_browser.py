@@ -87,6 +87,21 @@ def test_ratings_outlive_the_tab_and_the_sign_in_and_keep_their_day(browse, worl
     assert {each.period for each in ProgressRating.objects.all()} == {shown}
 
 
+def test_unsent_ratings_outlive_the_end_of_one_goal(browse, world, plans):
+    page = browse(world.teacher)
+    page.goto(f"{PAGE}?day={world.school.today()}")
+    page.route("**/students/**", lambda route: route.abort())
+    choose(page, 0, 6, 7, "Yes")
+    again = page.context.new_page()
+    page.close()
+    plans[0].goals.filter(pk=plans[0].goals.first().pk).update(ended_on=world.school.today())
+    again.goto("/classes/")
+    expect(again.locator("#unsent")).to_contain_text("The goals of this plan have changed")
+    again.locator("#unsent").get_by_role("link", name="Open ratings").click()
+    expect(again.locator(".rating-card .status").first).to_have_text("Saved")
+    assert stored() == [(7, False, True)]
+
+
 def test_another_device_is_a_conflict_and_an_ended_plan_says_so(browse, world, plans):
     page = browse(world.teacher)
     page.goto(f"{PAGE}?day={world.school.today()}")

@@ -61,9 +61,11 @@ function report() {
     const classId = listUrl.match(/^\/classes\/(\d+)/)?.[1];
     const name = classId ? (document.querySelector(`#class-${classId} h2`)?.textContent ?? gettext("A former class")) : gettext("Ratings of goals");
     const open = Object.assign(document.createElement("a"), { href: listUrl, textContent: classId ? gettext("Open checklist") : gettext("Open ratings") });
-    const action = [NO_REPLY, CHANGED].includes(reason) ? open : discardButton(drafts, report);
+    const actions = [NO_REPLY, CHANGED].includes(reason) ? [open] : [discardButton(drafts, report)];
+    // When one goal has ended, the ratings page can still save the others.
+    if (!classId && actions[0] !== open) actions.unshift(open, " ");
     const news = ngettext("%(name)s: %(count)s row is not saved.", "%(name)s: %(count)s rows are not saved.", drafts.length, { name });
-    return notice("warning", `${news} ${reason} `, action);
+    return notice("warning", `${news} ${reason} `, ...actions);
   });
   if (sent) notices.unshift(notice("success", ngettext("%(count)s row is now saved, after waiting in this browser.", "%(count)s rows are now saved, after waiting in this browser.", sent)));
   const area = document.getElementById("unsent");
