@@ -15,6 +15,7 @@ from screening.access.scope import spared_leavers
 from screening.audit import log
 from screening.consent.recording import MOST_STUDENTS, record_consent
 from screening.imports.rosters.applying_classes import ClassIds, save_classes, save_schools
+from screening.imports.rosters.applying_families import save_families
 from screening.imports.rosters.planning.plan import Kind, Plan, StudentChange
 from screening.imports.rosters.progress import Step, Work, batches
 from screening.imports.rosters.reading.roster import Stay
@@ -64,6 +65,7 @@ def apply_plan(plan: Plan, by: User | None, today_at: TodayAt) -> Work[None]:
         # Otherwise every new row's links are checked at the commit, with the students' rows held.
         connection.check_constraints()
     _update_students(stored, schools)
+    save_families(stored | added)
     _mark_leavers(stored, today_at)
     _record_consent(stored, plan.consent_to_training, by)
 

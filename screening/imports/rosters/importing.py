@@ -21,7 +21,6 @@ from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundles import read_bundle
 from screening.imports.rosters.reading.class_list import read_class_list
 from screening.imports.rosters.reading.roster import Coverage, Options, Roster
-from screening.imports.rosters.reading.sources import open_source
 from screening.jobs.running import Claim
 from screening.models.accounts import User
 from screening.models.rosters import RosterJob
@@ -29,7 +28,7 @@ from screening.models.schools import School
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 from screening.schools.names import place_key
-from spreadsheets import Account, Spreadsheet
+from spreadsheets import Spreadsheet
 
 MOST_TRIES = 5
 Within = Callable[[Plan], AbstractContextManager[object]]
@@ -57,10 +56,8 @@ class RosterImport:
 
     @classmethod
     def as_previewed(cls, previewed: jobs.Previewed) -> "RosterImport":
-        """Its `choices` have `as_of_today`'s arguments and, under "answers", those for the `Account`."""
-        choices = dict(previewed.choices)
-        source = open_source(previewed.files, account=Account(choices.pop("answers", {})))
-        return cls.as_of_today(source, **choices)
+        """Its `choices` have `as_of_today`'s arguments, the source among them."""
+        return cls.as_of_today(**previewed.choices)
 
     def preview(self) -> Work[Plan]:
         yield Step("Checking the rows")

@@ -9,8 +9,10 @@ from django.db.models import Q, QuerySet
 from screening.access.scope import known_to_admins
 from screening.imports.rosters.planning.known import Held, Known, KnownClass, KnownStudent
 from screening.imports.rosters.reading.roster import Links, Roster, Stay
+from screening.languages import is_english
 from screening.models.accounts import User
 from screening.models.bulk import checksum
+from screening.models.families import ParentAddress
 from screening.models.privacy import SparedLeaver
 from screening.models.rosters import RosterTeacher
 from screening.models.schools import (
@@ -67,6 +69,7 @@ def load_links() -> Links:
         teachers=_unambiguous(RosterTeacher.objects.values_list("roster_id", "user__email")),
         terms={row[2]: Stay(*row) for row in Term.objects.values_list(*_STAY)},
         students_at=_students_at,
+        stores_addresses=School.objects.filter(stores_addresses=True).exists(),
     )
 
 
@@ -81,7 +84,8 @@ def basis() -> int:
     """Changes with anything that a plan rests on. Consent is left out: its workflow checks for itself."""
     place = ("school_class", *_STAY[1:])
     sums = (
-        checksum(School.objects.all(), "name", "roster_id"),
+        checksum(School.objects.all(), "name", "roster_id", "stores_addresses"),
+        checksum(ParentAddress.objects.all(), "student", "state"),
         checksum(SchoolClass.objects.unclosed(), "school", "name", *_STAY, "term_ids"),
         checksum(User.objects.all(), "email", "is_active"),
         checksum(Teaching.objects.all(), "teacher", "from_roster", *place),
@@ -129,14 +133,29 @@ def load_known(roster: Roster) -> Known:
         if class_id in classes:
             classes[class_id].planned.append((email.lower(), Stay(*stay)))
     staff = list(User.objects.values_list("email", "is_active", "name"))
-    return Known(
+    known = Known(
         list(schools.values()),
         list(classes.values()),
         load_students(students, schools, classes),
         {email.lower(): active for email, active, _ in staff},
         {email.lower(): name for email, _, name in staff},
-        soon_erased_if_left_before(),
+        erased_if_left_before=soon_erased_if_left_before(),
     )
+    if any(entry.language or entry.addresses is not None for entry in roster.entries):
+        _load_families(known, students)
+    return known
+
+
+def _load_families(known: Known, students: QuerySet[Student]) -> None:
+    for school in School.objects.all():
+        if school.stores_addresses:
+            known.storing.add(place_key(school.name))
+        if not is_english(school.language):
+            known.english_at[place_key(school.name)] = next(filter(is_english, school.languages), "")
+    stored = ParentAddress.objects.filter(student__in=students.values("pk"))
+    for student, address, state in stored.values_list("student", "address", "state").iterator():
+        known.addresses.setdefault(student, {})[address] = state
+    known.roster_languages = dict(students.exclude(roster_language="").values_list("pk", "roster_language"))
 
 
 def load_classes(schools: dict[int, str]) -> dict[int, KnownClass]:

@@ -3,11 +3,13 @@
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from screening.imports.rosters.reading.formats import GUARDIAN_ROLES
 from screening.imports.rosters.reading.limits import MOST_BUNDLE_ROWS
 from screening.imports.rosters.reading.sources import Files
 from screening.imports.sync.client import DEMOGRAPHICS, Client, Record
+from screening.imports.sync.guardians import storing_orgs, wanted_guardians
 from screening.imports.sync.transport import Transport
 from screening.models.sync import SyncService
 from screening.refusal import Refused
@@ -23,8 +25,11 @@ _COLUMNS = {
     DEMOGRAPHICS: "sourcedId birthDate sex",
 }
 _USER_COLUMNS = {"1.1": " role orgSourcedIds", "1.2": " primaryOrgSourcedId"}
+_FAMILY_COLUMNS = " agentSourcedIds metadata.homeLanguage"
 _ROLE_COLUMNS = "userSourcedId roleType role beginDate endDate orgSourcedId"
 _FAMILY = {"parent", "guardian", "relative"}
+_OF_A_GUARDIAN = ("sourcedId", "status", "role", "roles", "email", "agents")
+_TOO_MANY = f"The roster has more than {MOST_BUNDLE_ROWS:,} records in all."
 _DELETED = {"tobedeleted", "inactive"}
 _WORDS = {"orgs": "schools", "academicSessions": "terms", "enrollments": "enrolments", "users": "people"}
 
@@ -57,7 +62,7 @@ class _Table:
 
 
 def fetch_files(service: SyncService, progress: Callable[[float, str], None]) -> Files:
-    columns = _COLUMNS | {"users": _COLUMNS["users"] + _USER_COLUMNS[service.version]}
+    columns = _COLUMNS | {"users": _COLUMNS["users"] + _USER_COLUMNS[service.version] + _FAMILY_COLUMNS}
     tables = {name: _Table(each) for name, each in columns.items()}
     if not service.with_demographics:
         del tables[DEMOGRAPHICS]
@@ -69,11 +74,14 @@ def fetch_files(service: SyncService, progress: Callable[[float, str], None]) ->
         for number, (name, table) in enumerate(tables.items()):
             step = (0.7 * number / len(tables), f"Fetching {_WORDS.get(name, name)}")
             enrolled = tables["enrollments"].values("userSourcedId") if name == "users" else set()
-            for record in client.records(name):
+            records = client.records(name)
+            if name == "users":
+                storing = storing_orgs(row[1:] for row in tables["orgs"].rows)
+                records = _people(records, enrolled, storing, left_out[name])
+            for record in records:
                 own_id = record["sourcedId"]
                 held = _roles(record) if name == "users" else []
-                is_family = held and own_id not in enrolled and all(_role(each) in _FAMILY for each in held)
-                if is_family or _text(record.get("status")).lower() in _DELETED:
+                if _text(record.get("status")).lower() in _DELETED:
                     left_out[name].add(own_id)
                     continue
                 size += table.add(record)
@@ -82,7 +90,7 @@ def fetch_files(service: SyncService, progress: Callable[[float, str], None]) ->
                 if size > MAX_BYTES:
                     raise Refused(f"The roster is larger than {MAX_BYTES // MEGABYTE} MB.")
             if sum(len(each.rows) for each in (*tables.values(), roles)) > MOST_BUNDLE_ROWS:
-                raise Refused(f"The roster has more than {MOST_BUNDLE_ROWS:,} records in all.")
+                raise Refused(_TOO_MANY)
             if not table.rows:
                 raise Refused(f"The service marks all of its {name} as deleted.")
     tables["enrollments"].drop("userSourcedId", left_out["users"])
@@ -90,6 +98,36 @@ def fetch_files(service: SyncService, progress: Callable[[float, str], None]) ->
     if DEMOGRAPHICS in tables:
         tables[DEMOGRAPHICS].drop("sourcedId", left_out["users"])
     return _files(tables | ({"roles": roles} if service.version == "1.2" else {}), service.version)
+
+
+def _people(
+    users: Iterable[Record], enrolled: set[str], storing: set[str], left_out: set[str]
+) -> Iterator[Record]:
+    """Relatives are left out, and so are the guardians of a school that does not store their addresses."""
+    students, guardians, waiting = {}, {}, {}
+    for user in users:
+        own_id, held = user["sourcedId"], _roles(user)
+        agents = set(_text(user.get("agents")).split(","))
+        if held and own_id not in enrolled and all(_role(each) in _FAMILY for each in held):
+            left_out.add(own_id)
+            if storing and any(_role(each) in GUARDIAN_ROLES for each in held):
+                guardians[own_id] = agents
+                waiting[own_id] = {key: user[key] for key in _OF_A_GUARDIAN if key in user}
+                if len(waiting) > MOST_BUNDLE_ROWS:
+                    raise Refused(_TOO_MANY)
+            continue
+        orgs = ",".join(
+            _text(each.get("org") or each.get("orgs")) for each in held if _role(each) == "student"
+        )
+        if not storing.isdisjoint(orgs.split(",")):
+            students[own_id] = agents
+        metadata = user.get("metadata")
+        language = metadata.get("homeLanguage") if isinstance(metadata, dict) else None
+        yield user | {"metadata.homeLanguage": language}
+    for own_id in sorted(wanted_guardians(students, guardians)):
+        left_out.discard(own_id)
+        # The reader wants a name, and a guardian's is never stored.
+        yield waiting[own_id] | {"givenName": "Guardian"}
 
 
 def _files(tables: dict[str, _Table], version: str) -> Files:

@@ -70,6 +70,10 @@ class ImportPage(ABC):
     def choices(self) -> dict[str, Any]:
         return {"columns": self.chosen, **self.options.cleaned_data}
 
+    def to_hold(self, files: Files, plan: Any) -> tuple[Files, dict[str, Any]]:
+        """The files and the choices that the job is given."""
+        return files, self.choices() | {"answers": dict(self.account.answers)}
+
     def is_agreed(self, plan: Any) -> bool:
         return bool(self.request.POST.get("apply") == plan.fingerprint) and not self.account.unanswered
 
@@ -132,9 +136,9 @@ class ImportPage(ABC):
         except TableError as error:
             self.options.add_error(None, str(error))
         if plan and self.is_agreed(plan):
-            choices = self.choices() | {"answers": dict(self.account.answers)}
+            held, choices = self.to_hold(files, plan)
             lesson = self.account.lesson(self.chosen, self.options.cleaned_data.get("date_order"))
-            previewed = Previewed(files, choices, plan.fingerprint, lesson)
+            previewed = Previewed(held, choices, plan.fingerprint, lesson)
             return redirect(start_import(self.job_model, user, previewed))
         if plan:
             context |= self.show(plan)

@@ -60,6 +60,13 @@ class Known:
     # By email address: whether they still work here.
     staff: dict[str, bool] = field(default_factory=dict)
     staff_names: dict[str, str] = field(default_factory=dict)
+    # By the `place_key` of a school's name: those that store parents' addresses, and the English of those
+    # whose usual language is another.
+    storing: set[str] = field(default_factory=set)
+    english_at: dict[str, str] = field(default_factory=dict)
+    # By student: the state of each parent's address, and the language that a roster last gave.
+    addresses: dict[int, dict[str, str]] = field(default_factory=dict)
+    roster_languages: dict[int, str] = field(default_factory=dict)
     # Retention has reached, or is about to reach, anyone who left before this day.
     erased_if_left_before: dt.date = dt.date.min
     # The date now at the school of that name.

@@ -74,10 +74,19 @@ class StudentChange:
     planned: list[tuple[ClassChange, Stay]] | None = None
     # A parent's answer about screening, to be recorded.
     consent: bool | None = None
+    # Of their parents.
+    new_addresses: tuple[str, ...] = ()
+    old_addresses: tuple[str, ...] = ()
+    # The family's, where the roster now gives another. Empty for the school's usual one.
+    language: str | None = None
+
+    @property
+    def changes_family(self) -> bool:
+        return bool(self.new_addresses or self.old_addresses) or self.language is not None
 
     @property
     def changes_anything(self) -> bool:
-        if not self.known or self.kind is not Kind.CHANGED or self.values:
+        if not self.known or self.kind is not Kind.CHANGED or self.values or self.changes_family:
             return True
         held = self.known.held
         return (self.planned, self.consent) != (None, None) or any(
@@ -125,6 +134,8 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     teacher_notes: list[str] = field(default_factory=list)
+    # Every parent's address in the file that is stored, or will be.
+    parent_addresses: set[str] = field(default_factory=set)
     # Whether a yes in the file covers the use of answers in training.
     consent_to_training: bool = False
     # The positions in `students` of new ones whose parent's "no" is remembered.
@@ -179,6 +190,8 @@ class Plan:
             classes = [each.name for each in change.joins], [each.pk for each in change.leaves]
             who = change.known and change.known.pk, change.school, change.consent
             digest.update(repr((change.kind.value, who, change.values, classes)).encode())
+            if change.changes_family:
+                digest.update(repr((change.new_addresses, change.old_addresses, change.language)).encode())
             if change.stays or change.planned is not None:
                 days = (*change.stays.items(), *(change.planned or ()))
                 digest.update(repr([(each.name, *stay) for each, stay in days]).encode())

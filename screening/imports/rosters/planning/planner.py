@@ -7,6 +7,7 @@ from dataclasses import replace
 from screening.imports.rosters.planning.classes import ClassPlanner
 from screening.imports.rosters.planning.consent import ConsentPlanner
 from screening.imports.rosters.planning.enrolments import plan_days
+from screening.imports.rosters.planning.families import FamilyPlanner
 from screening.imports.rosters.planning.known import Known, KnownClass, KnownStudent
 from screening.imports.rosters.planning.leaving import review_leaving_dates
 from screening.imports.rosters.planning.likeness import plain_name
@@ -41,6 +42,7 @@ class _Planner:
         self.absence_counts = roster.coverage is not Coverage.NOTHING and not roster.has_unidentified_rows
         self.classes = ClassPlanner(roster, known, self.schools, self.absence_counts)
         self.consent = ConsentPlanner()
+        self.families = FamilyPlanner(known, matcher.subjects)
 
         # A leaver who kept a reused ID would be taken for its new owner by a file that gives only IDs.
         self.ids_wanted = {each.id_held_by[1] for each in matcher.subjects if each.id_held_by}
@@ -48,6 +50,7 @@ class _Planner:
         for subject in sorted(matcher.subjects, key=lambda each: each.id_held_by is not None):
             self._plan_student(subject)
         self.consent.conclude(plan)
+        self.families.conclude(plan)
         review_leaving_dates(plan, known.erased_if_left_before)
         if roster.coverage is Coverage.CLASSES and (
             unplaced := sum(map(self._is_unplaced, matcher.subjects))
@@ -96,6 +99,7 @@ class _Planner:
             self.ids_given_up.add(subject)
         change.consent = self.consent.to_record(stored, subject.entries)
         if not stored or stored.is_active or change.values:
+            self.families.plan(change, present)
             says_all = self._says_all(present) if present else self._is_missed(subject)
             plan_days(change, present, self.classes, says_all and self.roster.has_days)
         if change.changes_anything:

@@ -4,6 +4,8 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from django.conf import settings
+
 from screening.imports.rosters.planning.plan import ClassChange, Plan, StudentChange
 from screening.imports.rosters.reading.roster import count_of
 
@@ -22,8 +24,16 @@ def student_remarks(change: StudentChange) -> list[str]:
             if change.consent is None
             else [f"parent said {'yes' if change.consent else 'no'} to screening"]
         ),
+        *(f"parent's email {address}" for address in change.new_addresses),
+        *(f"{address} is no longer a parent's email" for address in change.old_addresses),
+        *([] if change.language is None else [_language(change.language)]),
         *_worded(_student_events(change)),
     ]
+
+
+def _language(code: str) -> str:
+    language = dict(settings.LANGUAGES).get(code, "the school's usual one")
+    return f"family's language {language}, unless they or the office chose one"
 
 
 def class_remarks(change: ClassChange) -> list[str]:

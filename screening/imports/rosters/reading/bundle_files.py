@@ -1,12 +1,23 @@
 """Opening the files of a bundle, as its manifest describes them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from screening.imports.rosters.reading.cells import Cells
-from screening.imports.rosters.reading.formats import DECISIVE, MANIFEST, ONE_ROSTER, SDS_2_NAME, Format, Part
+from screening.imports.rosters.reading.formats import (
+    DECISIVE,
+    MANIFEST,
+    ONE_ROSTER,
+    RELATIONSHIP_FILES,
+    SDS_2_NAME,
+    Format,
+    Part,
+)
 from screening.imports.rosters.reading.limits import MOST_BUNDLE_ROWS, too_large
-from spreadsheets import Account, TableError, name_key, read_table
+from spreadsheets import Account, Spreadsheet, TableError, name_key, read_table
+
+_RELATIONSHIP_COLUMNS = ("userSourcedId", "relationshipUserSourcedId", "SIS ID", "Email", "Role")
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,8 @@ class Bundle:
     deltas: frozenset[str]
     account: Account
     unread: Sequence[str] = ()
+    # Who each student's guardians are. Its file is among the `unread`.
+    relationships: Spreadsheet | None = None
 
     @property
     def signs_in_by_username(self) -> bool:
@@ -54,7 +67,14 @@ def open_bundle(bundle_format: Format, files: Mapping[str, bytes], account: Acco
         deltas = {part.file for part, cells in parts if cells.table.rows and all(cells.raw("status"))}
         if not any("status" in cells.columns for _, cells in parts):
             name = SDS_2_NAME
-    return Bundle(name, parts, frozenset(deltas), account, unread)
+    return Bundle(name, parts, frozenset(deltas), account, unread, _relationships(files))
+
+
+def _relationships(files: Mapping[str, bytes]) -> Spreadsheet | None:
+    for name in filter(files.__contains__, RELATIONSHIP_FILES):
+        with suppress(TableError):
+            return read_table(files[name], _RELATIONSHIP_COLUMNS, name=name, most_rows=MOST_BUNDLE_ROWS)
+    return None
 
 
 def _mode(part: Part, manifest: Mapping[str, str]) -> str:

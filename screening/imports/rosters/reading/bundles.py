@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
 
+from screening.imports.rosters.reading.bundle_families import Guardians, read_languages
 from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundle_rows import (
     STUDENT,
@@ -67,6 +68,13 @@ class _Join:
         self.joined: dict[PersonKey, _Joined] = defaultdict(list)
         self.used: set[PersonKey] = set()
 
+        read_languages(rows)
+        unread = list(bundle.unread)
+        if links.stores_addresses:
+            self.used |= Guardians(bundle, rows).used
+            unread = [
+                name for name in unread if not (bundle.relationships and name == bundle.relationships.name)
+            ]
         self._add_classes()
         if not roster.lists_every_class:
             self._follow_changed_terms()
@@ -82,8 +90,8 @@ class _Join:
         roster.has_unidentified_rows |= rows.has_unidentified_rows
         roster.problems[:0] = [problem for _, cells in bundle.parts for problem in cells.listed_problems()]
         self._account_for_files()
-        if bundle.unread:
-            roster.notes.append(f"Not read, as not needed or marked absent: {', '.join(bundle.unread[:20])}.")
+        if unread:
+            roster.notes.append(f"Not read, as not needed or marked absent: {', '.join(unread[:20])}.")
 
     def _account_for_files(self) -> None:
         for file in self.rows.files:

@@ -15,6 +15,7 @@ from screening.imports.rosters.reading.class_names import (
     teacher_names,
 )
 from screening.imports.rosters.reading.columns import refuse_twin_columns
+from screening.imports.rosters.reading.families import PARENT_KEYS, join_contacts, read_families
 from screening.imports.rosters.reading.grouping import Group, Headings
 from screening.imports.rosters.reading.list_columns import BIRTH_PARTS, settle_columns
 from screening.imports.rosters.reading.names import split_name
@@ -43,7 +44,7 @@ _OWN_EXPORT = ("student_id", "given_name", "family_name", "birth_date", "sex", "
 
 
 def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roster:
-    columns = settle_columns(table, options.columns)
+    columns = settle_columns(table, options.columns, links.stores_addresses)
     if columns.keys().isdisjoint({"given_name", "full_name"}):
         raise ChoiceNeeded(
             "columns",
@@ -51,7 +52,9 @@ def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roste
             "Say which column holds them.",
         )
     answered = {key: at for key, at in columns.items() if f"column:{table.keys[at]}" in table.account.asked}
-    refuse_twin_columns(table, columns, {**answered, **options.columns})
+    refuse_twin_columns(
+        table, columns, {**dict.fromkeys((*PARENT_KEYS, "home_language")), **answered, **options.columns}
+    )
     roster = Roster("Class list", Coverage.SCHOOLS)
     headings = Headings(table, columns)
     table = skipping(table, headings.rows)
@@ -66,8 +69,11 @@ def read_class_list(table: Spreadsheet, options: Options, links: Links) -> Roste
 
     roster.entries = _entries(cells, groups, options, links, roster)
     _add_classes_and_teachers(cells, roster)
+    read_families(cells, roster.entries)
     if further := sort_out_repeats(table, roster.entries):
-        skipping(table, further)
+        join_contacts(roster.entries, further)
+        reason = "another contact of the student in row {}"
+        skipping(table, {index: reason.format(table.row_numbers[first]) for index, first in further.items()})
         roster.entries = [entry for index, entry in enumerate(roster.entries) if index not in further]
     cells.note_blanked(roster.notes)
     roster.problems = cells.listed_problems()

@@ -73,6 +73,11 @@ TEACHER_EMAIL = Field(
     "teacher email, teachers email, teacher email address, class teacher email, homeroom teacher email,"
     "tutor email, form tutor email, staff email, instructor email, advisor email",
 )
+# Most of their names are recognised by `parent_columns`.
+PARENT_EMAILS = (
+    Field("parent_email", "Parent's email", "parent email"),
+    *(Field(f"parent_email_{n}", f"Parent's email {n}", f"parent {n} email") for n in (2, 3, 4)),
+)
 
 ROSTER_FIELDS = (
     STUDENT_ID,
@@ -133,4 +138,12 @@ ROSTER_FIELDS = (
     ),
     Field("opted_out", "Opted out of screening (yes or no)", "screening opt out, opted out of screening"),
     Field("role", "Role (student or adult)", "role, user type, person type"),
+    *PARENT_EMAILS,
+    Field(
+        "home_language",
+        "Language at home",
+        "correspondence language, communication language, contact language, parent language,"
+        "preferred language, home language, language at home, language spoken at home, family language,"
+        "home lang, primary language, mother tongue, native language",
+    ),
 )

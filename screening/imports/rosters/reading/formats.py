@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 STUDENT_ROLES = frozenset({"student", "pupil", "learner"})
 TEACHER_ROLES = frozenset({"teacher", "professor", "lecturer", "instructor", "faculty", "substitute"})
+GUARDIAN_ROLES = frozenset({"parent", "guardian"})
 # A fault in one of these costs its row, and in any other only the cell.
 DECISIVE = frozenset({"id", "class", "school", "role", "status", "given_name", "family_name"})
 
@@ -194,11 +195,14 @@ SDS_1 = Format(
 
 FORMATS = (ONE_ROSTER, CLEVER, SDS_1)
 MANIFEST = "manifest.csv"
+# Read only for parents' addresses, so a fault in one never stops an import.
+RELATIONSHIP_FILES = ("relationships.csv", "guardianrelationship.csv")
 # Kept only to be named in the preview as not read.
-_UNNEEDED = ("courses", "relationships", "userflags", "user", "guardianrelationship", "staff", "admins")
+_UNNEEDED = ("courses", "userflags", "user", "staff", "admins")
 KNOWN_FILES = frozenset(
     {
         MANIFEST,
+        *RELATIONSHIP_FILES,
         *(f"{name}.csv" for name in _UNNEEDED),
         *(part.file.lower() for each in FORMATS for part in each.parts),
     }

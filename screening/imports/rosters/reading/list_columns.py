@@ -8,6 +8,7 @@ from typing import NamedTuple
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.columns import Chosen, is_microsoft_form, match_columns
 from screening.imports.rosters.reading.dates import DateOrder, parse_date
+from screening.imports.rosters.reading.families import PARENT_KEYS, parent_columns
 from screening.imports.rosters.reading.fields import ROSTER_FIELDS
 from screening.imports.rosters.reading.standing import REMARKS
 from screening.imports.rosters.reading.values import leading_year
@@ -104,16 +105,18 @@ _CLUES = (
 )
 
 
-def settle_columns(table: Spreadsheet, chosen: Chosen) -> dict[str, int]:
+def settle_columns(table: Spreadsheet, chosen: Chosen, stores_addresses: bool = False) -> dict[str, int]:
     """The columns that will be read. The table's account says why each of the others is not."""
     if len(table.header) == 1 and not chosen and not match_columns(table, ROSTER_FIELDS, {}):
         chosen = {"full_name": 0}
     step = len(table.rows) // _SAMPLE + 1
     samples = [[row[at] for row in table.rows[::step] if row[at]] for at in range(len(table.header))]
     no_years = [at for at, cells in enumerate(samples) if cells and _holds_no_year_group(table, at, cells)]
-    chosen = {**_birth_parts(table, chosen), **chosen}
+    chosen = {**_birth_parts(table, chosen), **parent_columns(table, chosen, stores_addresses), **chosen}
     columns = match_columns(table, ROSTER_FIELDS, chosen, no_years)
     reasons = dict.fromkeys(no_years, "it holds marks or calendar years")
+    for key in () if stores_addresses else columns.keys() & PARENT_KEYS:
+        reasons[columns.pop(key)] = "storing parents' email addresses is off"
     if "section" not in columns | dict(chosen) and _is_section_name(table, columns):
         columns["section"] = columns.pop("subject_class")
     if any(table.header):
@@ -212,7 +215,11 @@ def _consider(
         return "it numbers the rows, and is no lasting ID"
     if key and REMARKS.fullmatch(key):
         return "only searched for notes that a student has left"
-    if any(key in _FIELDS[field].name_keys for field, own in chosen.items() if own != column):
+    if any(
+        key in _FIELDS[field].name_keys
+        for field, own in chosen.items()
+        if own != column and field not in PARENT_KEYS
+    ):
         return "you chose not to use it"
     # "Left school" and "Consent of parent" are about the student, whatever else they mention.
     is_aside = _ANOTHER_MATTER.search(

@@ -28,8 +28,8 @@ def has_contacts(table: Spreadsheet) -> bool:
     return any(map(_CONTACT.search, table.keys))
 
 
-def sort_out_repeats(table: Spreadsheet, entries: list[Entry]) -> dict[int, str]:
-    """Marks the namesakes among `entries`. Returns the rows that only give a further contact, with why."""
+def sort_out_repeats(table: Spreadsheet, entries: list[Entry]) -> dict[int, int]:
+    """Marks the namesakes among `entries`. Gives each further contact's row, and the student's first."""
     by_name: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
         if not entry.roster_id and not entry.invalid:
@@ -43,7 +43,7 @@ def sort_out_repeats(table: Spreadsheet, entries: list[Entry]) -> dict[int, str]
     # Most children of such a list have two rows. In any other, two rows with two parents are two children.
     row_per_contact = has_contacts(table) and (relationships or 2 * len(repeated) > len(by_name))
     corrected = corrections(table)
-    further: dict[int, str] = {}
+    further: dict[int, int] = {}
     for indexes in repeated:
         alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for index in indexes:
@@ -62,6 +62,5 @@ def sort_out_repeats(table: Spreadsheet, entries: list[Entry]) -> dict[int, str]
             ]
             agreed = len({entries[at].consent for at in (first, *others)}) == 1
             if agreed and (not relationships or len(set(roles)) == len(roles)):
-                reason = f"another contact of the student in row {table.row_numbers[first]}"
-                further |= {index: reason for index in others if corrected.get(index) != STUDENT}
+                further |= {index: first for index in others if corrected.get(index) != STUDENT}
     return further

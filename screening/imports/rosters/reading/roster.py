@@ -90,6 +90,10 @@ class Entry:
     stays: Mapping[str, Stay] | None = None
     # Classes that they join on a later day.
     planned: tuple[tuple[str, Stay], ...] = ()
+    # Their parents' email addresses. None when the file does not say.
+    addresses: tuple[str, ...] | None = None
+    # As `home_language` gives it.
+    language: str = ""
 
     @property
     def name(self) -> str:
@@ -173,6 +177,8 @@ class Links:
     terms: dict[str, Stay] = field(default_factory=dict)
     # The name of each student with an ID, by that ID, at the school of this name.
     students_at: Callable[[str], Mapping[str, str]] = lambda school: {}
+    # Whether any school stores parents' email addresses.
+    stores_addresses: bool = False
 
 
 def count_of(number: int, thing: str, things: str = "") -> str:

@@ -10,7 +10,7 @@ _NOTHING = frozenset({"NULL", "null", "(null)", "\\N", "N/A", "n/a", "#N/A", "Na
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
 _EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d\.\d+[eE]\d+")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+|(\d{1,3}(?:[, ]\d{3})+)")
-_EMAIL = re.compile(r"\b[^\s@<>,;\"()]{1,64}@[^\s@<>,;\"()]+\.[^\s@<>,;\"().]+")
+EMAIL = re.compile(r"\b[^\s@<>,;\"()]{1,64}@[^\s@<>,;\"()]+\.[^\s@<>,;\"().]+")
 _SEXES = {
     **dict.fromkeys(["f", "female", "girl", "g", "w", "weiblich", "fille", "femenino"], "F"),
     **dict.fromkeys(["m", "male", "boy", "b", "mannlich", "garcon", "masculino"], "M"),
@@ -113,7 +113,7 @@ def sex(cell: str) -> str | None:
 
 def emails(cell: str) -> list[str]:
     """Whatever addresses the cell holds. A bad one is as good as none, and no reason to refuse a student."""
-    return [address for address in _EMAIL.findall(cell[:1000].lower()) if len(address) <= 254]
+    return [address for address in EMAIL.findall(cell[:1000].lower()) if len(address) <= 254]
 
 
 def yes_or_no(cell: str) -> bool | None:

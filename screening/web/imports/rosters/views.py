@@ -6,6 +6,7 @@ from django.views.decorators.http import require_GET
 from screening.imports.remembering import Source, roster_schools
 from screening.imports.rosters import export, wording
 from screening.imports.rosters.importing import RosterImport, log_preview
+from screening.imports.rosters.paring import pared
 from screening.imports.rosters.planning.matching import Question, Replies
 from screening.imports.rosters.planning.plan import Kind, Plan
 from screening.imports.rosters.progress import finish
@@ -62,6 +63,10 @@ class RosterPage(ImportPage):
 
     def plan(self, source: Source) -> Plan:
         return finish(RosterImport.as_of_today(source, **self.choices()).preview())
+
+    def to_hold(self, files: Files, plan: Plan) -> tuple[Files, dict[str, Any]]:
+        source = self.open(files, Account(dict(self.account.answers)))
+        return {}, self.choices() | {"source": pared(source, plan)}
 
     def is_agreed(self, plan: Plan) -> bool:
         confirmed = not plan.is_mass_removal or "confirm" in self.request.POST
