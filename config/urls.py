@@ -22,6 +22,7 @@ urlpatterns = [
     path("schools/", include("screening.web.windows.urls")),
     path("schools/", include("screening.web.consent.urls")),
     path("consent/", include("screening.web.consent.parents.urls")),
+    path("schools/", include("screening.web.families.urls")),
     path("privacy/", include("screening.web.privacy.urls")),
     path("privacy/log/", include("screening.web.audit.urls")),
     path("rosters/", include("screening.web.imports.rosters.urls")),

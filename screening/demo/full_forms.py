@@ -6,10 +6,12 @@ from random import Random
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.outside_scores import add_score
+from screening.casework.second_look.typing_in import type_full_form
 from screening.demo.children import Child
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.full_form import Duration, FullForm, Onset, OtherConcern, OutsideScore
+from screening.models.giving import Giving, Way
 from screening.models.second_look import RaterInvitation
 
 
@@ -38,7 +40,7 @@ def gather_full_forms(case: Case, counsellor: User, teacher: User, child: Child,
     answer(asking.ask_teacher(counsellor, case, kind, colleague), Impact(known_six_weeks="yes"), elsewhere)
     at_home = form(2, Duration.OVER_A_YEAR, Onset.UNDER_7, [OtherConcern.ANXIETY], "Loves building things.")
     said = Impact(comment="Homework takes all evening. Sleeps badly most weeks.")
-    answer(asking.make_parent_link(counsellor, case, "Mother")[0], said, at_home)
+    type_full_form(case, Giving("es", Way.PAPER, counsellor), said, at_home, parent_label="Mother")
     day = case.student.school.today() - timedelta(weeks=3)
     add_score(
         counsellor, case.student, OutsideScore.Kind.SCALE, "SDQ hyperactivity", "8 of 10", day, "Mother"

@@ -14,6 +14,7 @@ from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
 from screening.demo.consent import answer_letters
+from screening.demo.families import add_addresses, type_in_a_sheet
 from screening.demo.letterhead import add_letterhead
 from screening.demo.meetings import hold_meetings
 from screening.demo.plans import start_plans
@@ -83,6 +84,9 @@ def build_school() -> None:
     rate_plans(staff["counsellor"])
     answer_letters(staff["admin"], school, random)
     hold_meetings(staff["counsellor"], staff["teacher"])
+    add_addresses(staff["admin"], school)
+    type_in_a_sheet(staff["counsellor"], this_term)
+    place_due_windows()
     report_on(last_term, staff["counsellor"], staff["leader"])
 
 

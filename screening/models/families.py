@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from screening.models.consent import ConsentLetter
 from screening.models.mail import Emailed
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation
@@ -38,6 +39,7 @@ class ParentEmail(Emailed):
     kind = models.CharField(max_length=12, choices=Kind)
     to = models.EmailField()
     language = models.CharField(max_length=10)
+    letter = models.OneToOneField(ConsentLetter, models.CASCADE, null=True, related_name="email")
     invitation = models.OneToOneField(RaterInvitation, models.CASCADE, null=True, related_name="email")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
     queued_at = models.DateTimeField(default=timezone.now)

@@ -4,13 +4,16 @@ from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from screening.audit import log
 from screening.jobs import held
 from screening.mail.families import take_back
 from screening.models.accounts import User
+from screening.models.consent import ConsentLetter
 from screening.models.families import ParentAddress, ParentEmail
 from screening.models.schools import School, Student
+from screening.models.second_look import ParentLink
 from screening.refusal import Refused
 from screening.schools.locks import lock_roster
 
@@ -47,8 +50,12 @@ def delete_where_not_stored(student_ids: Collection[int] | None = None) -> None:
 
 
 def take_back_from_former_addresses() -> None:
+    """Their links end too: the address may have been a slip, or someone's who should no longer answer."""
     current = in_use().filter(student=OuterRef("student"), address=OuterRef("to"))
-    take_back(ParentEmail.objects.filter(~Exists(current)))
+    former, now = ParentEmail.objects.filter(~Exists(current)), timezone.now()
+    take_back(former)
+    ConsentLetter.objects.filter(email__in=former, cancelled_at=None).update(cancelled_at=now)
+    ParentLink.objects.filter(invitation__email__in=former, expires_at__gt=now).update(expires_at=now)
 
 
 @transaction.atomic

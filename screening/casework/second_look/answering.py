@@ -13,10 +13,12 @@ from screening.casework import changes
 from screening.casework.second_look.invitations import answerable, match_re_rating
 from screening.checklists.rateable import lock_student
 from screening.checklists.saving import add_checklist
+from screening.mail.families import take_back
 from screening.models.answers import Answers
 from screening.models.cases import Case
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
+from screening.models.families import ParentEmail
 from screening.models.full_form import FullForm
 from screening.models.giving import NOT_SAID, Giving
 from screening.models.schools import Student
@@ -81,6 +83,8 @@ def answer(
         form.save()
         match_re_rating(invitation.case)
     invitation.drafts.all().delete()
+    if invitation.link_id:
+        take_back(ParentEmail.objects.filter(invitation=invitation))
     Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
     said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
     by = giving.typed_by or invitation.teacher

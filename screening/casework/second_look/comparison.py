@@ -32,7 +32,7 @@ class SecondLook:
     @cached_property
     def invitations(self) -> list[RaterInvitation]:
         of_reply = ("checklist", "set_aside", "full_form", "typed_by")
-        related = ("teacher", "link", *(f"reply__{each}" for each in of_reply))
+        related = ("teacher", "link", "email", *(f"reply__{each}" for each in of_reply))
         return list(self.file.case.invitations.select_related(*related).order_by("pk"))
 
     @cached_property

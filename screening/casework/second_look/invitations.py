@@ -8,11 +8,13 @@ from django.utils.formats import date_format
 
 from screening.access import scope
 from screening.casework.second_look.parent_links import live_links
+from screening.mail.families import take_back
 from screening.models.accounts import User
 from screening.models.cases import Case, CaseEvent
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.event_kinds import Event
+from screening.models.families import ParentEmail
 from screening.models.full_form import FullForm
 from screening.models.schools import today_at
 from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
@@ -95,6 +97,7 @@ def end_all(
     """Their drafts stay, in case this is undone."""
     RaterInvitation.objects.filter(pk__in=[each.pk for each in ending]).update(revoked_at=at)
     ParentLink.objects.filter(invitation__in=ending).update(revoked_at=at)
+    take_back(ParentEmail.objects.filter(invitation__in=ending))
     events = []
     for each in ending:
         each.revoked_at = at

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy, gettext_noop
+from screening.mail.server import mail_is_set_up
 
 from rules.items import ITEMS, pattern_of
 from screening.casework.delivery import name_with_obstacle
@@ -13,6 +14,7 @@ from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.full_form import OutsideScore
 from screening.models.second_look import RaterInvitation, YesNoUnsure
+from screening.schools.parent_addresses import in_use
 from screening.web.casework.forms import TextArea, VersionedForm
 from screening.web.casework.second_look.examples import example_of
 from screening.web.pages.forms import DateField
@@ -107,6 +109,18 @@ class ParentLinkForm(forms.Form):
         required=False,
         max_length=60,
     )
+
+    def __init__(self, data: Any, case: Case) -> None:
+        super().__init__(data)
+        addresses = list(in_use().filter(student=case.student_id).values_list("address", flat=True))
+        if (addresses and mail_is_set_up()) or self.data.get("address"):
+            self.fields["address"] = question(
+                "How should it reach them?",
+                [*((each, f"Email it to {each}") for each in addresses), ("", "Show me the link to pass on")],
+                "The email is in the family's language, names no child and says nothing about health.",
+                required=False,
+                initial="",
+            )
 
 
 class SetAsideForm(forms.Form):

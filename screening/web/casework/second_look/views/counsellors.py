@@ -13,6 +13,7 @@ from screening.casework.case_file import CaseFile
 from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.casework.second_look import asking, set_aside
 from screening.casework.second_look.comparison import SecondLook
+from screening.casework.second_look.emailing import email_parent_link
 from screening.casework.second_look.explanations import save_explanations
 from screening.casework.second_look.parent_links import LINK_LIFE
 from screening.casework.second_look.rater import Rater
@@ -101,9 +102,14 @@ def _say_who_was_reached(request: StaffRequest, teachers: list[User], if_all: st
 
 @role_required(Role.COUNSELLOR)
 def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
-    case, form = counselled_case(request, case_id), ParentLinkForm(posted(request))
+    case = counselled_case(request, case_id)
+    form = ParentLinkForm(posted(request), case)
     if form.is_valid():
         with showing_refusal(form):
+            if address := form.cleaned_data.pop("address", ""):
+                email_parent_link(request.user, case, address, **form.cleaned_data)
+                messages.success(request, "The email is queued. Second look, below, says when it has gone.")
+                return redirect(case_address(request, case))
             invitation, token = asking.make_parent_link(request.user, case, **form.cleaned_data)
             path = reverse("second_look:parent", args=[token])
             context = {
@@ -115,7 +121,7 @@ def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
             # A redirect would have to store the token. With 201, a reload makes no second link.
             return render(request, "casework/second_look/link.html", context, status=201)
     intro = (
-        f"You get a link to pass on. It needs no account, takes one set of answers, lasts "
+        f"The link needs no account, takes one set of answers, lasts "
         f"{LINK_LIFE.days} days, and shows only the child's first name, the school's, and "
         "examples that suit their age."
     )

@@ -1,0 +1,1 @@
+"""Parents' email addresses, and emailing them the consent link."""
