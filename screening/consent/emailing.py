@@ -28,7 +28,7 @@ def consent_emails() -> QuerySet[ParentEmail]:
 
 
 def due_the_link(students: QuerySet[Student], since: timedelta = A_HALF_YEAR) -> QuerySet[ParentAddress]:
-    """One that the mail server has refused is still being tried, so only one that was given up is due again."""
+    """A refused email is still being tried, so only one that was given up is due again."""
     lately = consent_emails().filter(
         student=OuterRef("student"),
         to=OuterRef("address"),
