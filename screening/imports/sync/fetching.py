@@ -3,7 +3,7 @@
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from screening.imports.rosters.reading.formats import GUARDIAN_ROLES
 from screening.imports.rosters.reading.limits import MOST_BUNDLE_ROWS
@@ -11,6 +11,7 @@ from screening.imports.rosters.reading.sources import Files
 from screening.imports.sync.client import DEMOGRAPHICS, Client, Record
 from screening.imports.sync.guardians import storing_orgs, wanted_guardians
 from screening.imports.sync.transport import Transport
+from screening.models.schools import School
 from screening.models.sync import SyncService
 from screening.refusal import Refused
 from spreadsheets.limits import MAX_BYTES, MEGABYTE
@@ -61,7 +62,10 @@ class _Table:
         self.rows = [row for row in self.rows if row[at] not in values]
 
 
-def fetch_files(service: SyncService, progress: Callable[[float, str], None]) -> Files:
+def fetch_files(
+    service: SyncService, progress: Callable[[float, str], None], storing_schools: Collection[School] = ()
+) -> Files:
+    """Guardians are kept only for the students of `storing_schools`."""
     columns = _COLUMNS | {"users": _COLUMNS["users"] + _USER_COLUMNS[service.version] + _FAMILY_COLUMNS}
     tables = {name: _Table(each) for name, each in columns.items()}
     if not service.with_demographics:
@@ -76,7 +80,7 @@ def fetch_files(service: SyncService, progress: Callable[[float, str], None]) ->
             enrolled = tables["enrollments"].values("userSourcedId") if name == "users" else set()
             records = client.records(name)
             if name == "users":
-                storing = storing_orgs(row[1:] for row in tables["orgs"].rows)
+                storing = storing_orgs(storing_schools, (row[1:] for row in tables["orgs"].rows))
                 records = _people(records, enrolled, storing, left_out[name])
             for record in records:
                 own_id = record["sourcedId"]

@@ -1,15 +1,14 @@
 """Which of a service's guardians are fetched: those of students whose school stores their addresses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from screening.models.schools import School
 from screening.schools.names import place_key
 
 
-def storing_orgs(orgs: Iterable[tuple[str, str]]) -> set[str]:
-    """The IDs of such schools, from each org's ID and name."""
-    schools = list(School.objects.filter(stores_addresses=True).values_list("roster_id", "name"))
-    ids, names = {each[0] for each in schools}, {place_key(name) for own_id, name in schools}
+def storing_orgs(schools: Collection[School], orgs: Iterable[tuple[str, ...]]) -> set[str]:
+    """The IDs of these schools, from each org's ID and name."""
+    ids, names = {each.roster_id for each in schools}, {place_key(each.name) for each in schools}
     return {own_id for own_id, name in orgs if own_id in ids or place_key(name) in names}
 
 

@@ -22,6 +22,7 @@ from screening.imports.sync.doubts import doubts_about
 from screening.imports.sync.fetching import fetch_files
 from screening.imports.sync.managing import log_sync, tonight
 from screening.jobs.running import Claim
+from screening.models.schools import School
 from screening.models.sync import SyncImport, SyncRun, SyncService
 from screening.refusal import Refused
 from spreadsheets import TableError
@@ -36,7 +37,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
     try:
         if run.by and not (run.by.is_active and run.by.is_admin):
             raise Refused("Whoever started this run was no longer an admin when its turn came.")
-        files = fetch_files(service, claim.progress)
+        files = fetch_files(service, claim.progress, School.objects.filter(stores_addresses=True))
     except Refused:
         log_sync(run.by, log.Kind.SYNC_FAILED, service)
         raise

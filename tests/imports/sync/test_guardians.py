@@ -13,8 +13,8 @@ def test_guardians_are_fetched_only_for_a_school_that_stores_their_addresses(syn
     service.add_user("p2", "Ravi Uncle", "relative", email="r@x.org")
     agents = [service.ref("user", each) for each in ("p1", "p2", "t0")]
     service.data["users"]["s1"] |= {"agents": agents, "metadata": {"homeLanguage": "Hindi"}}
-    School.objects.create(name="Another", stores_addresses=True)
-    assert b"@x.org" not in b"".join(fetch_files(SyncService.objects.get(), lambda *step: None).values())
+    files = fetch_files(SyncService.objects.get(), lambda *step: None, [School(name="Another")])
+    assert b"@x.org" not in b"".join(files.values())
 
     School.objects.update(stores_addresses=True)
     assert sync.night().applied

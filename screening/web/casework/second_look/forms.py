@@ -3,13 +3,13 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy, gettext_noop
-from screening.mail.server import mail_is_set_up
 
 from rules.items import ITEMS, pattern_of
 from screening.casework.delivery import name_with_obstacle
 from screening.casework.second_look.answering import Impact
 from screening.casework.second_look.asking import subjects, teachers_at
 from screening.casework.second_look.explanations import EXPLANATIONS, VERDICTS
+from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.full_form import OutsideScore
