@@ -7,15 +7,21 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import date
 from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import translation
+from django.utils.formats import date_format
 from django.utils.translation import pgettext
 
 from rules import wording
+from rules.goals import GOALS
+from rules.strategies import STRATEGIES
 from screening.models.accounts import User
 from screening.models.schools import School, Student, Teaching
+
+_LIBRARY = {*GOALS.values(), *STRATEGIES.values()}
 
 
 class Customs(NamedTuple):
@@ -93,6 +99,20 @@ def date_pattern(british: str) -> str:
     if customs.get().month_first:
         return re.sub("j ([MF])( Y)?", lambda found: found[1] + (" j, Y" if found[2] else " j"), british)
     return british
+
+
+def short_date_pattern() -> str:
+    """For an axis, where a month's whole name would not fit."""
+    return date_pattern("j M") if is_english(translation.get_language()) else "j M"
+
+
+def written_date(day: date, british: str) -> str:
+    return date_format(day, date_pattern(british))
+
+
+def from_library(text: str) -> str:
+    """A goal or a strategy of ours is stored in English. What a counsellor wrote stays as it is."""
+    return translation.gettext(text) if text in _LIBRARY else text
 
 
 def listed(words: Iterable[str], joint: str = wording.AND) -> str:

@@ -60,6 +60,8 @@ class SupportPlan(CaseDocument, Judged):
 
 class Letter(CaseDocument):
     case = models.OneToOneField(Case, models.CASCADE, related_name="letter")
+    # Of its heading, and of the draft that it began as.
+    language = models.CharField(max_length=10, default="en-gb", db_default="en-gb")
 
 
 class Referral(CaseDocument):

@@ -1,15 +1,16 @@
 """What a plan's ratings say, and why that can bring its case back up the queue."""
 
 from django.db import models
+from django.utils.translation import gettext_noop
 
 from rules.progress import Verdict
 
 VERDICT_LABELS: dict[str, str] = {
-    Verdict.IMPROVING.value: "Improving",
-    Verdict.NO_CLEAR_CHANGE.value: "No clear change",
-    Verdict.WORSE.value: "Worse",
-    Verdict.TOO_FEW.value: "Too few ratings",
-    Verdict.NOT_USED.value: "Plan not used",
+    Verdict.IMPROVING.value: gettext_noop("Improving"),
+    Verdict.NO_CLEAR_CHANGE.value: gettext_noop("No clear change"),
+    Verdict.WORSE.value: gettext_noop("Worse"),
+    Verdict.TOO_FEW.value: gettext_noop("Too few ratings"),
+    Verdict.NOT_USED.value: gettext_noop("Plan not used"),
 }
 
 

@@ -7,13 +7,12 @@ from datetime import date, timedelta
 
 from django.db import transaction
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
-from screening.languages import date_pattern, written_for
+from screening.languages import written_date, written_for
 from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
@@ -98,7 +97,7 @@ def remind_before_closing() -> None:
 
 def _message(teacher: User, window: Window, classes: list[Progress]) -> Message:
     with written_for(teacher, window.school):
-        day, weekday = (date_format(window.closes_on, date_pattern(each)) for each in ("j F", "l j F"))
+        day, weekday = (written_date(window.closes_on, each) for each in ("j F", "l j F"))
         names = {"window": window.name, "school": window.school.name, "date": weekday}
         paragraphs = [
             gettext("Hello %(name)s,") % {"name": teacher.name},

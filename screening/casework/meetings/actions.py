@@ -7,6 +7,7 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.access import scope
 from screening.audit import log
@@ -144,7 +145,7 @@ def _changing(by: User, case: Case, among: QuerySet[Student]) -> Iterator[Studen
 def _afresh(action: CaseAction) -> CaseAction:
     found = CaseAction.objects.filter(pk=action.pk).first()
     if found is None:
-        raise Refused("This action has been removed.")
+        raise Refused(gettext("This action has been removed."))
     return found
 
 

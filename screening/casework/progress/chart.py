@@ -7,31 +7,46 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 from django.utils.formats import date_format
+from django.utils.translation import gettext
+from django.utils.translation import gettext_noop as _
 
 from rules.progress import FEWEST_WEEKS, Reading, Verdict, monday_of
 from screening.casework.progress.drawing import Weeks, drawing_of, style_of
 from screening.casework.progress.reading import Said, latest_goals, ratings_of, reading_of
+from screening.languages import from_library, written_date
 from screening.models.accounts import User
 from screening.models.goals import Goal
 from screening.models.support import SupportPlan
 from screening.models.verdicts import VERDICT_LABELS
 
 _SINCE_THE_START = {
-    Verdict.IMPROVING: "Improving: recent ratings average {recent}, up from {start} at the start.",
-    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at first.",
-    Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} at the start.",
-    Verdict.TOO_FEW: "Too few ratings to tell: it takes at least {weeks} rated weeks with the plan in use.",
-    Verdict.NOT_USED: "The plan was not used in most recent ratings, so they cannot show whether it helps.",
+    Verdict.IMPROVING: _("Improving: recent ratings average %(recent)s, up from %(start)s at the start."),
+    Verdict.NO_CLEAR_CHANGE: _(
+        "No clear change: recent ratings average %(recent)s, against %(start)s at first."
+    ),
+    Verdict.WORSE: _("Worse: recent ratings average %(recent)s, down from %(start)s at the start."),
+    Verdict.TOO_FEW: _(
+        "Too few ratings to tell: it takes at least %(weeks)s rated weeks with the plan in use."
+    ),
+    Verdict.NOT_USED: _(
+        "The plan was not used in most recent ratings, so they cannot show whether it helps."
+    ),
 }
 _SINCE_FIRST_RATINGS = {
-    Verdict.IMPROVING: "Improving: recent ratings average {recent}, up from {start} in the first weeks.",
-    Verdict.NO_CLEAR_CHANGE: "No clear change: recent ratings average {recent}, against {start} at first.",
-    Verdict.WORSE: "Worse: recent ratings average {recent}, down from {start} in the first weeks.",
+    Verdict.IMPROVING: _(
+        "Improving: recent ratings average %(recent)s, up from %(start)s in the first weeks."
+    ),
+    Verdict.NO_CLEAR_CHANGE: _(
+        "No clear change: recent ratings average %(recent)s, against %(start)s at first."
+    ),
+    Verdict.WORSE: _("Worse: recent ratings average %(recent)s, down from %(start)s in the first weeks."),
 }
 # A gap of so many points catches the eye, so the sentence says why it is not called a change.
 _EYE_CATCHING = 2
-_NOT_YET_CLEAR = "No clear change yet: ratings went from {start} to about {recent}, which could be chance."
-_TOO_FEW_OF_THEIR_OWN = "Too few ratings to tell: a teacher who began later needs {weeks} rated weeks."
+_NOT_YET_CLEAR = _(
+    "No clear change yet: ratings went from %(start)s to about %(recent)s, which could be chance."
+)
+_TOO_FEW_OF_THEIR_OWN = _("Too few ratings to tell: a teacher who began later needs %(weeks)s rated weeks.")
 
 
 def charts_of(
@@ -72,7 +87,7 @@ def _charts(
     charts = [_chart(goal, ratings[goal.pk], names, versions, len(latest)) for goal in goals]
     return {
         "verdict": plan.verdict,
-        "verdict_in_words": VERDICT_LABELS[plan.verdict],
+        "verdict_in_words": gettext(VERDICT_LABELS[plan.verdict]),
         "goals": charts[: len(latest)],
         "earlier_goals": charts[len(latest) :],
         "teachers": [{"name": name, **style_of(at)} for at, name in enumerate(names.values())],
@@ -86,25 +101,28 @@ def _charts(
 
 def sentence_for(reading: Reading) -> str:
     if reading.verdict == Verdict.TOO_FEW and reading.from_first_ratings:
-        return _TOO_FEW_OF_THEIR_OWN.format(weeks=2 * FEWEST_WEEKS)
+        return gettext(_TOO_FEW_OF_THEIR_OWN) % {"weeks": 2 * FEWEST_WEEKS}
     sentences = _SINCE_FIRST_RATINGS if reading.from_first_ratings else _SINCE_THE_START
     start, recent = (f"{round(each or 0, 1):g}" for each in (reading.start, reading.recent))
     sentence, gap = sentences[reading.verdict], abs((reading.recent or 0) - (reading.start or 0))
     if reading.verdict == Verdict.NO_CLEAR_CHANGE and gap >= _EYE_CATCHING:
         sentence = _NOT_YET_CLEAR
-    return sentence.format(start=start, recent=recent, weeks=FEWEST_WEEKS)
+    return gettext(sentence) % {"start": start, "recent": recent, "weeks": FEWEST_WEEKS}
 
 
 def _names(teachers: list[int], viewer_or_raters: User | dict[int, User]) -> dict[int, str]:
     if isinstance(viewer_or_raters, dict):
         return {each: viewer_or_raters[each].name for each in teachers}
     others = [each for each in teachers if each != viewer_or_raters.pk]
-    return {each: f"Colleague {others.index(each) + 1}" if each in others else "You" for each in teachers}
+    colleagues = {each: gettext("Colleague %(number)s") % {"number": at} for at, each in enumerate(others, 1)}
+    return {each: colleagues.get(each, gettext("You")) for each in teachers}
 
 
 def _latest(rating: Said) -> str:
-    day = date_format(rating.period, "j F Y")
-    return f"Last rated for {day}." if rating.span == 1 else f"Last rated for the week of {day}."
+    day = {"date": written_date(rating.period, "j F Y")}
+    if rating.span == 1:
+        return gettext("Last rated for %(date)s.") % day
+    return gettext("Last rated for the week of %(date)s.") % day
 
 
 def _chart(
@@ -119,7 +137,7 @@ def _chart(
     }
     reading = reading_of(goal, ratings, goals_in_plan)
     return {
-        "wording": goal.wording,
+        "wording": from_library(goal.wording),
         "baseline": goal.baseline,
         "target": goal.target,
         "verdict": reading.verdict.value,
@@ -136,15 +154,21 @@ def _chart(
 def _rows(weeks: Weeks, changes: dict[int, date]) -> Iterator[tuple[str, list[str], str]]:
     """For each week: its Monday, each teacher's ratings in the order of the days, and any change of plan."""
     changed = {
-        monday_of(day): f"Version {number} of the plan began on {date_format(day)}."
+        monday_of(day): gettext("Version %(number)s of the plan began on %(date)s.")
+        % {"number": number, "date": date_format(day)}
         for number, day in changes.items()
     }
     for monday in sorted({*changed, *(monday for rated in weeks.values() for monday in rated)}):
-        cells = [", ".join(map(_in_words, rated.get(monday, ()))) or "Not rated" for rated in weeks.values()]
+        cells = [
+            ", ".join(map(_in_words, rated.get(monday, ()))) or gettext("Not rated")
+            for rated in weeks.values()
+        ]
         yield date_format(monday), cells, changed.get(monday, "")
 
 
 def _in_words(rating: Said) -> str:
     if rating.value is None:
-        return "Absent"
-    return f"{rating.value} (plan not used)" if rating.plan_used is False else str(rating.value)
+        return gettext("Absent")
+    if rating.plan_used is False:
+        return gettext("%(rating)s (plan not used)") % {"rating": rating.value}
+    return str(rating.value)

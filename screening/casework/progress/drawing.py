@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 
 from rules.progress import monday_of
 from screening.casework.progress.reading import Said
+from screening.languages import short_date_pattern
 from screening.models.goals import BEST_RATING, Goal
 
 # One for each teacher, so that colour is never the only signal: circle, square, triangle, diamond, wedge.
@@ -64,7 +65,9 @@ def drawing_of(goal: Goal, weeks: Weeks, teachers: Sequence[int], changes: dict[
     return {
         "baseline_at": f"{_down(goal.baseline):g}",
         "target_at": f"{_down(goal.target):g}",
-        "dates": [(f"{calendar.across(day, 0):g}", date_format(day, "j M")) for day in mondays],
+        "dates": [
+            (f"{calendar.across(day, 0):g}", date_format(day, short_date_pattern())) for day in mondays
+        ],
         "changes": list(_changes(calendar, changes)),
         "days": "".join(sorted(dots)),
         "lines": [_line(calendar, rated, teachers.index(each), by_day) for each, rated in shown.items()],

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.utils.translation import gettext, ngettext
 
 from screening.audit import log
 from screening.models.accounts import User
@@ -17,9 +18,16 @@ LONGEST = timedelta(days=120)
 def add_holiday(by: User, school: School, first_day: date, last_day: date) -> None:
     """The caller has taken the school from `scope.visible_schools`."""
     if last_day < first_day:
-        raise Refused("The last day must not be before the first.")
+        raise Refused(gettext("The last day must not be before the first."))
     if last_day - first_day >= LONGEST:
-        raise Refused(f"A holiday can last up to {LONGEST.days} days. Check the year.")
+        raise Refused(
+            ngettext(
+                "A holiday can last up to %(count)s day. Check the year.",
+                "A holiday can last up to %(count)s days. Check the year.",
+                LONGEST.days,
+            )
+            % {"count": LONGEST.days}
+        )
     holiday, is_new = school.holidays.get_or_create(
         first_day=first_day, last_day=last_day, defaults={"added_by": by}
     )

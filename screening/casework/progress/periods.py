@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.utils.formats import date_format
+from django.utils.text import capfirst
+from django.utils.translation import gettext, ngettext
 
+from screening.languages import written_date
 from screening.models.progress import Holiday, ProgressRating
 from screening.models.support import Rhythm
 
@@ -40,15 +42,19 @@ class Period:
 
     def __str__(self) -> str:
         if self.is_week:
-            return f"Week of {date_format(self.first_day, 'j F')}"
-        return date_format(self.first_day, "l j F")
+            return gettext("Week of %(date)s") % {"date": written_date(self.first_day, "j F")}
+        return capfirst(written_date(self.first_day, "l j F"))
 
     def why_closed(self, today: date) -> str:
         """Empty while it can be rated."""
         if self.first_day > today:
-            return "That day or week has not begun yet."
+            return gettext("That day or week has not begun yet.")
         if today - self.last_day > OPEN_FOR:
-            return f"Ratings can be given or changed for {OPEN_FOR.days} days, and that time has passed."
+            return ngettext(
+                "Ratings can be given or changed for %(count)s day, and that time has passed.",
+                "Ratings can be given or changed for %(count)s days, and that time has passed.",
+                OPEN_FOR.days,
+            ) % {"count": OPEN_FOR.days}
         return ""
 
     def school_days(self, holidays: Collection[Holiday]) -> list[date]:

@@ -6,11 +6,13 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from screening.access.address import site_address
 from screening.casework.progress.due import RatedPlan, plans_to_rate
 from screening.casework.progress.periods import SPANS, Period, Span
-from screening.mail.outbox import queue_mails
+from screening.languages import written_for
+from screening.mail.outbox import Message, queue_mails
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.goals import Goal
@@ -73,7 +75,7 @@ def _remind(teacher: User, school: School, period: Period) -> None:
         unchanged = RatingReminders.objects.filter(pk=record.pk, sent_at=record.sent_at, wanted=True)
         unsent = unchanged.exclude(sent_at__gte=timezone.now() - _USEFUL_FOR)
         if unsent.update(sent_at=timezone.now(), unanswered=F("unanswered") + 1):
-            queue_mails([(teacher.email, "Class Checklist: ratings are due", _body(period))], (), _USEFUL_FOR)
+            queue_mails([_message(teacher, school, period)], (), _USEFUL_FOR)
 
 
 def _is_paused(record: RatingReminders, school: School, owed: list[RatedPlan]) -> bool:
@@ -86,12 +88,16 @@ def _is_paused(record: RatingReminders, school: School, owed: list[RatedPlan]) -
     return not (any(each.plan.saved_at > record.sent_at for each in owed) or since.exists())
 
 
-def _body(period: Period) -> str:
-    opening = (
-        "This week's ratings of goals are due." if period.is_week else "Today's ratings of goals are due."
-    )
+def _message(teacher: User, school: School, period: Period) -> Message:
     address = f"{site_address()}{reverse('ratings:rate')}?{period.unit}={period.first_day}"
-    return (
-        f"{opening} Each student takes a few taps.\n\n{address}\n\n"
-        "At the foot of that page you can record a holiday, or stop these emails.\n"
-    )
+    with written_for(teacher, school):
+        if period.is_week:
+            opening = gettext("This week's ratings of goals are due. Each student takes a few taps.")
+        else:
+            opening = gettext("Today's ratings of goals are due. Each student takes a few taps.")
+        closing = gettext("At the foot of that page you can record a holiday, or stop these emails.")
+        return (
+            teacher.email,
+            gettext("Class Checklist: ratings are due"),
+            f"{opening}\n\n{address}\n\n{closing}\n",
+        )

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
 
 from screening.access import scope
 from screening.audit import log
@@ -19,7 +20,7 @@ from screening.models.progress import ProgressRating, RatingReminders
 from screening.models.support import SupportPlan
 from screening.refusal import Refused, Stale
 
-CHANGED = "These ratings were changed in another tab or on another device."
+CHANGED = gettext_noop("These ratings were changed in another tab or on another device.")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,11 @@ class Mark:
 
     def __post_init__(self) -> None:
         if self.value is not None and not 0 <= self.value <= BEST_RATING:
-            raise Refused(f"Give a rating from 0 to {BEST_RATING}.")
+            raise Refused(gettext("Give a rating from 0 to %(best)s.") % {"best": BEST_RATING})
         if self.absent and (self.value is not None or self.plan_used is not None):
-            raise Refused("An absent student has no rating, and the plan was neither used nor left unused.")
+            raise Refused(
+                gettext("An absent student has no rating, and the plan was neither used nor left unused.")
+            )
 
     @classmethod
     def of(cls, rating: ProgressRating | None) -> "Mark":
@@ -65,7 +68,7 @@ def save_ratings(
     changed = {pk: mark for pk, mark in marks.items() if mark != Mark.of(saved.get(pk))}
     latest = max((each.version for each in saved.values()), default=0)
     if any(saved[pk].version > version for pk in changed if pk in saved):
-        raise Stale(CHANGED, latest)
+        raise Stale(gettext(CHANGED), latest)
     for pk, mark in changed.items():
         rating = saved.setdefault(pk, ProgressRating(goal_id=pk, **place))
         rating.value, rating.absent, rating.plan_used = mark.value, mark.absent, mark.plan_used
@@ -80,14 +83,14 @@ def save_ratings(
 
 def _require_due(goals: list[Goal], marks: Mapping[int, Mark], period: Period) -> None:
     if not goals:
-        raise Refused("This student's plan has ended, or is no longer shared with you.")
+        raise Refused(gettext("This student's plan has ended, or is no longer shared with you."))
     began = {goal.pk: goal.began_on for goal in goals}
     if not marks.keys() <= began.keys():
-        raise Refused("The goals of this plan have changed. Reload the page to see them.")
+        raise Refused(gettext("The goals of this plan have changed. Reload the page to see them."))
     if any(began[pk] > period.last_day for pk in marks):
-        raise Refused("That goal had not been set by then.")
+        raise Refused(gettext("That goal had not been set by then."))
     if not _had_rhythm(goals[0].plan, period):
-        raise Refused("That is not how often this plan is rated.")
+        raise Refused(gettext("That is not how often this plan is rated."))
 
 
 def _had_rhythm(plan: SupportPlan, period: Period) -> bool:

@@ -16,10 +16,12 @@ from screening.models.support import CaseDocument, Disclosure, Letter, Referral
 from screening.refusal import Refused, Stale
 
 
-def save_letter(counsellor: User, case: Case, text: str, version: int | None = None) -> Letter:
+def save_letter(
+    counsellor: User, case: Case, text: str, version: int | None = None, language: str = ""
+) -> Letter:
     with changes.changing(counsellor, case, log.Kind.LETTER):
         letter = Letter.objects.filter(case=case).first() or Letter(case=case)
-        if _save(letter, counsellor, version, text=text):
+        if _save(letter, counsellor, version, text=text, language=language or letter.language):
             changes.add_event(case, counsellor, Event.LETTER_SAVED)
         return letter
 

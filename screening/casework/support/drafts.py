@@ -1,5 +1,7 @@
 """First drafts for a counsellor to edit. None names a condition or gives a result."""
 
+from django.utils.translation import gettext, gettext_noop
+
 from rules.goals import items_of_concern
 from rules.strategies import strategies_for
 from screening.models.accounts import User
@@ -10,36 +12,46 @@ from screening.models.schools import Student
 
 _WHY_WE_WRITE: dict[str, str] = {
     Case.Origin.FLAG: (
-        "Our teachers fill in a short checklist about how children concentrate and settle in class. "
-        "It suggests that {child} may be finding some of this harder than others of the same age."
+        gettext_noop(
+            "Our teachers fill in a short checklist about how children concentrate and settle in class. "
+            "It suggests that %(child)s may be finding some of this harder than others of the same age."
+        )
     ),
     Case.Origin.CONCERN: (
-        "We have noticed that {child} may be finding it harder than others of the same age "
-        "to concentrate or settle in class."
+        gettext_noop(
+            "We have noticed that %(child)s may be finding it harder than others of the same age "
+            "to concentrate or settle in class."
+        )
     ),
     Case.Origin.SAMPLE: (
-        "Our teachers fill in a short checklist about how children concentrate and settle in class. "
-        "To check that it misses nobody, we take a second look at a few children chosen at random, "
-        "and {child} is one of them. Nothing in the checklist prompted this letter."
+        gettext_noop(
+            "Our teachers fill in a short checklist about how children concentrate and settle in class. "
+            "To check that it misses nobody, we take a second look at a few children chosen at random, "
+            "and %(child)s is one of them. Nothing in the checklist prompted this letter."
+        )
     ),
 }
-_NOT_A_DIAGNOSIS = (
+_GREETING = gettext_noop("Dear parent or carer of %(name)s,")
+_CLOSING = gettext_noop("Yours sincerely,")
+_SIGNED = gettext_noop("Counsellor, %(school)s")
+_NOT_A_DIAGNOSIS = gettext_noop(
     "This is not a diagnosis. How a child manages in class depends on many things, including sleep, hearing, "
     "eyesight, worries and simply being young for the year."
 )
-_INVITATION = (
-    "You know {child} best, and we would like to hear how things look at home. Please get in touch to "
+_INVITATION = gettext_noop(
+    "You know %(child)s best, and we would like to hear how things look at home. Please get in touch to "
     "arrange a conversation. You are welcome to see what we have recorded, and we will talk to you before "
     "suggesting any assessment outside school."
 )
 
 
 def letter(case: Case, counsellor: User) -> str:
-    body = "\n\n".join((_WHY_WE_WRITE[_reason_now(case)], _NOT_A_DIAGNOSIS, _INVITATION))
-    return (
-        f"Dear parent or carer of {case.student.name},\n\n{body.format(child=case.student.given_name)}\n\n"
-        f"Yours sincerely,\n\n{counsellor.name}\nCounsellor, {case.student.school.name}"
-    )
+    """In the active language."""
+    student = case.student
+    names = {"child": student.given_name, "name": student.name, "school": student.school.name}
+    paragraphs = (_GREETING, _WHY_WE_WRITE[_reason_now(case)], _NOT_A_DIAGNOSIS, _INVITATION, _CLOSING)
+    body = "\n\n".join(gettext(each) % names for each in paragraphs)
+    return f"{body}\n\n{counsellor.name}\n{gettext(_SIGNED) % names}"
 
 
 def plan(checklist: Checklist | None) -> str:

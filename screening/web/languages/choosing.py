@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from screening.languages import Customs, customs, written_in
+from screening.languages import Customs, customs, is_english, written_in
 from screening.models.accounts import User
 from screening.models.schools import School, Student
 from screening.web.access import idle
@@ -49,6 +49,17 @@ def speak_to_family(request: Any, school: School, student: Student | None = None
         request.language_to_keep = language
     customs.set(Customs.of(school))
     translation.activate(language)
+
+
+def sheet_language_context(request: HttpRequest, usual: str) -> dict[str, Any]:
+    """For languages/sheet_language.html. What staff print for a family has a language of its own."""
+    asked = request.GET.get("language", "")
+    language = asked if asked in EVERY_LANGUAGE else usual
+    return {
+        "sheet_language": language,
+        "sheet_languages": settings.LANGUAGES,
+        "sheet_is_translated": not is_english(language),
+    }
 
 
 def in_readers_language(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:

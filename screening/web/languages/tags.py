@@ -17,6 +17,7 @@ from screening.languages import customs, date_pattern
 from screening.models.schools import School
 
 register = template.Library()
+register.filter(languages.from_library)
 
 
 @register.filter(expects_localtime=True)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
@@ -62,7 +63,7 @@ def mark_action(request: StaffRequest, action_id: int) -> HttpResponse:
     action, done = get_object_or_404(CaseAction, reached, pk=action_id), "done" in request.POST
     with announcing_refusal(request):
         actions.mark(request.user, action, done)
-        messages.success(request, "Marked as done." if done else "Marked as not done.")
+        messages.success(request, gettext("Marked as done.") if done else gettext("Marked as not done."))
     return redirect(return_address(request, reverse("home")))
 
 

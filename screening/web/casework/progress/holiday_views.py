@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
@@ -19,8 +20,8 @@ from screening.web.pages.places import return_address
 
 
 class HolidayForm(forms.Form):
-    first_day = DateField(label="First day without school")
-    last_day = DateField(label="Last day without school")
+    first_day = DateField(label=gettext_lazy("First day without school"))
+    last_day = DateField(label=gettext_lazy("Last day without school"))
 
 
 @role_required(Role.TEACHER, Role.COUNSELLOR, Role.ADMIN)
@@ -30,13 +31,13 @@ def school_holidays(request: StaffRequest, school_id: int) -> HttpResponse:
     if form.is_valid():
         with showing_refusal(form):
             holidays.add_holiday(request.user, school, **form.cleaned_data)
-            messages.success(request, "Holiday added. No rating is due for those days.")
+            messages.success(request, gettext("Holiday added. No rating is due for those days."))
             return redirect(return_address(request, request.path))
     page: dict[str, Any] = {
-        "title": "Holidays",
+        "title": gettext("Holidays"),
         "caption": school.name,
-        "intro": "No rating of goals is due in a holiday. It counts for the whole school.",
-        "submit": "Add holiday",
+        "intro": gettext("No rating of goals is due in a holiday. It counts for the whole school."),
+        "submit": gettext("Add holiday"),
         "back": return_address(request, reverse("home")),
         "next_query": next_query(request),
         "holidays": school.holidays.filter(last_day__gte=school.today() - OPEN_FOR).select_related(
@@ -51,5 +52,5 @@ def school_holidays(request: StaffRequest, school_id: int) -> HttpResponse:
 def remove_holiday(request: StaffRequest, holiday_id: int) -> HttpResponse:
     holiday = get_object_or_404(Holiday, school__in=scope.visible_schools(request.user), pk=holiday_id)
     holidays.remove_holiday(request.user, holiday)
-    messages.success(request, "Holiday removed.")
+    messages.success(request, gettext("Holiday removed."))
     return redirect(reverse("ratings:holidays", args=[holiday.school_id]) + next_query(request))

@@ -8,6 +8,7 @@ from typing import Any
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext_noop
 
 from screening.casework.progress.due import RatedPlan
 from screening.casework.progress.periods import Period, Span, open_periods
@@ -58,10 +59,14 @@ class Section:
     def _standing(self, period: Period) -> str:
         plans = [each for each in self.plans if each.goals_in(period)]
         if all(each.is_answered(period) for each in plans):
-            return "Rated"
+            return gettext_noop("Rated")
         if self._is_holiday(period):
-            return "Holiday"
-        return "To rate" if any(each.is_owed(period) for each in plans) else "Not due"
+            return gettext_noop("Holiday")
+        return (
+            gettext_noop("To rate")
+            if any(each.is_owed(period) for each in plans)
+            else gettext_noop("Not due")
+        )
 
 
 def sections_for(plans: list[RatedPlan], query: QueryDict, unsaved: dict[int, Unsaved]) -> list[Section]:

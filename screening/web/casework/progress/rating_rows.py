@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.translation import gettext, gettext_noop
 
 from screening.casework.progress.due import RatedPlan, is_answered
 from screening.casework.progress.periods import Period, Span
@@ -19,14 +20,18 @@ from screening.web.pages.forms import YEARS
 
 ABSENT = "absent"
 _USED = {"used": True, "not_used": False, "": None}
-_PLAN_WORDS = {"used": "Plan used", "not_used": "Plan not used", ABSENT: "Absent"}
+_PLAN_WORDS = {
+    "used": gettext_noop("Plan used"),
+    "not_used": gettext_noop("Plan not used"),
+    ABSENT: gettext_noop("Absent"),
+}
 _SPANS = {"day": Span.DAY, "week": Span.WEEK}
 _RATING = re.compile(r"([0-9]{1,18}):(10|[0-9])")
 
 
 class Unreadable(Refused):
     def __init__(self) -> None:
-        super().__init__("These ratings could not be read. Reload the page.")
+        super().__init__(gettext("These ratings could not be read. Reload the page."))
 
 
 def period_named(unit: str, day: str) -> Period | None:
@@ -82,7 +87,9 @@ class Entry:
     @property
     def in_words(self) -> str:
         numbers = ", ".join(str(value) for _, value in self.values)
-        return ". ".join(filter(None, [numbers, _PLAN_WORDS.get(self.plan)])) or "Not rated"
+        return ". ".join(filter(None, [numbers, gettext(_PLAN_WORDS.get(self.plan, ""))])) or gettext(
+            "Not rated"
+        )
 
 
 @dataclass(frozen=True)
@@ -146,10 +153,10 @@ class Row:
     @property
     def status(self) -> str:
         if self.unsaved:
-            return "Not saved"
+            return gettext("Not saved")
         if self.answered:
-            return "Saved"
-        return "Not rated" if self.saved == Entry() else "Saved, not finished"
+            return gettext("Saved")
+        return gettext("Not rated") if self.saved == Entry() else gettext("Saved, not finished")
 
     @property
     def as_json(self) -> dict[str, Any]:

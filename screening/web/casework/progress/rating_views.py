@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.http import require_POST
 
 from screening.audit import log
@@ -28,7 +29,7 @@ from screening.web.casework.progress.rating_rows import (
 from screening.web.checklists.presenters import namesakes_among
 from screening.web.pages.places import return_address
 
-_STOPPED = "You can no longer rate this student: their plan, class or consent has changed."
+_STOPPED = gettext_noop("You can no longer rate this student: their plan, class or consent has changed.")
 
 
 @role_required(Role.TEACHER)
@@ -41,7 +42,7 @@ def rate(request: StaffRequest) -> HttpResponse:
             messages.error(request, str(refusal))
             return redirect(request.get_full_path())
         if not unsaved:
-            messages.success(request, "Your ratings are saved.")
+            messages.success(request, gettext("Your ratings are saved."))
             return redirect(request.get_full_path())
     sections = sections_for(plans_to_rate(request.user), request.GET, unsaved)
     rows = [row for section in sections for row in section.rows]
@@ -116,7 +117,7 @@ def one_row(request: StaffRequest, unit: str, day: str, student_id: int) -> Http
     """Gives the saved card. A POST answers 200 only once it is committed; a 409 carries what is saved."""
     period, rated = _period(unit, day), _by_student(request.user).get(student_id)
     if rated is None:
-        return JsonResponse({"error": _STOPPED}, status=404)
+        return JsonResponse({"error": gettext(_STOPPED)}, status=404)
     if request.method != "POST":
         log.record(request.user, log.Action.VIEWED, log.Kind.PROGRESS_RATINGS, [student_id])
         return JsonResponse(Row(rated, period).as_json)
@@ -135,7 +136,7 @@ def one_row(request: StaffRequest, unit: str, day: str, student_id: int) -> Http
 def choose_reminders(request: StaffRequest) -> HttpResponse:
     wanted = "wanted" in request.POST
     reminders.choose_reminders(request.user, wanted)
-    messages.success(request, "Reminders are on." if wanted else "Reminders are off.")
+    messages.success(request, gettext("Reminders are on.") if wanted else gettext("Reminders are off."))
     return redirect(return_address(request, "ratings:rate"))
 
 
@@ -152,7 +153,7 @@ def _by_student(teacher: User) -> dict[int, RatedPlan]:
 def _save(teacher: User, rated: RatedPlan | None, period: Period, entry: Entry, version: int) -> None:
     """Leaves `rated` with the period's ratings as they now are."""
     if rated is None:
-        raise Refused(_STOPPED)
+        raise Refused(gettext(_STOPPED))
     if not (goals := rated.goals_in(period)):
-        raise Refused("This plan had no goals then.")
+        raise Refused(gettext("This plan had no goals then."))
     rated.ratings = save_ratings(teacher, rated.student.pk, period, entry.marks(goals), version)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.html import format_html
 
 from screening.casework.support.fitting import Entry
@@ -13,6 +14,7 @@ LONGEST_REASON = 700
 
 class LetterForm(VersionedForm):
     text = TextArea("Letter", 22)
+    language = forms.ChoiceField(choices=settings.LANGUAGES, required=False, widget=forms.HiddenInput)
 
 
 class ReferralForm(VersionedForm):

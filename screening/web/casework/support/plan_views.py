@@ -9,6 +9,7 @@ from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
 
 from screening.access import scope
 from screening.audit import log
@@ -16,6 +17,7 @@ from screening.casework.case_file import CaseFile, StudentFile
 from screening.casework.cases import recent_checklist
 from screening.casework.progress.chart import charts_of
 from screening.casework.support import drafts, plans, sharing
+from screening.languages import Customs, customs, language_of
 from screening.models.cases import Case
 from screening.models.goals import PlanVersion
 from screening.models.schools import Student
@@ -31,11 +33,24 @@ from screening.web.casework.case_pages import (
     render_case_form,
 )
 from screening.web.casework.support.plan_forms import EndPlanForm, PlanForm
+from screening.web.languages.choosing import sheet_language_context
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 
 _CARD_ROWS: dict[str, list[str]] = {
-    Rhythm.DAILY: ["Start of the day", "Before break", "After break", "After lunch", "End of the day"],
-    Rhythm.WEEKLY: ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"],
+    Rhythm.DAILY: [
+        gettext_noop("Start of the day"),
+        gettext_noop("Before break"),
+        gettext_noop("After break"),
+        gettext_noop("After lunch"),
+        gettext_noop("End of the day"),
+    ],
+    Rhythm.WEEKLY: [
+        gettext_noop("Monday"),
+        gettext_noop("Tuesday"),
+        gettext_noop("Wednesday"),
+        gettext_noop("Thursday"),
+        gettext_noop("Friday"),
+    ],
 }
 
 
@@ -52,6 +67,7 @@ def _taught_plan(request: StaffRequest, plan_id: int) -> SupportPlan:
 def _render_plan(request: StaffRequest, plan: SupportPlan, template: str, **context: Any) -> HttpResponse:
     log.record(request.user, log.Action.VIEWED, log.Kind.SUPPORT_PLAN, [plan.case.student_id])
     usual = {"plan": plan, "student": plan.case.student, "goals": plan.goals.filter(ended_on=None)}
+    customs.set(Customs.of(plan.case.student.school))
     return render(request, f"casework/support/{template}.html", usual | context)
 
 
@@ -197,7 +213,8 @@ def shared_card(request: StaffRequest, plan_id: int) -> HttpResponse:
 
 def _render_card(request: StaffRequest, plan: SupportPlan, back: str) -> HttpResponse:
     if not plan.goals.filter(ended_on=None).exists():
-        messages.info(request, "This plan has no goals now, so it has no report card.")
+        messages.info(request, gettext("This plan has no goals now, so it has no report card."))
         return redirect(back)
     rhythm = request.GET["rows"] if request.GET.get("rows") in _CARD_ROWS else plan.rhythm
-    return _render_plan(request, plan, "card", back=back, rhythm=rhythm, rows=_CARD_ROWS[rhythm])
+    sheet = sheet_language_context(request, language_of(plan.case.student))
+    return _render_plan(request, plan, "card", back=back, rhythm=rhythm, rows=_CARD_ROWS[rhythm], **sheet)

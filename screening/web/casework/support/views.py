@@ -11,6 +11,7 @@ from screening.casework.second_look.comparison import SecondLook
 from screening.casework.support import documents, drafts
 from screening.casework.support.referral_background import comments_on
 from screening.casework.support.referral_summary import summary_of, version_of
+from screening.languages import language_of, written_in
 from screening.models.support import Letter, Referral
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import (
@@ -21,21 +22,32 @@ from screening.web.casework.case_pages import (
     render_case_form,
 )
 from screening.web.casework.support.forms import DisclosureForm, LetterForm, ReferralForm
+from screening.web.languages.choosing import sheet_language_context
 from screening.web.pages.form_page import posted, showing_refusal
 
 
 @role_required(Role.COUNSELLOR)
 def edit_letter(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
-    letter = getattr(case, "letter", None) or Letter(text=drafts.letter(case, request.user))
+    letter = getattr(case, "letter", None) or Letter(language=language_of(case.student))
+    sheet = sheet_language_context(request, letter.language)
+    if is_draft := not letter.pk or "language" in request.GET:
+        with written_in(sheet["sheet_language"]):
+            letter.text, letter.language = drafts.letter(case, request.user), sheet["sheet_language"]
     form = LetterForm(posted(request), initial=model_to_dict(letter))
     if form.is_valid():
         with showing_refusal(form):
             documents.save_letter(request.user, case, **form.cleaned_data)
             messages.success(request, "Letter saved.")
             return redirect(case_route("support:letter", request, case))
-    intro = "The draft names no condition. Change anything, or write it in the family's language."
-    return render_case_form(request, case, form, title="Letter to parents", intro=intro, submit="Save letter")
+    form.fields["text"].widget.attrs["lang"] = letter.language
+    page = {
+        "title": "Letter to parents",
+        "intro": "The draft names no condition. Change anything.",
+        "submit": "Save letter",
+        "in_english": is_draft and sheet["sheet_is_translated"] and drafts.letter(case, request.user),
+    }
+    return render_case_form(request, case, form, "casework/support/edit_letter.html", **page, **sheet)
 
 
 @role_required(Role.COUNSELLOR)
