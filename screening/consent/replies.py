@@ -73,13 +73,18 @@ def read_slip_number(school: School, scanned: str) -> tuple[ConsentLetter, str]:
 
 def disagreements(among: QuerySet[Student]) -> list[tuple[Student, list[ConsentRecord]]]:
     """Students with a yes that meets a "no" and that the office has yet to look at, each with every voice."""
-    replies = ConsentRecord.objects.filter(student=OuterRef("pk"), reviewed_at=None).exclude(
-        source=Source.SCHOOL
-    )
-    meeting_a_no = Q(Exists(replies.filter(screening=True)), screening_consent=False) | Q(
-        Exists(replies.filter(training=True)), training_consent=False
-    )
-    students = among.filter(meeting_a_no, is_active=True).select_related("school")
+    # The queries only narrow the search, and `overruled` decides.
+    same = {field: OuterRef(field) for field in ("student", "letter", "parent_name", "relationship")}
+    changed_mind = ConsentRecord.objects.filter(pk__gt=OuterRef("pk"), source=Source.ONLINE, **same)
+    yeses = ConsentRecord.objects.filter(
+        Q(training=True) | Q(screening__gt=OuterRef("screening_consent")),
+        ~Exists(changed_mind),
+        student=OuterRef("pk"),
+        screening=True,
+        reviewed_at=None,
+        undone_at=None,
+    ).exclude(source=Source.SCHOOL)
+    students = among.filter(Exists(yeses), training_consent=False, is_active=True).select_related("school")
     return [
         (each, voices(each.consent_records.all(), each.school))
         for each in students.prefetch_related("consent_records").order_by(*BY_FAMILY_NAME)

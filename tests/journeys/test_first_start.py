@@ -100,7 +100,7 @@ def set_up(admin, link):
     next_step(admin, "Add a counsellor")
     admin.get_by_label("Name").fill("Cora Lind")
     admin.get_by_label("Email").fill("cora@example.org")
-    admin.get_by_role("checkbox", name="Oak Primary").check()
+    admin.get_by_role("group", name="Counsellor at").get_by_label("Oak Primary").check()
     follow(admin, "button", "Add")
 
     next_step(admin, "Invite staff")
