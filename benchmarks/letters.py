@@ -12,7 +12,7 @@ def main(students: int) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from screening.consent.letters import consent_link
+    from screening.consent.letters import make_letters
     from screening.models.accounts import User
     from screening.models.schools import Student
 
@@ -36,7 +36,7 @@ def main(students: int) -> None:
         )
 
     link, slips = (
-        consent_link(student),
+        make_letters(None, [(student, None)])[0].link,
         reverse("consent:class", args=[student.enrolments.first().school_class_id]),
     )
     print(f"{'':<50}  median  p95 ms  queries")

@@ -51,11 +51,6 @@ def code_hash(code: str) -> str:
     return hashlib.pbkdf2_hmac("sha256", code.encode(), b"consent letter", 2_000).hex()
 
 
-def consent_link(student: Student, by: User | None = None) -> str:
-    """A new link to the student's consent question. Earlier ones go on working. None can be read again."""
-    return make_letters(by, [(student, None)])[0].link
-
-
 def letters_to_print(by: User, school: School, students: Sequence[Student]) -> list[NewLetter]:
     """Each in its family's language."""
     if len(students) > MOST_LETTERS:

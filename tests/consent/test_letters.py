@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from screening.accounts import throttle
 from screening.consent import opening
-from screening.consent.letters import consent_link
+from screening.consent.letters import make_letters
 from screening.models.accounts import FailedSignIn
 from screening.models.consent import ConsentLetter, ConsentRecord
 from screening.models.schools import Enrolment, School, Student
@@ -116,7 +116,7 @@ def test_a_letters_keys_open_no_other_page(world):
 
 def test_no_key_is_stored_or_logged(world, signed_in, caplog):
     page = print_letters(signed_in(world.admin), world, csrfmiddlewaretoken="x")
-    code, link = codes_on(page)[0], consent_link(world.student)
+    code, link = codes_on(page)[0], make_letters(None, [(world.student, None)])[0].link
     opened = type_code(code)
     assert Client().get(link).status_code == opened.status_code == 200
     stored = serializers.serialize(
