@@ -92,7 +92,11 @@ def test_a_school_decides_what_families_can_choose(world, link, signed_in):
     assert "usual language among" in office.post(page, {**chosen, "offered": ["hi"]}).text
     assert office.post(page, {**chosen, "offered": ["en-us", "hi"]}).status_code == 302
     response = Client(**speaking("es")).post(link, {"switch_language": "es"}, follow=True)
-    assert language(response) == "en-US" and "Español" not in response.text and "paper_letter.css" in response.text
+    assert (
+        language(response) == "en-US"
+        and "Español" not in response.text
+        and "paper_letter.css" in response.text
+    )
 
 
 def test_a_teachers_choice_follows_them_and_saves_no_row(world, signed_in):
@@ -105,7 +109,9 @@ def test_a_teachers_choice_follows_them_and_saves_no_row(world, signed_in):
 
 
 def test_another_site_cannot_switch(world, signed_in):
-    signed_in(world.teacher).post("/accounts/", {"switch_language": "es"}, headers={"sec-fetch-site": "cross-site"})
+    signed_in(world.teacher).post(
+        "/accounts/", {"switch_language": "es"}, headers={"sec-fetch-site": "cross-site"}
+    )
     assert User.objects.get(pk=world.teacher.pk).language == ""
 
 
@@ -145,7 +151,11 @@ def test_emails_are_in_the_readers_language(world, settings):
         links.request_reset(world.counsellor.email)
     deliver_mail()
     greetings = {each.to[0]: each.body.split()[0] for each in mail.outbox}
-    assert greetings == {world.teacher.email: "Hola,", world.other_teacher.email: "नमस्ते", world.counsellor.email: "नमस्ते"}
+    assert greetings == {
+        world.teacher.email: "Hola,",
+        world.other_teacher.email: "नमस्ते",
+        world.counsellor.email: "नमस्ते",
+    }
 
 
 @pytest.mark.parametrize(
@@ -174,4 +184,7 @@ def test_a_card_and_a_letter_are_in_the_familys_language(world, signed_in):
     assert "unreviewed" in draft.text and "Dear parent or carer of Zuri" in draft.text
     letter = counsellor.post(editing, dict(html.fromstring(draft.text).forms[-1].fields), follow=True)
     [sheet] = html.fromstring(letter.text).xpath("//article[@lang='es']")
-    assert "Privado y confidencial" in sheet.text_content() and "Estimada familia de Zuri" in sheet.text_content()
+    assert (
+        "Privado y confidencial" in sheet.text_content()
+        and "Estimada familia de Zuri" in sheet.text_content()
+    )

@@ -1,5 +1,6 @@
 """Run with `-s` to see the figures."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -20,7 +21,10 @@ from tests.support.plans import save_plan
 @pytest.fixture
 def family_pages(world):
     case = world.flag()
-    link, letter = make_parent_link(world.counsellor, case)[1], make_letters(world.admin, [(world.student, None)])[0]
+    link, letter = (
+        make_parent_link(world.counsellor, case)[1],
+        make_letters(world.admin, [(world.student, None)])[0],
+    )
     return {
         "notice": reverse("parents:question", args=[letter.token]),
         "code": reverse("parents:code"),
@@ -38,7 +42,7 @@ def test_each_weighs_under_100_kb_with_all_that_it_loads(family_pages):
         for response in (client.get(address), client.post(address)):
             loaded = html.fromstring(response.text).xpath("//link/@href | //script/@src | //img/@src")
             files = {finders.find(urlsplit(each).path.removeprefix(settings.STATIC_URL)) for each in loaded}
-            weight = len(response.content) + sum(len(open(each, "rb").read()) for each in files)  # noqa: PTH123, SIM115
+            weight = len(response.content) + sum(Path(each).stat().st_size for each in files)
             print(name, weight)
             assert weight < 100_000, name
 
@@ -53,9 +57,13 @@ def test_each_weighs_under_100_kb_with_all_that_it_loads(family_pages):
 )
 def test_an_eleven_year_old_could_read_them(world, family_pages, signed_in, language, measure, is_easy):
     client, case = Client(headers={"accept-language": language}), world.student.cases.get()
-    parts = {name: html.fromstring(client.get(each).text).find(".//main") for name, each in family_pages.items()}
+    parts = {
+        name: html.fromstring(client.get(each).text).find(".//main") for name, each in family_pages.items()
+    }
     save_plan(world.counsellor, case)
-    card = signed_in(world.counsellor).get(reverse("support:card", args=[case.pk]), {"language": language.lower()})
+    card = signed_in(world.counsellor).get(
+        reverse("support:card", args=[case.pk]), {"language": language.lower()}
+    )
     parts["report card"] = html.fromstring(card.text).find(".//article")
     texts = {name: readability.text_of(part, language) for name, part in parts.items()}
     with written_in(language):

@@ -2,7 +2,22 @@
 
 import re
 
-_BLOCKS = ("p", "li", "h1", "h2", "h3", "label", "legend", "td", "th", "dt", "dd", "button", "title", "option")
+_BLOCKS = (
+    "p",
+    "li",
+    "h1",
+    "h2",
+    "h3",
+    "label",
+    "legend",
+    "td",
+    "th",
+    "dt",
+    "dd",
+    "button",
+    "title",
+    "option",
+)
 
 
 def text_of(element, language):
@@ -18,7 +33,7 @@ def text_of(element, language):
 
 def sentences_of(text):
     """As lists of words. Labels of under four words are left out, since they would flatter any score."""
-    sentences = (re.findall(r"[^\s\d.,:;¿¡()«»“”\"–·]+", each) for each in re.split(r"[.?!।\n]", text))
+    sentences = (re.findall(r"[^\s\d.,:;¿¡()«»“”\"·]+", each) for each in re.split(r"[.?!।\n]", text))
     return [words for words in sentences if len(words) >= 4]
 
 

@@ -51,10 +51,15 @@ def speak_to_family(request: Any, school: School, student: Student | None = None
     translation.activate(language)
 
 
-def sheet_language_context(request: HttpRequest, usual: str) -> dict[str, Any]:
-    """For languages/sheet_language.html. What staff print for a family has a language of its own."""
+def sheet_language(request: HttpRequest, usual: str) -> str:
+    """What staff print for someone else has a language of its own."""
     asked = request.GET.get("language", "")
-    language = asked if asked in EVERY_LANGUAGE else usual
+    return asked if asked in EVERY_LANGUAGE else usual
+
+
+def sheet_language_context(request: HttpRequest, usual: str) -> dict[str, Any]:
+    """For languages/sheet_language.html."""
+    language = sheet_language(request, usual)
     return {
         "sheet_language": language,
         "sheet_languages": settings.LANGUAGES,

@@ -20,6 +20,7 @@ from screening.schools.ages import age_on
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import case_address, counselled_case
 from screening.web.casework.second_look.full_form import FullReplyForm
+from screening.web.languages.choosing import sheet_language
 from screening.web.pages.places import return_address
 
 
@@ -41,7 +42,7 @@ def class_checklist(request: StaffRequest, class_id: int) -> HttpResponse:
         "none_of_these": NONE_OF_THESE,
         "not_known": NOT_KNOWN,
     }
-    language = _language(request, get_language())
+    language = sheet_language(request, get_language())
     with written_in(language, school):
         html = _sheet("paper/class_sheet.html", school, sheet)
     return _page(request, school, html, language, title=gettext("Class checklist to print"))
@@ -67,7 +68,7 @@ def _full_form(
     request: StaffRequest, school: School, at_home_in: str, age: int | None, child: str = "", **page: Any
 ) -> HttpResponse:
     at_home = request.GET.get("for") != "school"
-    language = _language(request, at_home_in if at_home else school.language)
+    language = sheet_language(request, at_home_in if at_home else school.language)
     with written_in(language, school):
         form = FullReplyForm(None, at_home, age)
         html = _sheet(
@@ -79,11 +80,6 @@ def _full_form(
 
 def _age(student: Student, school: School) -> int | None:
     return age_on(student.birth_date, school.today()) if student.birth_date else None
-
-
-def _language(request: StaffRequest, usual: str) -> str:
-    asked = request.GET.get("language", "")
-    return asked if asked in dict(settings.LANGUAGES) else usual
 
 
 def _sheet(template: str, school: School, context: dict[str, Any]) -> str:

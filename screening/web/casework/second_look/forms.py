@@ -40,7 +40,7 @@ def question(label: str, choices: Any, hint: str = "", **options: Any) -> forms.
     """Takes English, and translates whatever is in the catalogues."""
     return forms.ChoiceField(
         label=gettext_lazy(label),
-        choices=[(value, gettext_lazy(text)) for value, text in choices],
+        choices=[(value, gettext_lazy(text)) for value, text in dict(choices).items()],
         help_text=gettext_lazy(hint) if hint else "",
         widget=forms.RadioSelect,
         error_messages={"required": gettext_lazy("Choose an answer.")},

@@ -2,7 +2,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from screening.web.access.roles import StaffRequest
+from screening.web.access.roles import StaffRequest, in_english
 from screening.web.pages.form_page import posted, render_form
 from screening.web.pages.places import page_asked_for
 from screening.web.staff.views.people import PAGE_SIZE
@@ -15,6 +15,7 @@ class ReadForm(forms.Form):
     oldest = forms.IntegerField(widget=forms.HiddenInput)
 
 
+@in_english
 def notices(request: StaffRequest) -> HttpResponse:
     """For any member of staff: the notice may be that they are no longer a counsellor."""
     own = request.user.notices.all()
