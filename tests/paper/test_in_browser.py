@@ -19,7 +19,7 @@ def test_a_class_and_a_full_form_are_typed_in_without_the_mouse(world, browse):
     page = browse(world.counsellor)
     page.goto(reverse("paper:home"))
     assert_accessible_at_both_widths(page)
-    page.get_by_role("link", name="This term, 3A").click()
+    page.get_by_role("link", name="This term").first.click()
     page.wait_for_function("() => document.activeElement.name === 'teacher'")
     page.keyboard.type("\n\n\nabcdeg2\nx\n?")
     assert page.get_by_text("Careless mistakes · Loses focus").is_visible()
