@@ -17,8 +17,10 @@ from screening.access.address import site_address
 from screening.audit import log
 from screening.consent.notice import wording_now
 from screening.languages import language_of
+from screening.mail.families import take_back
 from screening.models.accounts import User
 from screening.models.consent import ConsentLetter, Wording
+from screening.models.families import ParentEmail
 from screening.models.schools import School, Student
 from screening.refusal import Refused
 from screening.schools.locks import locked
@@ -85,4 +87,5 @@ def cancel_letter(by: User, letter: ConsentLetter) -> None:
     """Answers that were given by it stay."""
     locked(Student.objects.filter(pk=letter.student_id)).first()
     if ConsentLetter.objects.filter(pk=letter.pk, cancelled_at=None).update(cancelled_at=timezone.now()):
+        take_back(ParentEmail.objects.filter(letter=letter))
         log.record(by, log.Action.CHANGED, log.Kind.CONSENT_LETTER, [letter.student_id])

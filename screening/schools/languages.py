@@ -7,7 +7,7 @@ from django.db import transaction
 
 from screening.audit import log
 from screening.models.accounts import User
-from screening.models.schools import School
+from screening.models.schools import School, Student
 from screening.refusal import Refused
 
 
@@ -22,3 +22,9 @@ def save_languages(
         language=language, languages_not_offered=not_offered, month_first=month_first, paper=paper
     )
     log.record(by, log.Action.CHANGED, log.Kind.LANGUAGES, school=school.name)
+
+
+@transaction.atomic
+def save_family_language(by: User, student: Student, language: str) -> None:
+    if Student.objects.filter(pk=student.pk).exclude(language=language).update(language=language):
+        log.record(by, log.Action.CHANGED, log.Kind.ROSTER_ENTRY, [student.pk])

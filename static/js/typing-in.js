@@ -1,7 +1,7 @@
 // Typing in from paper without the mouse: Enter moves on and never saves, and a number answers a question.
 const form = document.querySelector("[data-typing-in]");
 const stops = [...form.querySelectorAll(".giver :is(select, input), .typed-row input[name][id], .numbered :is(fieldset, textarea), button")];
-const key = new Map([...form.querySelectorAll(".key dt")].map((term) => [term.textContent, term.nextElementSibling.textContent]));
+const key = new Map([...form.querySelectorAll(".code-key dt")].map((term) => [term.textContent, term.nextElementSibling.textContent]));
 const rows = [...form.querySelectorAll(".typed-row input[name][id]")];
 
 function move(from, step) {

@@ -12,7 +12,6 @@ from screening.mail.outbox import body_of
 from screening.mail.tasks import deliver_mail
 from screening.models.families import ParentAddress, ParentEmail
 from screening.models.mail import QueuedMail
-from screening.models.schools import Student
 from screening.privacy.erasure import erase
 from screening.privacy.merging import merge_students
 from screening.privacy.record import as_json, whole_record
@@ -54,7 +53,7 @@ def email_second_look(world, signed_in, case):
 
 
 def test_each_child_gets_one_link_and_the_page_says_what_became_of_it(world, office, server, client):
-    Student.objects.filter(pk=world.student.pk).update(language="es")
+    office.client.post(reverse("families:language", args=[world.student.pk]), {"language": "es"})
     assert "3 emails are queued" in office.send("consent") and "Nothing was queued" in office.send("consent")
     assert office.counts() == ["3", "0", "0", "0"]
     assert ParentEmail.objects.get(student=world.student).language == "es"
@@ -68,6 +67,7 @@ def test_each_child_gets_one_link_and_the_page_says_what_became_of_it(world, off
         assert name in client.get(path).text and path.split("/")[-2] not in while_queued
         words = f"{message['Subject']} {message.get_content()}"
         assert not re.search("Zuri|Milo|Abara|ADHD|attention|screen|health|checklist", words, re.I)
+    assert [each["Subject"].startswith("A message") for each in server.received] == [False, True]
     QueuedMail.objects.update(expires_at=timezone.now())
     deliver_mail()
     assert office.counts() == ["0", "2", "0", "1"] and "1 email is queued" in office.send("consent")

@@ -33,7 +33,9 @@ def test_a_class_and_a_full_form_are_typed_in_without_the_mouse(world, browse):
     page.wait_for_function("() => document.activeElement.name === 'parent_label'")
     page.keyboard.type("Father\n\n\n1")
     page.keyboard.press("Backspace")
-    page.keyboard.type("3" + "210" * 5 + "22" + "201" + "201" + "03\n" + "Kind\t\t")
+    page.keyboard.type("3" + "210" * 5 + "22" + "201" + "201" + "03\n" + "Kind")
+    for _ in range(2):
+        page.keyboard.press("Tab")
     assert_accessible_at_both_widths(page)
     page.keyboard.press("Enter")
     page.get_by_text("The answers are saved").wait_for()

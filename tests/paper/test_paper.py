@@ -20,6 +20,7 @@ from screening.models.checklists import Checklist
 from screening.models.second_look import ParentLink, Reply
 from screening.privacy.record import as_json, whole_record
 from screening.refusal import Refused
+from tests.support.api import Api
 from tests.support.full_forms import POSTED
 
 TYPED = "Given on paper, and typed in by Counsellor"
@@ -140,6 +141,14 @@ def test_a_teachers_typed_form_answers_their_request_once(world, office):
     assert f"Teacher answered. {TYPED}" in type_form(office, case, "school", teacher=world.teacher.pk)
     assert "on the case already" in type_form(office, case, "school", teacher=world.teacher.pk)
     assert Reply.objects.get().invitation == asked
+
+
+def test_the_api_says_who_gave_answers_and_who_typed_them(world, office, type_class):
+    type_class({world.student: "ABCDEG"})
+    type_form(office, world.student.cases.get(), "school", teacher=world.teacher.pk, given_how="phone")
+    for path, rater, how in (("checklists", "rater", "paper"), ("full-forms", "teacher", "phone")):
+        [row] = Api(world.counsellor).get(f"{path}/")["results"]
+        assert (row[rater], row["typed_by"], row["given_how"]) == (world.teacher.pk, world.counsellor.pk, how)
 
 
 def test_no_form_is_typed_without_consent(world, office):

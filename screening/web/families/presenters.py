@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.db.models.functions import TruncDate
 
@@ -11,12 +12,15 @@ from screening.schools.parent_addresses import in_use
 MOST_LISTED = 50
 
 
-def addresses_card(student: Student) -> dict[str, Any]:
-    """For families/student_card.html."""
+def family_details(student: Student) -> dict[str, Any]:
+    """For a student's page."""
+    language = {"family_language": dict(settings.LANGUAGES).get(student.language)}
     if not student.school.stores_addresses:
-        return {}
+        return language
     latest = {each.to: each for each in emailing.consent_emails().filter(student=student).order_by("pk")}
-    return {"addresses": [(each, latest.get(each.address)) for each in student.parent_addresses.all()]}
+    return language | {
+        "addresses": [(each, latest.get(each.address)) for each in student.parent_addresses.all()]
+    }
 
 
 def emails_page(school: School, students: QuerySet[Student]) -> dict[str, Any]:

@@ -1,4 +1,3 @@
-from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -13,19 +12,12 @@ from screening.consent import emailing
 from screening.models.families import ParentAddress
 from screening.models.schools import School, Student
 from screening.schools import parent_addresses
+from screening.schools.languages import save_family_language
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import render_student_form
+from screening.web.families.forms import AddressForm, LanguageForm
 from screening.web.families.presenters import emails_page
 from screening.web.pages.form_page import announcing_refusal, confirm, posted, showing_refusal
-
-
-class AddressForm(forms.Form):
-    address = forms.EmailField(
-        label="Email address",
-        max_length=254,
-        help_text="Check it letter by letter: whoever has this address will be able to answer for the child.",
-        widget=forms.EmailInput({"autocomplete": "off"}),
-    )
 
 
 @role_required(Role.ADMIN)
@@ -131,3 +123,15 @@ def change_address(request: StaffRequest, student_id: int, address_id: int) -> H
         parent_addresses.stop_using(request.user, stored, delete=True)
         messages.success(request, "The address is deleted. A roster that gives it will bring it back.")
     return redirect(back)
+
+
+@role_required(Role.ADMIN)
+def set_language(request: StaffRequest, student_id: int) -> HttpResponse:
+    student, back = _student(student_id)
+    form = LanguageForm(posted(request), student)
+    if form.is_valid():
+        save_family_language(request.user, student, form.cleaned_data["language"])
+        messages.success(request, "The family's language is saved.")
+        return redirect(back)
+    page = {"title": "The family's language", "submit": "Save", "back": back}
+    return render_student_form(request, student, form, log.Kind.ROSTER_ENTRY, **page)

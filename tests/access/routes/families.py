@@ -19,6 +19,7 @@ ROUTES = {
     "families:emails": Route(ADMIN, school),
     "families:turn_on": Route(ADMIN, school),
     "families:turn_off": Route(ADMIN, school),
+    "families:language": Route(ADMIN, student),
     "families:add": Route(ADMIN, student),
     "families:change": Route(ADMIN, address),
 }

@@ -123,6 +123,9 @@ def test_one_roster_links_guardians_from_either_side(oak):
     assert stored() == ["Ana new", "Ben f"]
     run(one_roster(f"{PEOPLE} m,Mia,Lee,new@x.org, f,Fay,Ray,f@x.org,", ROLES))
     assert stored() == ["Ana new"]
+    ended = ROLES.replace("m,parent,o", "m,parent,o,,,2020-01-01")
+    run(one_roster(f"{PEOPLE} m,Mia,Lee,new@x.org, f,Fay,Ray,f@x.org,b", ended))
+    assert stored() == ["Ben f"]
 
 
 CLEVER = {

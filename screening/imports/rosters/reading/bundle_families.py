@@ -5,12 +5,12 @@ of relationships. Clever repeats a student's row for each contact.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.bundle_cells import BundleFile
 from screening.imports.rosters.reading.bundle_files import Bundle
-from screening.imports.rosters.reading.bundle_rows import STUDENT, BundleRows, PersonKey
+from screening.imports.rosters.reading.bundle_rows import OTHER, STUDENT, TEACHER, BundleRows, PersonKey, Role
 from screening.imports.rosters.reading.families import home_language, is_guardian
 from screening.imports.rosters.reading.formats import GUARDIAN_ROLES, Kind
 from spreadsheets import Spreadsheet, name_key
@@ -28,8 +28,8 @@ def read_languages(rows: BundleRows) -> None:
 class Guardians:
     """Puts their addresses on the students' entries. `used` is the people whose addresses those are."""
 
-    def __init__(self, bundle: Bundle, rows: BundleRows) -> None:
-        self._rows = rows
+    def __init__(self, bundle: Bundle, rows: BundleRows, is_over: Callable[[Role], bool]) -> None:
+        self._rows, self._is_over = rows, is_over
         self.used: set[PersonKey] = set()
         self._found: dict[str, list[str]] = defaultdict(list)
         # Everyone with a role, ended or not, and whether they are a guardian now.
@@ -38,6 +38,9 @@ class Guardians:
             for own_id, role, removed in zip(file.ids, file.cells.raw("role"), file.removed(), strict=True):
                 if role:
                     self._is_guardian[own_id] |= name_key(role) in GUARDIAN_ROLES and not removed
+        for row in rows.enrolments:
+            if row.role == TEACHER:
+                self._is_guardian.setdefault(row.person_id, False)
         is_whole = not any(file.is_delta for file in _files(rows, Kind.PEOPLE, Kind.ROLES))
         for file in _files(rows, Kind.PEOPLE):
             if file.part.role == STUDENT:
@@ -86,6 +89,8 @@ class Guardians:
     def _addresses_of(self, own_id: str, is_a_guardian: bool = True) -> list[str]:
         person = self._rows.people.get(("", own_id))
         if not (person and is_a_guardian) or person.held(STUDENT) or person.entry.has_left:
+            return []
+        if person.held(OTHER) and all(map(self._is_over, person.held(OTHER))):
             return []
         self.used.add(("", own_id))
         return values.emails(person.email)

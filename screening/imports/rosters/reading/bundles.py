@@ -71,7 +71,7 @@ class _Join:
         read_languages(rows)
         unread = list(bundle.unread)
         if links.stores_addresses:
-            self.used |= Guardians(bundle, rows).used
+            self.used |= Guardians(bundle, rows, self._is_over).used
             unread = [
                 name for name in unread if not (bundle.relationships and name == bundle.relationships.name)
             ]

@@ -20,7 +20,7 @@ from screening.schools.likeness import lookalikes
 from screening.schools.listing import roster_rows
 from screening.schools.locks import lock_roster
 from screening.web.access.roles import Role, StaffRequest, role_required
-from screening.web.families.presenters import addresses_card
+from screening.web.families.presenters import family_details
 from screening.web.pages.form_page import posted, render_form, showing_refusal
 from screening.web.pages.places import page_asked_for, search_terms, searches_by
 from screening.web.schools.forms import (
@@ -145,7 +145,7 @@ def student_page(request: StaffRequest, student_id: int) -> HttpResponse:
         "holding": record_that_holds(consent_records, student.school),
         "other_schools": School.objects.exclude(pk=student.school_id).exists(),
     }
-    return render(request, "schools/student.html", context | addresses_card(student))
+    return render(request, "schools/student.html", context | family_details(student))
 
 
 @role_required(Role.ADMIN)
