@@ -73,7 +73,8 @@ SHORTLISTS = {
 
 def shortlisted(school: School, students: QuerySet[Student]) -> dict[str, list[int]]:
     """The students by name under "", and those on each shortlist, highest first."""
-    everyone = dict(students.order_by(*BY_FAMILY_NAME).values_list("pk", may_screen_q()))
+    by_name = students.order_by(*BY_FAMILY_NAME)
+    everyone = dict(by_name.annotate(may_screen=may_screen_q()).values_list("pk", "may_screen"))
     results = _latest_results(school, students)
     recent = {pk: results[pk] for pk, may_screen in everyone.items() if may_screen and pk in results}
     highest = sorted(recent, key=lambda pk: (-(recent[pk][0].percentile or 0), -recent[pk][0].ticks))

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from rules.full_form import is_complete
@@ -60,7 +60,7 @@ def answer(
     student_id = invitation.case.student_id
     lock_student(Student.objects.all(), student_id)
     # A parent's double click must end on the page of thanks, and not on "this link does not work".
-    earlier = Reply.objects.filter(invitation=invitation, checklist__yes=pattern).first()
+    earlier = Reply.objects.filter(Q(checklist__yes=pattern), invitation=invitation).first()
     if earlier and says_the_same(earlier, impact, form):
         return
     if not answerable().filter(pk=invitation.pk).exists():

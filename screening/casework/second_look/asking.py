@@ -181,7 +181,7 @@ def email_teachers(among: QuerySet[RaterInvitation]) -> None:
         UNANSWERED, teacher__in=User.objects.invited(), teacher_told=False, opens_on__lte=today_at("school")
     )
     asked = list(due.select_for_update(of=["self"]).select_related("teacher", "school"))
-    schools = {each.teacher: each.school for each in asked if each.teacher}
+    schools = {each.teacher: each.school for each in asked if each.teacher and each.school}
     queue_mails(_request_email(teacher, school) for teacher, school in schools.items())
     RaterInvitation.objects.filter(pk__in=[each.pk for each in asked]).update(teacher_told=True)
 

@@ -37,7 +37,7 @@ def perform(run: SyncRun, claim: Claim) -> None:
     try:
         if run.by and not (run.by.is_active and run.by.is_admin):
             raise Refused("Whoever started this run was no longer an admin when its turn came.")
-        files = fetch_files(service, claim.progress, School.objects.filter(stores_addresses=True))
+        files = fetch_files(service, claim.progress, list(School.objects.filter(stores_addresses=True)))
     except Refused:
         log_sync(run.by, log.Kind.SYNC_FAILED, service)
         raise

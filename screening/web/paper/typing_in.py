@@ -82,9 +82,10 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
     form = TeacherGivingForm(
         posted(request), teachers, teachers.values_list("pk", flat=True), school_class.school.language
     )
+    entered = {name: request.POST.get(name, "") for name in request.POST}
     typed = {
         int(found[1]): code[:100].replace("\0", "")
-        for name, code in request.POST.items()
+        for name, code in entered.items()
         if (found := _CODE_FIELD.fullmatch(name)) and code != request.POST.get(f"{name}-was", "")
     }
     errors: dict[int, str] = {}

@@ -62,7 +62,8 @@ def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     sitting = Sitting(request, asked) if asked else None
     with suppress(Refused):
         if sitting and sitting.form.is_valid():
-            answering.answer(sitting.asked, *sitting.form.reply, Giving.on_screen())
+            impact, ratings = sitting.form.reply
+            answering.answer(sitting.asked, impact, ratings, Giving.on_screen())
             return redirect("second_look:thanks")
     if sitting is None or not answerable().filter(pk=sitting.asked.pk).exists():
         # One page for every cause, so that it tells a stranger nothing.
