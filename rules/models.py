@@ -3,6 +3,19 @@
 from django.db import models
 from django.utils import timezone
 
+# Earlier reports said "need" for ADHD, as if a child without ADHD needed nothing.
+_REWORDED = {
+    "a confirmed need": "confirmed ADHD",
+    "with no confirmed need": "without ADHD",
+    "confirm a need": "confirm ADHD",
+}
+
+
+def _reworded(sentence: str) -> str:
+    for old, new in _REWORDED.items():
+        sentence = sentence.replace(old, new)
+    return sentence
+
 
 class StoredRuleSet(models.Model):
     class Origin(models.TextChoices):
@@ -17,6 +30,14 @@ class StoredRuleSet(models.Model):
     report = models.JSONField(default=dict)
     compared_with = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def verdict(self) -> str:
+        return _reworded(self.report.get("verdict", ""))
+
+    @property
+    def notes(self) -> list[str]:
+        return [_reworded(each) for each in self.report.get("notes", ())]
 
     @property
     def is_trained(self) -> bool:

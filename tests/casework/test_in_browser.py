@@ -150,6 +150,10 @@ def test_the_pages_are_accessible_on_a_phone(world, fullest_case, browse):
     ):
         assert page.goto(reverse(route, args=arguments)).ok
         assert_accessible(page)
+    page.goto(reverse("casework:group_results"))
+    assert_accessible(page)
+    expect(page.get_by_role("link", name="Raise a concern").first).to_be_visible()
+    assert page.locator(".table-wrap").evaluate("(table) => table.scrollWidth <= table.clientWidth")
     page.goto(reverse("casework:students"))
     assert len({link.bounding_box()["y"] for link in page.locator(".sections a").all()}) == 1
     page.get_by_label("Name or student ID").fill("max")

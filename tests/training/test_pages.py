@@ -124,3 +124,15 @@ def test_the_page_explains_a_refused_activation(world, admin):
     import_rules(world.admin, to_json(FLOORS_ONLY).encode())
     known_to_be_worse = admin.get(address("version", 3)).text
     assert "cannot be activated" in known_to_be_worse and address("activate", 3) not in known_to_be_worse
+
+
+def test_an_earlier_report_does_not_call_adhd_a_need(world, signed_in):
+    version = store.active_version()
+    StoredRuleSet.objects.filter(version=version).update(
+        report={
+            "verdict": "They find 70% of those with a confirmed need.",
+            "notes": ["They flag 12.0% of the children with no confirmed need."],
+        }
+    )
+    page = signed_in(world.admin).get(reverse("training:version", args=[version])).text
+    assert "70% of those with confirmed ADHD." in page and "12.0% of the children without ADHD." in page

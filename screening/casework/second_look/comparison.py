@@ -99,7 +99,8 @@ class SecondLook:
 
     @property
     def explanations(self) -> list[tuple[str, list[str]]]:
-        return explanations.by_verdict(self.file.case)
+        found = self.file.outcomes[0].other_findings if self.file.outcomes else None
+        return explanations.by_verdict(self.file.case, found or ())
 
     @cached_property
     def form_table(self) -> dict[str, Any] | None:

@@ -1,11 +1,11 @@
 """Other things that can look like inattention or restlessness."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from screening.audit import log
 from screening.casework import changes
 from screening.models.accounts import User
-from screening.models.cases import Case
+from screening.models.cases import Case, OtherFinding
 from screening.models.event_kinds import Event
 from screening.refusal import Refused
 
@@ -19,6 +19,12 @@ EXPLANATIONS = {
     "life_events": ("Life events", "A move, a loss, bullying or trouble at home."),
 }
 VERDICTS = {"": "Not checked", "unlikely": "Unlikely", "possible": "May play a part"}
+_ANSWERED_BY = {
+    OtherFinding.LEARNING: ("learning",),
+    OtherFinding.LANGUAGE: ("language",),
+    OtherFinding.HEARING_VISION: ("hearing", "vision"),
+    OtherFinding.ANXIETY: ("anxiety",),
+}
 
 
 def save_explanations(
@@ -36,13 +42,12 @@ def save_explanations(
             changes.add_event(case, counsellor, Event.EXPLANATIONS)
 
 
-def by_verdict(case: Case) -> list[tuple[str, list[str]]]:
-    """Those that may play a part come first."""
-    groups = [
-        (
-            label,
-            [name for key, (name, _) in EXPLANATIONS.items() if case.explanations.get(key, "") == verdict],
-        )
+def by_verdict(case: Case, assessment_found: Collection[str]) -> list[tuple[str, list[str]]]:
+    """The weightiest come first. What an assessment found is never called "not checked"."""
+    found = [each for each in _ANSWERED_BY if each in assessment_found]
+    verdicts = {key: "found" for each in found for key in _ANSWERED_BY[each]} | case.explanations
+    groups = [("Found by an assessment", [str(each.label) for each in found])] + [
+        (label, [name for key, (name, _) in EXPLANATIONS.items() if verdicts.get(key, "") == verdict])
         for verdict, label in reversed(VERDICTS.items())
     ]
     return [(label, names) for label, names in groups if names]

@@ -23,7 +23,7 @@ from screening.models.schools import Student
 from screening.models.windows import Window
 
 Row = tuple[object, ...]
-_STUDENT = {
+STUDENT = {
     "student_id": "roster_id",
     **{name: name for name in ("given_name", "family_name", "birth_date", "sex", "year_group")},
     "school": "school__name",
@@ -32,12 +32,11 @@ _CHECKLIST = ("class", "window", "rated_on", "rater", *KEYS, "level", "rule", "r
 _OUTCOME = ("outcome", "outcome_source", "outcome_date")
 _CHECKLIST_DETAILS = ("rater_name", "one_yes_short_of", "impact")
 _GIVING = {"given_how": "given_how", "typed_by": "typed_by__name", "language": "language"}
+OUTCOME_AND_CONSENT = (*_OUTCOME, "consent", "consent_to_training")
 HEADER = (
-    *_STUDENT,
+    *STUDENT,
     *_CHECKLIST,
-    *_OUTCOME,
-    "consent",
-    "consent_to_training",
+    *OUTCOME_AND_CONSENT,
     *_CHECKLIST_DETAILS,
     "other_findings",
     *_GIVING,
@@ -54,7 +53,7 @@ TEMPLATE_HEADER = (
     "other_findings",
 )
 _YES_OR_NO = ("no", "yes")
-_IMPACTS = {each: each.label.lower() for each in Impact}
+IMPACTS = {each: each.label.lower() for each in Impact}
 _RATERS: dict[str, str] = {
     Checklist.Source.CLASS: "teacher (class checklist)",
     Checklist.Source.SECOND_TEACHER: "second teacher",
@@ -90,7 +89,7 @@ def result_rows(counsellor: User, results: Results) -> Iterator[Row]:
     students = Student.objects.filter(
         Q(pk__in=results.checklists.values("student")) | Q(pk__in=results.only_outcome.values("pk"))
     )
-    described = _described(students)
+    described = describe(students)
     log.record(counsellor, log.Action.EXPORTED, log.Kind.RESULTS, described)
     only_outcome = results.only_outcome.order_by("school__name", "family_name", "pk")
     blank = ((None,) * len(_CHECKLIST), (None,) * len(_CHECKLIST_DETAILS), (None,) * len(_GIVING))
@@ -105,7 +104,7 @@ def result_rows(counsellor: User, results: Results) -> Iterator[Row]:
     )
 
 
-def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row, str | None]]:
+def describe(students: QuerySet[Student]) -> dict[int, tuple[Row, Row, str | None]]:
     """For each student: who they are; their latest outcome and their consent; and what else it found."""
     outcomes = Outcome.objects.filter(student__in=students).order_by("dated", "pk")
     latest = {
@@ -119,7 +118,7 @@ def _described(students: QuerySet[Student]) -> dict[int, tuple[Row, Row, str | N
         "pk",
         _consent("screening_consent", may_screen_q()),
         _consent("training_consent", may_train_q()),
-        *_STUDENT.values(),
+        *STUDENT.values(),
     )
     return {
         pk: (
@@ -161,7 +160,7 @@ def _checklists(checklists: QuerySet[Checklist]) -> Iterator[tuple[int, Row, Row
         # Two parents who answer alike are "parent" and "parent 2", so that an import keeps both.
         alike[likeness := (student, rated_on, source, name, pattern)] += 1
         rater = _RATERS[source] + (f" {alike[likeness]}" if alike[likeness] > 1 else "")
-        details = (name, nearly, _IMPACTS.get(impact))
+        details = (name, nearly, IMPACTS.get(impact))
         yield student, (*where, rated_on, rater, *_answers(pattern), level, fired, version), details, giving
 
 

@@ -39,7 +39,10 @@ class DecisionForm(VersionedForm):
     def __init__(self, data: Any, case: Case) -> None:
         super().__init__(data, initial={"version": case.version}, auto_id="decision_%s")
         if waiting := [invitations.in_words(each) for each in invitations.unanswered(case)]:
-            self.fields["state"].help_text = f"Closing cancels: {'; '.join(waiting)}."
+            self.fields["state"].help_text = (
+                f"Closing cancels: {'; '.join(waiting)}. "
+                "Any unsent answers are deleted, and reopening does not bring them back."
+            )
 
 
 class HandlingForm(VersionedForm):

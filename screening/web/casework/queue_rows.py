@@ -10,7 +10,7 @@ from screening.models.answers import Impact
 from screening.models.second_look import RaterInvitation
 from screening.web.casework.queue_forms import as_ticks
 
-_IMPACT_WORDS: dict[float, str] = {
+IMPACT_WORDS: dict[float, str] = {
     UNGRADED_YES: "Gets in the way",
     Impact.NOT_AT_ALL: "Does not get in the way",
     Impact.A_LITTLE: "Gets in the way a little",
@@ -35,7 +35,7 @@ class Row:
         if self.case.setback:
             return self.case.get_setback_display()
         if self.case.impact is not None:
-            return _IMPACT_WORDS[self.case.impact]
+            return IMPACT_WORDS[self.case.impact]
         return "Impact not given" if self.case.origin == "flag" else self.case.get_origin_display()
 
     @property
@@ -46,7 +46,7 @@ class Row:
     def details(self) -> list[str]:
         case, said = self.case, []
         if case.setback and case.impact is not None:
-            said.append(_IMPACT_WORDS[case.impact])
+            said.append(IMPACT_WORDS[case.impact])
         if case.origin != "flag" and case.impact is not None:
             said.append(case.get_origin_display())
         if case.has_concern and case.origin != "concern":

@@ -1,6 +1,7 @@
 import datetime as dt
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from rules import store
@@ -13,6 +14,7 @@ from screening.models.cases import Outcome
 from screening.models.checklists import Checklist
 from screening.models.schools import School
 from spreadsheets import read_table
+from tests.support.full_forms import answer_in_full
 from tests.support.world import FLAGGED
 
 
@@ -121,3 +123,36 @@ def test_an_export_restores_its_checklists_and_outcomes_elsewhere(page, world, f
     page.upload(file)
     page.apply()
     assert stored() == before
+
+
+def test_full_forms_are_exported_in_a_file_of_their_own(page, world, tmp_path, capsys):
+    case = world.flag()
+    answer_in_full(world, case, world.other_teacher, symptoms=11, concerns=["reading"])
+    answer_in_full(world, case, symptoms=3, strengths="Draws well")
+    world.student.answers_set_aside.create(reply=answer_in_full(world, case).reply, by=world.counsellor)
+    names = (
+        "rater",
+        "loses",
+        "inattention",
+        "hyperactivity",
+        "total",
+        "impact_on_learning",
+        "other_concerns",
+    )
+    for window in ("", world.window.pk):
+        assert columns(page, *names, full_forms="on", window=window) == [
+            ("teacher", "2", "9", "2", "29", "quite a lot", "reading"),
+            ("parent", "1", "3", "0", "21", "quite a lot", "none"),
+        ]
+    assert LogEntry.objects.filter(action="exported").exists()
+    (file := tmp_path / "forms.csv").write_bytes(download(page, full_forms="on"))
+    assert b"Draws well" not in file.read_bytes()
+    call_command("score", file, form="full")
+    assert len(capsys.readouterr().out.splitlines()) == 3
+
+
+def test_full_forms_of_another_school_are_not_exported(page, world):
+    answer_in_full(world, world.flag())
+    world.student.school = School.objects.create(name="Elsewhere")
+    world.student.save()
+    assert b"There are no results to export." in download(page, full_forms="on")

@@ -19,6 +19,7 @@ from screening.web.casework.case_pages import (
     render_case_form,
     way_back,
 )
+from screening.web.casework.case_summary import impact_in_words, next_step
 from screening.web.casework.forms import DecisionForm, HandlingForm, NoteForm
 from screening.web.pages.form_page import posted, showing_refusal
 
@@ -33,6 +34,8 @@ def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
         "case": case,
         "file": file,
         "look": look,
+        "impact": impact_in_words(case),
+        "next_step": next_step(look),
         "from_queue": came_from_queue(request),
         "cautions": cautions_for(file, look.replies),
         "note_form": NoteForm(),

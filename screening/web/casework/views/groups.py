@@ -90,7 +90,7 @@ def _table(school: School, student_ids: list[int]) -> dict[str, Any]:
     windows, results = results_by_window(school, student_ids)
     cell = cache(_cell)
     rows = [
-        (students[pk], [cell(*results.get((pk, window.pk), [])) for window in windows])
+        (students[pk], [(window.name, cell(*results.get((pk, window.pk), []))) for window in windows])
         for pk in student_ids
         if pk in students
     ]

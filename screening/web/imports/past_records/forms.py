@@ -39,7 +39,12 @@ class WindowField(forms.ModelChoiceField):
 
 
 class ExportForm(forms.Form):
-    window = WindowField(Window.objects.none(), empty_label="Every checklist and outcome", required=False)
+    full_forms = forms.BooleanField(
+        label="Export the full forms instead",
+        help_text="A row for each 18-item form from a teacher or a parent, without their comments.",
+        required=False,
+    )
+    window = WindowField(Window.objects.none(), empty_label="All results", required=False)
     format = forms.ChoiceField(
         choices=[("xlsx", "Excel workbook"), ("csv", "CSV file")], initial="xlsx", widget=forms.RadioSelect
     )

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 
 from rules import store
 from screening.access import scope
-from screening.imports.past_records import export
+from screening.imports.past_records import export, full_form_export
 from screening.imports.past_records.fields import RECORD_FIELDS
 from screening.imports.past_records.importing import RecordsPlan, log_preview, plan_records, read_for
 from screening.imports.past_records.reading import Record, open_records
@@ -91,8 +91,12 @@ def template(request: StaffRequest) -> HttpResponseBase:
 def export_results(request: StaffRequest) -> HttpResponseBase:
     form = ExportForm(request.user, posted(request))
     if form.is_valid():
-        results = export.results(request.user, form.cleaned_data["window"])
-        as_workbook, count = form.cleaned_data["format"] == "xlsx", results.count()
+        window, in_full = form.cleaned_data["window"], form.cleaned_data["full_forms"]
+        results, forms = (
+            export.results(request.user, window),
+            full_form_export.full_forms(request.user, window),
+        )
+        as_workbook, count = form.cleaned_data["format"] == "xlsx", (forms if in_full else results).count()
         if not count:
             form.add_error("window", "There are no results to export.")
         elif as_workbook and count > MAX_WORKBOOK_ROWS:
@@ -100,8 +104,11 @@ def export_results(request: StaffRequest) -> HttpResponseBase:
                 "format", f"A workbook takes {MAX_WORKBOOK_ROWS:,} results. Choose CSV or one window."
             )
         else:
-            rows = export.result_rows(request.user, results)
             today = latest_day(scope.schools_counselled(request.user))
+            if in_full:
+                rows = full_form_export.full_form_rows(request.user, forms)
+                return download(f"full-forms-{today}", full_form_export.HEADER, rows, as_workbook)
+            rows = export.result_rows(request.user, results)
             return download(f"results-{today}", export.HEADER, rows, as_workbook)
     context = {
         "title": "Export results",

@@ -23,7 +23,7 @@ def verdict(stored: StoredRuleSet) -> str:
     """Names the rules that were active at the time, since this very set may be the active one by now."""
     compared = stored.compared_with_id
     name = "the starter rules" if compared == STARTER_VERSION else f"version {compared}"
-    return str(stored.report.get("verdict", _STARTER_VERDICT)).replace("the active rules", name)
+    return (stored.verdict or _STARTER_VERDICT).replace("the active rules", name)
 
 
 def evaluation_table(stored: StoredRuleSet) -> dict[str, Any] | None:
