@@ -112,6 +112,7 @@ def test_one_step_undoes_a_close_with_its_requests_and_drafts(world, signed_in):
     undo = unescape(re.search(r'action="(/cases/reopen/[^"]+)"', page.text)[1])
     assert "Reopened 3 cases" in client.post(undo, {"cases": ticks(page), "confirmed": ""}, follow=True).text
     assert list(kept.all()) == before and list(answerable()) == [link] and link.drafts.exists()
+    assert "Closed 3 cases" not in client.get(page.redirect_chain[-1][0]).text
     assert (
         "It is open already" in client.post(undo, {"cases": ticks(page), "confirmed": ""}, follow=True).text
     )

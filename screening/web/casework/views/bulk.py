@@ -14,7 +14,7 @@ from django.urls import reverse
 from screening.access import scope
 from screening.audit import log
 from screening.casework import bulk
-from screening.models.cases import Case
+from screening.models.cases import OPEN, Case
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.kept import keep, kept
 from screening.web.casework.queue_forms import (
@@ -84,6 +84,7 @@ def _report(action: str, batch: bulk.Batch) -> dict[str, Any]:
     return {
         "action": action,
         "count": len(batch.cases),
+        "closed": [case.pk for case in batch.cases if action == "close"],
         "ticks": as_ticks({case.pk: case.version for case in batch.cases}),
         "skipped": list(batch.skipped.items()),
         "teachers": batch.teachers,
@@ -94,6 +95,10 @@ def _report(action: str, batch: bulk.Batch) -> dict[str, Any]:
 def report_asked_for(request: StaffRequest) -> dict[str, Any] | None:
     """For casework/bulk_report.html, on the queue that an action led back to."""
     report = kept(request.user, "done", request.GET)
+    closed = report.get("closed") if report else None
+    if closed and not Case.objects.filter(~OPEN, pk__in=closed).exists():
+        # Going Back after Undo would otherwise say that they are closed.
+        return None
     return report and report | {"skipped": _named(request, report["skipped"])}
 
 
