@@ -15,7 +15,7 @@ from config.celery import app
 from config.database import prepare_database
 from screening.access.address import is_guessed
 from screening.health.tasks import heartbeat
-from screening.mail.server import mail_is_set_up
+from screening.mail.server import is_set_by_environment
 
 
 def start_embedded_worker() -> None:
@@ -34,7 +34,7 @@ def run_celery(arguments: list[str], alive_file: Path | None, sign_of_life: Sign
         raise ImproperlyConfigured(
             "Set CELERY_BROKER_URL to a Redis server. Without one, `serve` does the background work itself."
         )
-    if mail_is_set_up() and is_guessed():
+    if is_set_by_environment() and is_guessed():
         raise ImproperlyConfigured("Set HCAD_SITE_URL, so that links in emails lead to the site.")
     prepare_database()
     connection.close()

@@ -1,10 +1,11 @@
 """Reading settings from the environment. A value that cannot work stops start-up with a hint."""
 
+import re
 import zoneinfo
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -94,10 +95,13 @@ class Environment(environ.Env):
         return self.text("CELERY_BROKER_URL")
 
     def mail_server(self) -> dict[str, Any]:
-        if self.text("EMAIL_URL"):
-            example = "smtp+tls://USER:PASSWORD@mail.example.org:587"
-            self._url("EMAIL_URL", example, {"smtp", "smtp+tls", "smtp+ssl"})
-        return self.email_url_config(self.text("EMAIL_URL", "dummymail://"))
+        if not self.text("EMAIL_URL"):
+            return self.email_url_config("dummymail://")
+        # All up to the last @ is the user name and password, in which only % is special.
+        url = re.sub("(?<=://).*(?=@)", lambda typed: quote(typed[0], safe=":%"), self.text("EMAIL_URL"))
+        example = "smtp+tls://USER:PASSWORD@mail.example.org:587"
+        self._url("EMAIL_URL", example, {"smtp", "smtp+tls", "smtp+ssl"}, url)
+        return self.email_url_config(url)
 
     def sender(self) -> str:
         """A mail server refuses a made-up sender, and every message would wait until it expired."""
@@ -109,11 +113,11 @@ class Environment(environ.Env):
             )
         return sender
 
-    def _url(self, name: str, example: str, schemes: set[str]) -> SplitResult:
+    def _url(self, name: str, example: str, schemes: set[str], value: str = "") -> SplitResult:
         # The value is never repeated, because it may hold a password.
         hint = f"{name} must look like {example}, with any @ : / or # in a password percent-encoded."
         try:
-            parts = urlsplit(self.text(name))
+            parts = urlsplit(value or self.text(name))
             usable = parts.scheme in schemes and parts.port != 0
         except ValueError:
             usable = False

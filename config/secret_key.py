@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from screening.accounts.two_step import re_encrypt
 from screening.imports.sync.credentials import re_encrypt_sync_secret
+from screening.mail.server import re_encrypt_mail_secret
 from screening.models.accounts import User
 from screening.models.health import Installation
 from screening.schools.refusal_keys import re_encrypt_refusal_keys
@@ -36,6 +37,7 @@ def adopt_secret_key(old_keys: Sequence[str] = ()) -> list[User]:
     _, unreadable = re_encrypt(*old_keys)
     re_encrypt_refusal_keys(*old_keys)
     re_encrypt_sync_secret(*old_keys)
+    re_encrypt_mail_secret(*old_keys)
     Installation.objects.update_or_create(
         pk=1, defaults={"key_fingerprint": _fingerprint(settings.SECRET_KEY)}
     )

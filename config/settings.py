@@ -215,9 +215,9 @@ SPECTACULAR_SETTINGS = {
     "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
 }
 
+# Whether the environment names the server. Read these through screening.mail.server.
 MAIL_CONFIGURED = bool(env.text("EMAIL_URL"))
 vars().update(env.mail_server())
-EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.sender()
 
 EMBEDDED_WORKER = not env.broker_url()

@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("screening.api.urls")),
     path("staff/", include("screening.web.staff.urls")),
     path("manage/", include("screening.web.setup.urls")),
+    path("manage/email/", include("screening.web.mail.urls")),
     path("schools/", include("screening.web.schools.urls")),
     path("schools/", include("screening.web.windows.urls")),
     path("schools/", include("screening.web.consent.urls")),

@@ -19,6 +19,7 @@ from screening.languages import written_for
 from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.models.accounts import JOINED, SignInLink, User
 from screening.models.log_kinds import Kind
+from screening.models.mail import Topic
 from screening.refusal import Refused
 
 RESET_LASTS = timedelta(hours=24)
@@ -37,7 +38,12 @@ def make_links(
         for person, token in zip(people, tokens, strict=True)
     ]
     if email:
-        queue_mails(map(email, filter(None, people), links), followed_by=records, useful_for=lasts)
+        queue_mails(
+            map(email, filter(None, people), links),
+            followed_by=records,
+            useful_for=lasts,
+            topic=Topic.SIGN_IN,
+        )
     SignInLink.objects.bulk_create(records)
     return links
 
@@ -71,7 +77,7 @@ def request_reset(email: str) -> None:
     """Anyone may ask, so this cancels no earlier link and says nothing of whether the address is known."""
     if person := User.objects.invited().filter(email=email).first():
         [link] = make_links([person], RESET_LASTS)
-        queue_mails([reset_email(person, link)], useful_for=RESET_LASTS)
+        queue_mails([reset_email(person, link)], useful_for=RESET_LASTS, topic=Topic.SIGN_IN)
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from django.utils import timezone
 from screening.access.address import site_address
 from screening.mail.outbox import queue_mails
 from screening.models.accounts import Notice, User
+from screening.models.mail import Topic
 from screening.models.schools import School
 
 _SHOWN_AGAIN_FOR = timedelta(days=30)
@@ -42,8 +43,11 @@ def tell(readers: QuerySet[User], by: User | None, person: User, deed: str) -> N
     )
     if invited := User.objects.invited().filter(pk__in=[reader.pk for reader in texts]):
         queue_mails(
-            (each.email, "Class Checklist: a change of access", f"{texts[each]}\n\n{advice}")
-            for each in invited
+            (
+                (each.email, "Class Checklist: a change of access", f"{texts[each]}\n\n{advice}")
+                for each in invited
+            ),
+            topic=Topic.ACCESS,
         )
 
 

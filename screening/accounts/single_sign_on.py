@@ -41,11 +41,20 @@ def verified_email(provider_id: str, claims: dict[str, Any]) -> str | None:
     return email.lower() if verified and email else None
 
 
+def verified_sign_in_name(provider_id: str, claims: dict[str, Any]) -> str | None:
+    """Entra gives its own members a `upn` only in a domain that the directory has verified. A guest's is
+    another directory's word, and Microsoft promises nothing of `preferred_username`."""
+    name = str(claims.get("upn") or "").lower()
+    is_member = str(claims.get("acct")) == "0" and claims.get("idp", claims.get("iss")) == claims.get("iss")
+    return name if provider_id == "microsoft" and is_member and name and "#ext#" not in name else None
+
+
 @transaction.atomic
 def link_account(account: SocialAccount, provider_name: str) -> User:
-    email = verified_email(account.provider, account.extra_data.get("id_token", {}))
+    token = account.provider, account.extra_data.get("id_token", {})
+    addresses = [each for each in (verified_email(*token), verified_sign_in_name(*token)) if each]
     named = {"provider": provider_name}
-    if email is None:
+    if not addresses:
         raise Refused(
             gettext(
                 "%(provider)s did not confirm that the email address is yours. "
@@ -53,7 +62,8 @@ def link_account(account: SocialAccount, provider_name: str) -> User:
             )
             % named
         )
-    person = User.objects.invited().select_for_update().filter(email=email).first()
+    invited = User.objects.invited().select_for_update().filter(email__in=addresses)
+    person = min(invited, key=lambda each: addresses.index(each.email), default=None)
     if person is None:
         raise Refused(
             gettext("That %(provider)s account has not been invited. Ask your admin to invite you.") % named

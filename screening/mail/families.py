@@ -9,6 +9,7 @@ from screening.languages import language_of, written_for
 from screening.mail import outbox
 from screening.mail.server import mail_is_set_up
 from screening.models.families import ParentEmail
+from screening.models.mail import Topic
 from screening.models.schools import School
 from screening.refusal import Refused
 
@@ -25,7 +26,9 @@ def queue_links(emails: Sequence[tuple[ParentEmail, str]]) -> None:
         with written_for(email.student):
             messages.append((email.to, *_message(email.kind, email.student.school, link)))
     records = [email for email, _ in emails]
-    outbox.queue_mails(messages, followed_by=records, is_secret=True)
+    is_private = any(each.kind == Kind.SECOND_LOOK for each in records)
+    topic = Topic.PRIVATE if is_private else Topic.CONSENT
+    outbox.queue_mails(messages, followed_by=records, is_secret=True, topic=topic)
     ParentEmail.objects.bulk_create(records)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from screening.access.ciphers import cipher_for
 from screening.jobs.sending import send_on_commit
 from screening.mail.server import mail_is_set_up
-from screening.models.mail import Delivery, Emailed, QueuedMail
+from screening.models.mail import Delivery, Emailed, QueuedMail, Topic
 
 KEPT_FOR = timedelta(days=3)
 _PURPOSE = "queued mail"
@@ -29,6 +29,7 @@ def queue_mails(
     followed_by: Sequence[Emailed] = (),
     useful_for: timedelta = KEPT_FOR,
     is_secret: bool = False,
+    topic: Topic = Topic.PRIVATE,
 ) -> bool:
     """`followed_by` has a record for each message, which the caller then saves."""
     if not mail_is_set_up():
@@ -42,6 +43,7 @@ def queue_mails(
             body=cipher.encrypt(body.encode()).decode() if is_secret else body,
             is_secret=is_secret,
             expires_at=expires_at,
+            topic=topic,
         )
         for to, subject, body in messages
     )
@@ -59,7 +61,9 @@ def body_of(mail: QueuedMail) -> str:
 def note_delivery(mails: QuerySet[QueuedMail], delivery: Delivery) -> None:
     for model in apps.get_models():
         if issubclass(model, Emailed):
-            model._default_manager.filter(mail__in=mails).update(delivery=delivery)
+            model._default_manager.filter(mail__in=mails).exclude(delivery=Delivery.UNSURE).update(
+                delivery=delivery
+            )
 
 
 @transaction.atomic

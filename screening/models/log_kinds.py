@@ -107,6 +107,9 @@ class Kind(StrEnum):
     SYNC_WAITING = "sync_waiting", "nightly sync, fetched, not applied: {host}"
     SYNC_APPLIED = "sync_applied", "nightly sync, run applied: {host}"
     SYNC_AGREED = "sync_agreed", "nightly sync, preview accepted: {host}"
+    MAIL_SET_UP = "mail_set_up", "email, set up: {sender} through {host}"
+    MAIL_CHANGED = "mail_changed", "email, settings changed: {sender} through {host}"
+    MAIL_OFF = "mail_off", "email, turned off: {sender} through {host}"
     # About a member of staff. Their address is a label; their number lasts.
     ADDED = "added", "staff {staff} ({email}): added"
     RENAMED = "renamed", "staff {staff} ({email}): name changed"

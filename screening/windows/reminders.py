@@ -16,7 +16,7 @@ from screening.languages import written_date, written_for
 from screening.mail.outbox import Message, queue_mails, withdraw
 from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
-from screening.models.mail import Delivery
+from screening.models.mail import Delivery, Topic
 from screening.models.windows import Reminder, Window
 from screening.refusal import Refused
 from screening.schools.listing import teachers_by_class
@@ -76,6 +76,7 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
             (_message(each.teacher, window, each.classes) for each in due),
             followed_by=reminders,
             useful_for=window.closes_on - today + timedelta(1),
+            topic=Topic.REMINDER,
         )
         Reminder.objects.bulk_create(reminders)
         log.record(by, log.Action.CHANGED, log.Kind.REMINDERS, window=window.name, school=window.school.name)

@@ -1,7 +1,6 @@
 """The client secret: how it is kept, and where it may be sent."""
 
 from contextlib import suppress
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from cryptography.fernet import InvalidToken
@@ -10,6 +9,7 @@ from django.core.validators import URLValidator
 from urllib3.util import parse_url
 
 from screening.access.ciphers import cipher_for
+from screening.access.loopback import is_loopback
 from screening.models.sync import SyncService
 from screening.refusal import Refused
 
@@ -48,12 +48,5 @@ def check_address(address: str) -> None:
     if set(address) & set("@?#\\"):
         raise Refused("Give the address alone, with no user name and nothing after a ? or #.")
     parts = urlsplit(address)
-    if parts.scheme != "https" and not _is_loopback(parts.hostname or ""):
+    if parts.scheme != "https" and not is_loopback(parts.hostname or ""):
         raise Refused("The address must start with https://, so that what is sent is encrypted.")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

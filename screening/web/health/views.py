@@ -12,6 +12,8 @@ from django.views.decorators.http import require_safe
 
 from screening.health import disk
 from screening.health.outage import database_codes, is_disk_full, is_outage
+from screening.mail.server import current_server
+from screening.mail.status import is_stuck, state_of
 from screening.models.health import Installation
 from screening.web.access import idle, resend
 from screening.web.languages.choosing import language_of_browser
@@ -37,14 +39,22 @@ def healthz(request: HttpRequest) -> JsonResponse:
     if room.is_full if room else time.monotonic() < _full_until:
         return JsonResponse(_FULL, status=503)
     try:
-        installation = Installation.objects.first()
+        installation, mail = Installation.objects.first(), _mail()
     except (DatabaseError, InterfaceError):
         return JsonResponse(_DOWN, status=503)
     parts = {
         "database": "disk nearly full" if room and room.is_low else "ok",
         "worker": "late" if installation and installation.worker_is_late else "ok",
+        **mail,
     }
     return JsonResponse({"status": "ok" if set(parts.values()) == {"ok"} else "degraded", **parts})
+
+
+def _mail() -> dict[str, str]:
+    if not (server := current_server()):
+        return {}
+    state = state_of(server)
+    return {"mail": "paused" if state.is_paused else "stuck" if is_stuck(state) else "ok"}
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

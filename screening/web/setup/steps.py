@@ -9,6 +9,8 @@ from django.urls import reverse
 from django.utils.formats import date_format
 
 from screening.accounts.standing import awaiting_email_q, uninvited_q
+from screening.mail.server import current_server
+from screening.mail.status import state_of
 from screening.models.accounts import User
 from screening.models.consent import may_screen_q
 from screening.models.schools import Enrolment, School, SchoolClass, Teaching, today_at
@@ -38,12 +40,14 @@ def setup_steps() -> list[Step]:
     classes = SchoolClass.objects.filter(Exists(enrolled), is_active=True)
     classes_at = Counter(classes.order_by().values_list("school", flat=True))
     ready = [each for each in schools if each.pk in classes_at]
+    invitations = _invitation_step()
     return [
         _school_step(schools),
         _roster_step(schools, ready),
         _teachers_step(ready, classes.exclude(Exists(teachings))),
         _counsellor_step(schools),
-        _invitation_step(),
+        _mail_step(schools, invitations.done),
+        invitations,
         _consent_step(ready, classes.order_by(), classes_at),
         _window_step(ready),
     ]
@@ -111,6 +115,22 @@ def _counsellor_step(schools: list[School]) -> Step:
         links = (_link("Add a counsellor", "staff:add"), _link("Choose from your staff", "staff:list"))
         return Step(title, False, detail, links)
     return Step(title, bool(schools))
+
+
+def _mail_step(schools: list[School], everyone_can_sign_in: bool) -> Step:
+    """A school that has passed a link on by hand has chosen to do without."""
+    title = "Set up email, or do without"
+    if server := current_server():
+        state = state_of(server)
+        if state.sent_at and not state.is_paused:
+            return Step(title, True, links=(_link("See what waits or failed", "mail:home"),))
+        detail = state.why or "No email has been sent with these settings yet."
+        return Step(title, False, detail, (_link("Test email", "mail:home"),))
+    set_up = _link("Set up email", "mail:choose")
+    if everyone_can_sign_in or User.objects.invited()[1:].exists():
+        return Step(title, True, "Email is off, so you pass links on yourself.", (set_up,))
+    links = (set_up, _link("Pass links on myself", "staff:invite_all")) if schools else ()
+    return Step(title, False, "The site can email invitations, reminders and parents' links.", links)
 
 
 def _invitation_step() -> Step:

@@ -7,6 +7,7 @@ from allauth.account.utils import get_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
 from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.contrib import messages
@@ -18,6 +19,7 @@ from django.utils.translation import gettext
 from requests import RequestException
 
 from screening.access.address import site_address
+from screening.accounts import client_secrets
 from screening.accounts.single_sign_on import link_account
 from screening.refusal import Refused
 
@@ -54,6 +56,7 @@ def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
 class InvitedStaffAdapter(DefaultSocialAccountAdapter):
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         """An address is trusted once, to link. From then on the provider's own ID finds the person."""
+        client_secrets.note_acceptance(sociallogin.account.provider)
         if sociallogin.is_existing:
             return
         try:
@@ -64,7 +67,27 @@ class InvitedStaffAdapter(DefaultSocialAccountAdapter):
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, **kwargs: Any
     ) -> NoReturn:
+        # Only the provider's answer to us is believed: anyone can put an error in the address.
+        if isinstance(exception, OAuth2Error) and (
+            refused := client_secrets.note_refusal(provider.app.provider_id, str(exception))
+        ):
+            raise ImmediateHttpResponse(_secret_refused(request, refused))
         raise ImmediateHttpResponse(_failed(request, exception or request.GET.get("error", "unknown state")))
+
+
+def _secret_refused(request: HttpRequest, refused: client_secrets.RefusedSecret) -> HttpResponse:
+    logger.error(
+        "%s's client secret %s.", refused.provider, "has expired" if refused.has_expired else "is wrong"
+    )
+    if refused.has_expired:
+        message = gettext(
+            "This site's %(provider)s secret has expired. Tell your admin, and use your password for now."
+        )
+    else:
+        message = gettext(
+            "%(provider)s refused this site's secret. Tell your admin, and use your password for now."
+        )
+    return _back_to_sign_in(request, message % {"provider": refused.provider})
 
 
 def _failed(request: HttpRequest, cause: object) -> HttpResponse:
