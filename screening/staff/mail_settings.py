@@ -81,9 +81,7 @@ def send_test(by: User) -> None:
     test, _ = MailTest.objects.select_for_update().get_or_create(pk=1)
     outbox.withdraw(MailTest.objects.all())
     test.to, test.digest, test.at = by.email, current.digest, timezone.now()
-    body = (
-        f"You asked for this test at {site_address()}. Since you are reading it, the site can send email.\n"
-    )
+    body = f"You asked for this test at {site_address()}. It has arrived, so the site can send email.\n"
     outbox.queue_mails([(by.email, "Class Checklist: a test", body)], [test], _TEST_WAITS, topic=Topic.TEST)
     test.save()
 
@@ -99,9 +97,7 @@ def _secret_for(values: dict[str, Any], secret: str, is_new: bool) -> str:
         return ""
     if not secret:
         name = "client secret" if values["tenant_id"] else "password"
-        why = (
-            "" if is_new else " The stored one is used only for the server and account that it was typed for."
-        )
+        why = "" if is_new else " The stored one goes only to the server and account that it was typed for."
         raise Refused(f"Type the {name}.{why}")
     if values["security"] == Security.NONE and not is_loopback(values["host"]):
         raise Refused("A password is sent only with encryption. Choose STARTTLS or TLS.")

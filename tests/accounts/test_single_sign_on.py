@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 import requests
 from allauth.socialaccount.models import SocialAccount
@@ -9,6 +11,7 @@ from config.environment import Environment
 from config.identity_providers import identity_providers
 from screening.models.accounts import User
 from screening.staff import invitations, people
+from tests.support.mail_server import entra_error
 from tests.support.signing_in import try_password, who_is, works
 from tests.support.two_step import code_for, turn_on_two_step
 
@@ -62,6 +65,60 @@ def test_an_unverified_address_never_links(world, provider, name, claims):
     assert "did not confirm" in page.text
     assert who_is(page.client) is None
     assert not SocialAccount.objects.exists()
+
+
+MEMBER = {"sub": "1", "upn": "Teacher@example.org", "acct": 0}
+MAILBOX = {"email": "t.smith@example.org", "xms_edov": True}
+
+
+@pytest.mark.parametrize(
+    "claims", [MEMBER, MEMBER | MAILBOX, MEMBER | TEACHER | {"upn": "admin@example.org", "xms_edov": True}]
+)
+def test_entra_vouches_for_a_members_sign_in_name_and_mailbox_which_comes_first(world, provider, claims):
+    assert who_is(arrive(provider, claims, "microsoft").client) == world.teacher.pk
+
+
+@pytest.mark.parametrize(
+    ("name", "claims"),
+    [
+        ("microsoft", {"acct": 1}),
+        ("microsoft", {"acct": None}),
+        ("microsoft", {"acct": False}),
+        ("microsoft", {"idp": "another-directory"}),
+        ("microsoft", {"upn": None, "preferred_username": "teacher@example.org"}),
+        ("google", WORKSPACE),
+    ],
+)
+def test_nobody_elses_sign_in_name_links(world, provider, name, claims):
+    assert who_is(arrive(provider, MEMBER | MAILBOX | claims, name).client) is None
+    assert not SocialAccount.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("microsoft", entra_error("invalid_client", 7000222), "secret has expired"),
+        ("microsoft", entra_error("invalid_client", 7000215), "Microsoft refused this site"),
+        ("google", {"error": "invalid_client"}, "Google refused this site"),
+    ],
+)
+def test_a_refused_secret_is_named_until_it_works(world, provider, signed_in, name, answer, words):
+    admin, claims = signed_in(world.admin), TEACHER | WORKSPACE | MEMBER
+    provider.token_answer = answer, 401
+    assert words in arrive(provider, claims, name).text and words in admin.get("/manage/").text
+    provider.token_answer = None
+    assert who_is(arrive(provider, claims, name).client) and words not in admin.get("/manage/").text
+
+
+@pytest.mark.parametrize(
+    "answer", [({"error": "server_error"}, 500), ("Not a token", 200), threading.Event()]
+)
+def test_a_provider_that_fails_or_hangs_is_not_blamed_on_the_secret(
+    world, provider, signed_in, settings, answer
+):
+    provider.token_answer, settings.SOCIALACCOUNT_REQUESTS_TIMEOUT = answer, 1
+    assert "did not finish" in arrive(provider, MEMBER, "microsoft").text
+    assert "Nobody can sign in" not in signed_in(world.admin).get("/manage/").text
 
 
 def test_gmail_needs_no_hosted_domain(world, provider):

@@ -39,12 +39,12 @@ def test_a_refused_address_holds_up_no_other_and_is_not_logged(server, caplog):
     assert len(ours) == 2 and "@" not in "".join(ours)
 
 
-def test_an_expired_message_is_deleted_unsent(server):
+def test_an_expired_message_is_emptied_unsent(server):
     server.start()
     queue_mail("a@example.org", "Subject", "Body")
     QueuedMail.objects.update(expires_at=timezone.now())
     deliver_mail()
-    assert server.received == [] and not QueuedMail.objects.exists()
+    assert server.received == [] and QueuedMail.objects.values_list("body", "fault").get() == ("", "expired")
 
 
 def test_a_message_goes_with_its_transaction(server, db):

@@ -14,13 +14,12 @@ from screening.windows import reminders, scheduling
 SENT, WAITING, REFUSED = ">Sent<", "Waiting for the mail server", "Refused by the mail server"
 
 
-@pytest.fixture
-def admin(world, signed_in):
-    return signed_in(world.admin)
-
-
 def states(page):
     return [each for each in (SENT, WAITING, REFUSED, "Not sent") if each in page.text]
+
+
+def staff_are_invited():
+    return next(step.done for step in setup_steps() if step.title == "Invite your staff")
 
 
 def try_again():
@@ -34,13 +33,13 @@ def not_yet_invited(person, email):
     person.save()
 
 
-def test_a_reminder_waits_is_refused_and_at_last_is_sent(world, admin, server, settings):
+def test_a_reminder_waits_while_the_server_is_down_or_refuses_the_sender(world, admin, server, settings):
     address = world.window.get_absolute_url()
     reminders.remind(world.admin, world.window)
     deliver_mail()
     assert states(admin.get(address)) == [WAITING]
     server.start()
-    for sender, state in [("unknown@example.org", REFUSED), ("office@example.org", SENT)]:
+    for sender, state in [("unknown@example.org", WAITING), ("office@example.org", SENT)]:
         settings.DEFAULT_FROM_EMAIL = sender
         try_again()
         assert states(admin.get(address)) == [state]
@@ -75,11 +74,11 @@ def test_an_invitation_counts_only_once_it_has_gone(world, admin, server, email,
     server.start()
     not_yet_invited(world.teacher, email)
     page = admin.post(reverse("staff:new_link", args=[world.teacher.pk]), {"how": "email"}, follow=True)
-    assert states(page) == [WAITING] and not setup_steps()[4].done
+    assert states(page) == [WAITING] and not staff_are_invited()
     deliver_mail()
     assert states(admin.get(reverse("staff:person", args=[world.teacher.pk]))) == [state]
     assert ("Email not sent" in admin.get(reverse("staff:list")).text) is (state == REFUSED)
-    assert setup_steps()[4].done is (state == SENT)
+    assert staff_are_invited() is (state == SENT)
 
 
 def test_a_reset_email_is_dropped_when_its_link_is_replaced_or_expires(world, admin, server):

@@ -17,12 +17,15 @@ _KEY = rsa.generate_private_key(65537, 2048)
 
 
 class IdentityProvider(ThreadingHTTPServer):
-    """Signs in whoever `claims` describes. With `claims = None`, the person cancels."""
+    """Signs in whoever `claims` describes. With `claims = None`, the person cancels.
+
+    `token_answer` replaces the token endpoint's with a body and a status, or is an event to hang on.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.claims, self.grants = None, {}
+        self.claims, self.grants, self.token_answer = None, {}, None
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def stop(self):
@@ -60,6 +63,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         sent = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        if isinstance(self.server.token_answer, threading.Event):
+            self.server.token_answer.wait()
+            return
+        if self.server.token_answer:
+            self._json(*self.server.token_answer)
+            return
         asked, claims = self.server.grants.pop(sent["code"], ({}, {}))
         proof = base64.urlsafe_b64encode(hashlib.sha256(sent["code_verifier"].encode()).digest())
         expected = (

@@ -15,7 +15,9 @@ import requests
 import yaml
 from django.urls import reverse
 
+from config.environment import Environment
 from tests.support.installation import ROOT, SERVICES, plain_environment
+from tests.support.mail_server import PASSWORD
 from tests.support.servers import Process, free_port
 
 REQUIRED = {
@@ -50,6 +52,15 @@ def test_the_file_is_valid_and_publishes_only_the_proxy(compose_config):
         assert "volumes" not in services[name]
         assert services[name]["environment"]["HCAD_TIME_ZONE"] == "Europe/London"
         assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
+
+
+def test_a_mail_password_in_single_quotes_reaches_the_worker_whole(compose_config):
+    checked = compose_config(**REQUIRED, EMAIL_URL=f"'smtp+tls://me:{PASSWORD}@127.0.0.1:587'")
+    given = yaml.safe_load(checked.stdout)["services"]["worker"]["environment"]["EMAIL_URL"]
+    env = Environment()
+    # What Compose prints is itself a Compose file, in which $ is doubled.
+    env.ENVIRON = {"EMAIL_URL": given.replace("$$", "$")}
+    assert env.mail_server()["EMAIL_HOST_PASSWORD"] == PASSWORD
 
 
 @pytest.mark.parametrize("missing", REQUIRED)

@@ -273,7 +273,7 @@ def test_email_waits_for_a_mail_server_that_is_down(district, mail_port):
     assert asked.status_code in (200, 302)
     wait_for(lambda: district.one("SELECT count(*) FROM screening_queuedmail") == 1)
     district.send(deliver)
-    wait_for(lambda: "Email will be tried again" in district.logs)
+    wait_for(lambda: "The mail server cannot be reached" in district.logs)
     district.assert_nothing_lost_or_doubled([district.teacher()])
 
     with socketserver.TCPServer(("127.0.0.1", mail_port), MailServer) as server:
@@ -293,7 +293,7 @@ def test_health_tells_a_late_worker_from_a_dead_database(district):
     late = health(district.webs[0])
     assert (late.status_code, late.json()) == (
         200,
-        {"status": "degraded", "database": "ok", "worker": "late"},
+        {"status": "degraded", "database": "ok", "worker": "late", "mail": "ok"},
     )
     district.workers.append(district.worker())
     wait_for(lambda: health(district.webs[0]).json()["worker"] == "ok")

@@ -81,12 +81,10 @@ def _secret_refused(request: HttpRequest, refused: client_secrets.RefusedSecret)
     )
     if refused.has_expired:
         message = gettext(
-            "This site's %(provider)s secret has expired. Tell your admin, and use your password for now."
+            "This site's %(provider)s secret has expired. Tell your admin, and use your password."
         )
     else:
-        message = gettext(
-            "%(provider)s refused this site's secret. Tell your admin, and use your password for now."
-        )
+        message = gettext("%(provider)s refused this site's secret. Tell your admin, and use your password.")
     return _back_to_sign_in(request, message % {"provider": refused.provider})
 
 
