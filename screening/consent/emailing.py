@@ -11,7 +11,7 @@ from screening.consent.letters import make_letters
 from screening.mail.families import queue_links
 from screening.models.accounts import User
 from screening.models.families import ParentAddress, ParentEmail
-from screening.models.mail import Delivery
+from screening.models.mail import UNDELIVERED
 from screening.models.schools import Student
 from screening.schools.locks import lock_roster
 from screening.schools.parent_addresses import in_use
@@ -28,7 +28,7 @@ def consent_emails() -> QuerySet[ParentEmail]:
 
 
 def due_the_link(students: QuerySet[Student], since: timedelta = A_HALF_YEAR) -> QuerySet[ParentAddress]:
-    """A refused email is still being tried, so only one that was given up is due again."""
+    """An email that failed is due again."""
     lately = consent_emails().filter(
         student=OuterRef("student"),
         to=OuterRef("address"),
@@ -37,7 +37,7 @@ def due_the_link(students: QuerySet[Student], since: timedelta = A_HALF_YEAR) ->
         letter__school=OuterRef("student__school"),
     )
     reachable = in_use().filter(student__in=students.filter(is_active=True, school__stores_addresses=True))
-    return reachable.exclude(Exists(lately.exclude(delivery=Delivery.DROPPED)))
+    return reachable.exclude(Exists(lately.exclude(UNDELIVERED)))
 
 
 def due_a_reminder(students: QuerySet[Student]) -> QuerySet[ParentAddress]:

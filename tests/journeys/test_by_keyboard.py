@@ -46,7 +46,7 @@ def test_an_admin_sets_a_school_up(browse):
     keys.follow("button", "Add")
 
     keys.follow("link", "Home")
-    keys.follow("link", "Invite staff")
+    keys.follow("link", "Pass links on myself")
     keys.follow("button", "Show the links")
     keys.reach(page.get_by_role("textbox", name="Link for Tess Okafor"))
     keys.follow("link", "Home")

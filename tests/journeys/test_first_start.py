@@ -103,7 +103,9 @@ def set_up(admin, link):
     admin.get_by_role("group", name="Counsellor at").get_by_label("Oak Primary").check()
     follow(admin, "button", "Add")
 
-    next_step(admin, "Invite staff")
+    next_step(admin, "Set up email")
+    admin.go_back()
+    follow(admin, "link", "Pass links on myself")
     follow(admin, "button", "Show the links")
     invitation = admin.get_by_role("textbox", name="Link for Tess Okafor").input_value()
 

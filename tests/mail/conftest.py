@@ -101,11 +101,12 @@ def through_redis():
         assert done.acquire(timeout=60) and results.pop() is None
 
     signals.task_postrun.connect(finished)
-    with broker, Celery(broker=broker.url, set_as_current=False, fixups=[]) as celery:
-        with start_worker(celery, perform_ping_check=False):
-            app.set_current()
-            app.set_default()
-            yield deliver
+    celery = Celery(broker=broker.url, set_as_current=False, fixups=[])
+    with broker, celery, start_worker(celery, perform_ping_check=False):
+        # The site's own messages stay off this broker, so that only the test starts a turn.
+        app.set_current()
+        app.set_default()
+        yield deliver
     signals.task_postrun.disconnect(finished)
 
 

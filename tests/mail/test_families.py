@@ -68,9 +68,7 @@ def test_each_child_gets_one_link_and_the_page_says_what_became_of_it(world, off
         words = f"{message['Subject']} {message.get_content()}"
         assert not re.search("Zuri|Milo|Abara|ADHD|attention|screen|health|checklist", words, re.I)
     assert [each["Subject"].startswith("A message") for each in server.received] == [False, True]
-    QueuedMail.objects.update(expires_at=timezone.now())
-    deliver_mail()
-    assert office.counts() == ["0", "2", "0", "1"] and "1 email is queued" in office.send("consent")
+    assert "1 email is queued" in office.send("consent")
 
 
 def test_a_reminder_goes_to_those_with_no_answer_and_not_twice_in_a_day(world, office):

@@ -21,7 +21,8 @@ def email_parent_link(counsellor: User, case: Case, address: str, parent_label: 
     lock_roster()
     if not in_use().filter(student=case.student_id, address=address).exists():
         raise Refused("That address is no longer in use for this student. Nothing was sent.")
-    if answerable().filter(case=case, email__to=address).exclude(email__delivery=Delivery.DROPPED).exists():
+    queued = answerable().filter(case=case, email__to=address)
+    if queued.exclude(email__delivery__in=[Delivery.DROPPED, Delivery.REFUSED]).exists():
         raise Refused("An unused link has been queued for that address. To send another, revoke it first.")
     invitation, token = make_parent_link(counsellor, case, parent_label)
     email = ParentEmail(

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 
 from screening.mail.server import mail_is_set_up
 
@@ -9,7 +10,7 @@ from screening.mail.server import mail_is_set_up
 def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "demo": settings.DEMO,
-        # Not called, so only a page that asks pays for the query.
-        "mail_configured": mail_is_set_up,
+        # Only a page that asks pays for the query, and only once.
+        "mail_configured": SimpleLazyObject(mail_is_set_up),
         "idle_seconds": settings.IDLE_MINUTES * 60,
     }
