@@ -36,12 +36,14 @@ def open_district(students: int = 100_000) -> None:
         shutil.copy(cached, folder / "hcad.sqlite3")
     django.setup()
 
+    from django.conf import settings
     from django.db import connection, transaction
 
     from config.database import prepare_database
     from screening.checklists.placing import place_due_windows
     from screening.models.schools import Student
 
+    settings.REACH_IS_ASSUMED = True
     prepare_database()
     if Student.objects.exists():
         return

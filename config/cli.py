@@ -11,8 +11,8 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 from config.usage import USAGE
 
-# These read one file and write another, so they start without the site or its data folder.
-FILE_COMMANDS = {"score", "fit_rules", "compare_methods"}
+# These work only on files, so they start without the site or its data folder. Each is given with its app.
+FILE_COMMANDS = {"score": "rules", "fit_rules": "rules", "compare_methods": "rules", "server_files": "config"}
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def _run(argv: list[str]) -> None:
         return
     if command in FILE_COMMANDS:
         settings.configure(USE_I18N=False)
-        load_command_class("rules", command).run_from_argv(argv)
+        load_command_class(FILE_COMMANDS[command], command).run_from_argv(argv)
         return
     if command == "demo":
         os.environ["HCAD_DEMO"] = "1"

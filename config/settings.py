@@ -25,6 +25,8 @@ SECRET_KEY = env.secret_key(DATA_DIR)
 SECRET_KEY_FALLBACKS = env.text("HCAD_SECRET_KEY_FALLBACKS").split()
 # Read it through screening.access.address. `serve` fills it in when it is not set.
 SITE_URL = env.site_url()
+# Otherwise links wait until another device has opened that address. The demo's are for this computer.
+REACH_IS_ASSUMED = DEMO
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([host_of(SITE_URL)] if SITE_URL else [])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 HTTPS = SITE_URL.startswith("https://")

@@ -3,6 +3,7 @@ from django.urls import include, path
 from screening.web.access import views as access
 from screening.web.health import views as health
 from screening.web.pages import views as pages
+from screening.web.setup import address
 
 handler500 = health.server_error
 
@@ -19,6 +20,7 @@ urlpatterns = [
     path("staff/", include("screening.web.staff.urls")),
     path("manage/", include("screening.web.setup.urls")),
     path("manage/email/", include("screening.web.mail.urls")),
+    path("check/<slug:code>/", address.visit, name="visit"),
     path("schools/", include("screening.web.schools.urls")),
     path("schools/", include("screening.web.windows.urls")),
     path("schools/", include("screening.web.consent.urls")),

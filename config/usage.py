@@ -6,6 +6,7 @@ Usage: hcad-screen COMMAND. For a command's options: hcad-screen COMMAND --help
 Run the site
   demo               a fictional school, with a password for each role
   serve              the real thing; prints a link that creates the first admin
+  server_files       write the files that put it on a Debian server, with HTTPS
   worker             background jobs, where CELERY_BROKER_URL is set
   scheduler          periodic jobs, likewise
 

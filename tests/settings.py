@@ -19,6 +19,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 DEFAULT_FROM_EMAIL = "checklist@example.org"
 SITE_URL = "http://testserver"
+# tests/setup/test_reach.py turns this off.
+REACH_IS_ASSUMED = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client begins by listing the static files.
 WHITENOISE_AUTOREFRESH = True

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from screening.access.address import site_address
+from screening.access.reach import require_staff_can_reach
 from screening.accounts import notices
 from screening.accounts.changes import log_change
 from screening.languages import written_for
@@ -75,6 +76,7 @@ def reset_email(person: User, link: str) -> Message:
 @transaction.atomic
 def request_reset(email: str) -> None:
     """Anyone may ask, so this cancels no earlier link and says nothing of whether the address is known."""
+    require_staff_can_reach()
     if person := User.objects.invited().filter(email=email).first():
         [link] = make_links([person], RESET_LASTS)
         queue_mails([reset_email(person, link)], useful_for=RESET_LASTS, topic=Topic.SIGN_IN)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.access.address import site_address
+from screening.access.reach import staff_can_reach
 from screening.mail.outbox import queue_mails
 from screening.models.accounts import Notice, User
 from screening.models.mail import Topic
@@ -37,10 +38,9 @@ def tell(readers: QuerySet[User], by: User | None, person: User, deed: str) -> N
 
     texts = {reader: text_for(reader) for reader in readers if reader != by}
     Notice.objects.bulk_create(Notice(reader=reader, text=text) for reader, text in texts.items())
-    advice = (
-        "If you did not expect this, tell whoever answers for data protection at your school.\n\n"
-        f"All such changes: {site_address()}{reverse('staff:notices')}"
-    )
+    advice = "If you did not expect this, tell whoever answers for data protection at your school."
+    if staff_can_reach():
+        advice += f"\n\nAll such changes: {site_address()}{reverse('staff:notices')}"
     if invited := User.objects.invited().filter(pk__in=[reader.pk for reader in texts]):
         queue_mails(
             (

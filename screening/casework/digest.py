@@ -8,8 +8,8 @@ from screening.access.address import site_address
 from screening.casework.meetings.actions import overdue_for
 from screening.casework.queue import queue_counts
 from screening.casework.support.handover import waiting_by_school
+from screening.mail.links import can_email_links
 from screening.mail.outbox import queue_mail
-from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Digest
 
@@ -36,7 +36,7 @@ def choose_digest(counsellor: User, wanted: bool) -> None:
 
 def send_digests() -> None:
     """At most one a day for each counsellor, by their first school's clock, when something needs them."""
-    if not mail_is_set_up():
+    if not can_email_links():
         return
     counsellors = User.objects.invited().filter(counselled_schools__isnull=False).distinct()
     Digest.objects.bulk_create((Digest(counsellor=each) for each in counsellors), ignore_conflicts=True)

@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.access.address import site_address
+from screening.access.reach import require_families_can_reach
 from screening.audit import log
 from screening.consent.notice import wording_now
 from screening.languages import language_of
@@ -77,6 +78,9 @@ def make_letters(by: User | None, wanted: Iterable[tuple[Student, Wording | None
             made_by=by,
         )
         made.append(NewLetter(row, token, code))
+    if not all(each.code for each in made):
+        # A printed letter has its slip, whoever can reach the site.
+        require_families_can_reach()
     ConsentLetter.objects.bulk_create(each.row for each in made)
     log.record(by, log.Action.EXPORTED, log.Kind.CONSENT_LETTER, [each.row.student_id for each in made])
     return made

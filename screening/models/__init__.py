@@ -19,6 +19,7 @@ from screening.models import (
     places,
     privacy,
     progress,
+    reach,
     rosters,
     schools,
     second_look,

@@ -70,6 +70,7 @@ class Kind(StrEnum):
     NOTICE = "notice", "parent notice, version {version}: {school}"
     BIRTH_DATE_ASKED = "birth_date_asked", "consent letters ask for the date of birth: {school}"
     BIRTH_DATE_NOT_ASKED = "birth_date_not_asked", "consent letters ask for no date of birth: {school}"
+    ADDRESS_VOUCHED = "address_vouched", "site address said to work from the internet: {address}"
     TIME_ZONE = "time_zone", "time zone set to {zone}: {school}"
     LANGUAGES = "languages", "languages, dates and paper: {school}"
     ADDRESSES_ON = "addresses_on", "storing of parents' email addresses turned on: {school}"

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from screening.access.address import site_address
+from screening.access.reach import require_staff_can_reach
 from screening.accounts import links, notices, single_sign_on, two_step
 from screening.accounts.changes import log_change
 from screening.accounts.standing import lock_current
@@ -30,6 +31,9 @@ _BATCH = 5000
 def new_link(by: User | None, person: User, by_email: bool = False) -> str:
     """An invitation or, for someone who has joined, a password reset."""
     _check_mail(by_email)
+    # A link for oneself, or from a command, can be opened on the spot.
+    if by_email or by not in (None, person):
+        require_staff_can_reach()
     person = lock_current(person)
     if person.has_joined:
         links.cancel(person.sign_in_links.all())
@@ -47,6 +51,7 @@ def new_link(by: User | None, person: User, by_email: bool = False) -> str:
 def invite_all(by: User, people: QuerySet[User], by_email: bool) -> list[Invitation]:
     """Invite those of `people` who have not joined."""
     _check_mail(by_email)
+    require_staff_can_reach()
     waiting = list(people.filter(is_active=True).exclude(JOINED))
     invitations = []
     for start in range(0, len(waiting), _BATCH):

@@ -9,6 +9,7 @@ from django.utils import timezone
 from rules import store
 from rules.models import StoredRuleSet
 from screening.access.address import site_address
+from screening.access.reach import staff_can_reach
 from screening.audit import log
 from screening.jobs import running
 from screening.mail.outbox import queue_mail
@@ -107,10 +108,11 @@ def _waiting_run(admin: User | None, min_specificity: float | None, scheduled: b
 
 
 def _tell_admins(stored: StoredRuleSet) -> None:
-    address = site_address() + reverse("training:version", args=[stored.version])
     body = (
         f"Scheduled training has made version {stored.version} of the rules. "
-        f"Nothing changes until an admin reads and activates it:\n\n{address}\n"
+        "Nothing changes until an admin reads and activates it.\n"
     )
+    if staff_can_reach():
+        body += f"\n{site_address()}{reverse('training:version', args=[stored.version])}\n"
     for email in User.objects.filter(is_admin=True, is_active=True).values_list("email", flat=True):
         queue_mail(email, "New rules are ready to read", body)

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from screening.access.address import site_address
+from screening.access.reach import require_staff_can_reach
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.audit import log
 from screening.languages import written_date, written_for
@@ -62,6 +63,7 @@ def remind(by: User | None, window: Window, unless_reminded_since: date | None =
     """Returns how many emails were queued. Those who were reminded today are left alone."""
     if not mail_is_set_up():
         raise Refused("No mail server is set, so reminders cannot be sent from here.")
+    require_staff_can_reach()
     window = lock_window(window)
     if not window.is_open:
         raise Refused("This window is not open.")
@@ -91,7 +93,7 @@ def remind_before_closing() -> None:
     for window in Window.objects.open().filter(reminds_before_closing=True):
         today, last_days_from = window.school.today(), window.closes_on - notice
         if window.opens_on < today and last_days_from <= today:
-            # It may have been closed or deleted since it was listed.
+            # It may have been closed or deleted since it was listed, or the site may be out of reach.
             with suppress(Refused):
                 remind(None, window, unless_reminded_since=last_days_from)
 

@@ -3,12 +3,15 @@
 import os
 import re
 import sys
+from io import BytesIO
 
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from rules.items import BY_KEY
-from tests.support.browser import LAPTOP, assert_accessible
+from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.servers import Process, free_port
 from tests.support.world import FLAGGED, PASSWORD
 
@@ -24,8 +27,10 @@ ROSTER = b"""Student ID,First name,Last name,Date of birth,Class,Teacher,Teacher
 def first_admin_link(tmp_path, settings):
     ours = ("HCAD_", "DJANGO_", "DATABASE_URL", "EMAIL_URL")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    port = free_port()
+    environment |= {"HCAD_SITE_URL": f"http://oak.example.org:{port}", "HCAD_PROXIES": "1"}
     server = Process(
-        [sys.executable, settings.BASE_DIR / "manage.py", "serve", "--port", free_port()],
+        [sys.executable, settings.BASE_DIR / "manage.py", "serve", "--port", port],
         tmp_path / "serve.log",
         env={**environment, "HCAD_DATA_DIR": str(tmp_path / "data"), "PYTHONUNBUFFERED": "1"},
     )
@@ -42,7 +47,7 @@ def follow(page, role, name):
 
 def next_step(page, name):
     """Go home, and take the one step that the checklist puts forward."""
-    page.get_by_role("link", name="Home").click()
+    page.get_by_role("link", name="Home").first.click()
     expect(page.locator(".steps .next .button")).to_have_text(name)
     follow(page, "link", name)
 
@@ -68,6 +73,21 @@ def test_from_first_start_to_a_first_scored_class(chromium, first_admin_link):
         admin.get_by_role("link", name="See progress").click()
         expect(admin.get_by_role("row", name="3A")).to_contain_text(re.compile(r"2\sof\s2\s+Finished"))
         assert_accessible(admin)
+
+
+def scan_with_a_phone(admin):
+    [code] = zxingcpp.read_barcodes(Image.open(BytesIO(admin.locator(".scan").screenshot())))
+    # What a proxy adds for a visitor from the internet.
+    elsewhere = {"X-Forwarded-For": "203.0.113.9"}
+    for headers, heading in (({}, "This does not count"), (elsewhere, "It works on this device")):
+        expect(admin.get_by_text("nobody can be invited")).to_be_visible()
+        with admin.context.browser.new_context(viewport=PHONE, extra_http_headers=headers) as device:
+            page = device.new_page()
+            page.goto(code.text)
+            expect(page.get_by_role("heading", name=heading)).to_be_visible()
+            assert_accessible(page)
+        follow(admin, "link", "Check again")
+    expect(admin.get_by_text("It has been opened from the internet")).to_be_visible()
 
 
 def set_up(admin, link):
@@ -102,6 +122,9 @@ def set_up(admin, link):
     admin.get_by_label("Email").fill("cora@example.org")
     admin.get_by_role("group", name="Counsellor at").get_by_label("Oak Primary").check()
     follow(admin, "button", "Add")
+
+    next_step(admin, "Show the QR code")
+    scan_with_a_phone(admin)
 
     next_step(admin, "Set up email")
     admin.go_back()

@@ -19,7 +19,7 @@ def to_do():
 
 def test_an_empty_installation_has_one_thing_to_do(db):
     assert to_do() == ["Add your school"]
-    assert not any(step.done for step in setup_steps())
+    assert [step.title for step in setup_steps() if step.done] == ["Open the site on another device"]
 
 
 def test_each_step_reopens_when_it_stops_being_true(world):

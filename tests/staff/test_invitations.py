@@ -90,17 +90,6 @@ def test_each_status_filter_finds_exactly_those_shown_with_it(db):
         assert shown and set(User.objects.filter(standing_q(standing))) == shown
 
 
-@pytest.mark.parametrize(
-    ("address", "told"), [("http://127.0.0.1:8000", True), ("https://oak.example", False)]
-)
-def test_an_admin_is_told_when_a_link_will_work_on_no_other_computer(
-    world, signed_in, settings, address, told
-):
-    settings.SITE_URL = address
-    page = signed_in(world.admin).post(reverse("staff:new_link", args=[world.teacher.pk]))
-    assert ("only on the computer that runs it" in page.text) is told
-
-
 def test_a_response_that_shows_links_is_one_that_a_repeat_is_given_again(post, newcomers):
     assert post("new_link", newcomers[0].pk).status_code == 201
     assert post("invite_all", how="page").status_code == 201

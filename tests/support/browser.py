@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.support.world import PASSWORD
 
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# A name that is not loopback's, for a site that other devices are to open.
+CHROMIUM_FLAGS += ["--host-resolver-rules=MAP oak.example.org 127.0.0.1"]
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 375, "height": 740}
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]

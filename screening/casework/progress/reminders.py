@@ -12,8 +12,8 @@ from screening.access.address import site_address
 from screening.casework.progress.due import RatedPlan, plans_to_rate
 from screening.casework.progress.periods import SPANS, Period, Span
 from screening.languages import written_for
+from screening.mail.links import can_email_links
 from screening.mail.outbox import Message, queue_mails
-from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.goals import Goal
 from screening.models.progress import ProgressRating, RatingReminders
@@ -35,7 +35,7 @@ def choose_reminders(teacher: User, wanted: bool) -> None:
 
 
 def send_reminders() -> None:
-    if not mail_is_set_up():
+    if not can_email_links():
         return
     for school in School.objects.prefetch_related("holidays"):
         now, holidays = timezone.localtime(timezone=school.zone), list(school.holidays.all())

@@ -10,14 +10,15 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from screening.access.address import site_address
+from screening.access.reach import require_families_can_reach
 from screening.audit import log
 from screening.casework import cases, changes
 from screening.casework.delivery import why_unreachable
 from screening.casework.second_look import invitations, parent_links
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.languages import written_for
+from screening.mail.links import can_email_links
 from screening.mail.outbox import Message, queue_mails
-from screening.mail.server import mail_is_set_up
 from screening.models.accounts import User
 from screening.models.cases import Case, CaseEvent
 from screening.models.event_kinds import Event
@@ -115,6 +116,7 @@ def asked_event(invitation: RaterInvitation) -> CaseEvent:
 
 def make_parent_link(counsellor: User, case: Case, parent_label: str = "") -> tuple[RaterInvitation, str]:
     """Returns the invitation and its link's token, which cannot be shown again."""
+    require_families_can_reach()
     with changes.changing(counsellor, case, log.Kind.PARENT_LINK):
         begin_gathering(counsellor, case)
         if invitations.unanswered(case).filter(link__in=parent_links.live_links()).count() >= MOST_LIVE_LINKS:
@@ -175,7 +177,7 @@ def _stop_waiting_for(invitation: RaterInvitation, case: Case) -> None:
 @transaction.atomic
 def email_teachers(among: QuerySet[RaterInvitation]) -> None:
     """Once for each invitation that has opened. Someone who may not sign in yet is told when they may."""
-    if not mail_is_set_up():
+    if not can_email_links():
         return
     due = among.filter(
         UNANSWERED, teacher__in=User.objects.invited(), teacher_told=False, opens_on__lte=today_at("school")

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from screening.access.address import is_guessed
+from screening.access.reach import site_reach
 from screening.models.accounts import User
 from screening.staff.invitations import new_link, reset_two_step
 
@@ -32,4 +33,6 @@ class Command(BaseCommand):
         link = new_link(None, person)
         if is_guessed():
             self.stderr.write("HCAD_SITE_URL is not set. If the site is elsewhere, change the link's start.")
+        elif obstacle := site_reach().staff_obstacle:
+            self.stderr.write(f"This link may not open elsewhere. {obstacle}")
         self.stdout.write(link)

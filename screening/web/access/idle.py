@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from screening.languages import Customs, customs, school_of
 from screening.models.schools import School
+from screening.web.access.visits import note_if_at_address
 
 TIME_ZONE = "time_zone"
 _CUSTOMS = "customs"
@@ -39,6 +40,7 @@ def note_activity(request: HttpRequest) -> None:
         request.session[TIME_ZONE], request.session[_CUSTOMS] = school.zone.key, Customs.of(school)
         timezone.activate(school.zone)
         customs.set(Customs.of(school))
+        note_if_at_address(request)
 
 
 def customs_of(request: HttpRequest) -> Customs:

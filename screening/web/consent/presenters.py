@@ -11,14 +11,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from screening.access.address import site_address
+from screening.access.reach import site_reach
 from screening.consent.letters import NewLetter
 from screening.consent.replies import slip_number
 from screening.languages import written_in
 from screening.models.consent import ANSWERS, Wording
 from screening.models.schools import School
-
-# The blank margin that a barcode needs on each side, in bars.
-_QUIET = 10
+from screening.web.pages.codes import barcode, qr_code
 
 
 def notice_html(wording: Wording) -> SafeString:
@@ -37,46 +36,22 @@ def _blocks(text: str) -> Iterator[SafeString]:
 
 def printed(school: School, letters: Iterable[NewLetter], classes: Mapping[int, str]) -> Iterator[str]:
     template, notice = get_template("consent/letter.html"), cache(notice_html)
-    address = site_address() + reverse("parents:code")
+    address, is_reachable = site_address() + reverse("parents:code"), not site_reach().family_obstacle
     for letter in letters:
         student, wording = letter.row.student, letter.row.wording
         assert wording
+        online = is_reachable and (student.birth_date or not school.asks_birth_date)
         context = {
             "school": school,
             "student": student,
             "class_name": classes.get(student.pk, ""),
             "notice": notice(wording),
-            "can_answer_online": student.birth_date or not school.asks_birth_date,
+            "can_answer_online": online,
             "address": address.removeprefix("https://").rstrip("/"),
             "code": "-".join(re.findall("....", letter.code)),
-            "square": _qr_code(letter.link),
-            "boxes": [(wording.answers[each], _barcode(slip_number(letter.row, each))) for each in ANSWERS],
+            "square": qr_code(letter.link) if online else "",
+            "boxes": [(wording.answers[each], barcode(slip_number(letter.row, each))) for each in ANSWERS],
         }
         with written_in(wording.language, school):
             page = template.render(context)
         yield page
-
-
-def _qr_code(link: str) -> SafeString:
-    from qrcode import QRCode
-
-    # Any mask is valid, and trying all eight takes most of the time.
-    square = QRCode(mask_pattern=2)
-    square.add_data(link, optimize=0)
-    return _drawn(["".join("01"[bool(cell)] for cell in row) for row in square.get_matrix()])
-
-
-def _barcode(digits: str) -> SafeString:
-    from barcode import Code128
-
-    return _drawn(["0" * _QUIET + Code128(digits).build()[0] + "0" * _QUIET])
-
-
-def _drawn(rows: list[str]) -> SafeString:
-    runs = ((y, run.start(), len(run[0])) for y, row in enumerate(rows) for run in re.finditer("1+", row))
-    return format_html(
-        '<svg viewBox="0 -0.5 {} {}" preserveAspectRatio="none" aria-hidden="true"><path d="{}"/></svg>',
-        len(rows[0]),
-        len(rows),
-        "".join(f"M{x} {y}h{length}" for y, x, length in runs),
-    )

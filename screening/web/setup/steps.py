@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.formats import date_format
 
+from screening.access.reach import Reach, site_reach
 from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.mail.server import current_server
 from screening.mail.status import state_of
@@ -40,13 +41,15 @@ def setup_steps() -> list[Step]:
     classes = SchoolClass.objects.filter(Exists(enrolled), is_active=True)
     classes_at = Counter(classes.order_by().values_list("school", flat=True))
     ready = [each for each in schools if each.pk in classes_at]
-    invitations = _invitation_step()
+    reach = site_reach()
+    invitations = _invitation_step(reach)
     return [
         _school_step(schools),
         _roster_step(schools, ready),
         _teachers_step(ready, classes.exclude(Exists(teachings))),
         _counsellor_step(schools),
-        _mail_step(schools, invitations.done),
+        _address_step(reach),
+        _mail_step(schools, invitations.done, reach),
         invitations,
         _consent_step(ready, classes.order_by(), classes_at),
         _window_step(ready),
@@ -117,7 +120,16 @@ def _counsellor_step(schools: list[School]) -> Step:
     return Step(title, bool(schools))
 
 
-def _mail_step(schools: list[School], everyone_can_sign_in: bool) -> Step:
+def _address_step(reach: Reach) -> Step:
+    title = "Open the site on another device"
+    if obstacle := reach.staff_obstacle:
+        link = _link("Give it an address" if reach.is_local else "Show the QR code", "setup:address")
+        return Step(title, False, f"{obstacle} So nobody can be sent a link.", (link,))
+    detail = reach.family_obstacle and f"{reach.family_obstacle} Families get no links, and answer on paper."
+    return Step(title, True, detail, (_link("See who can reach it", "setup:address"),))
+
+
+def _mail_step(schools: list[School], everyone_can_sign_in: bool, reach: Reach) -> Step:
     """A school that has passed a link on by hand has chosen to do without."""
     title = "Set up email, or do without"
     if server := current_server():
@@ -129,18 +141,20 @@ def _mail_step(schools: list[School], everyone_can_sign_in: bool) -> Step:
     set_up = _link("Set up email", "mail:choose")
     if everyone_can_sign_in or User.objects.invited()[1:].exists():
         return Step(title, True, "Email is off, so you pass links on yourself.", (set_up,))
-    links = (set_up, _link("Pass links on myself", "staff:invite_all")) if schools else ()
+    by_hand = () if reach.staff_obstacle else (_link("Pass links on myself", "staff:invite_all"),)
+    links = (set_up, *by_hand) if schools else ()
     return Step(title, False, "The site can email invitations, reminders and parents' links.", links)
 
 
-def _invitation_step() -> Step:
+def _invitation_step(reach: Reach) -> Step:
     title = "Invite your staff"
     teachers = Teaching.objects.filter(school_class__is_active=True, teacher__is_active=True)
     counsellors = User.counselled_schools.through.objects.values("user")
     with_a_role = User.objects.filter(Q(pk__in=teachers.values("teacher")) | Q(pk__in=counsellors))
     if count := with_a_role.filter(uninvited_q()).count():
         detail = f"{count:,} {pluralize(count, 'person,people')} cannot sign in until you invite them."
-        return Step(title, False, detail, (_link("Invite staff", "staff:invite_all"),))
+        links = () if reach.staff_obstacle else (_link("Invite staff", "staff:invite_all"),)
+        return Step(title, False, detail, links)
     if count := with_a_role.filter(awaiting_email_q()).count():
         detail = f"{count:,} invitation{pluralize(count, ' is,s are')} waiting for the mail server."
         return Step(title, False, detail, (_link("See your staff", "staff:list"),))

@@ -111,7 +111,7 @@ def district(tmp_path_factory, postgresql, redis_server, fill_district, secret_k
         DATABASE_URL=fill_district(postgresql.new_database()),
         CELERY_BROKER_URL=redis_server.url,
         HCAD_SECRET_KEY=secret_key,
-        HCAD_SITE_URL="http://localhost",
+        HCAD_SITE_URL="http://district.example",
         EMAIL_URL=f"smtp://127.0.0.1:{mail_port}",
         HCAD_FROM_EMAIL="checklist@district.example",
     ) as site:
@@ -269,6 +269,7 @@ class MailServer(socketserver.StreamRequestHandler):
 
 def test_email_waits_for_a_mail_server_that_is_down(district, mail_port):
     deliver = "screening.mail.tasks.deliver_mail"
+    district.python("AddressProof.objects.create(address='http://district.example')")
     asked = district.admin.post(reverse("forgotten_password"), email="teacher1@district.example")
     assert asked.status_code in (200, 302)
     wait_for(lambda: district.one("SELECT count(*) FROM screening_queuedmail") == 1)
@@ -284,7 +285,7 @@ def test_email_waits_for_a_mail_server_that_is_down(district, mail_port):
     wait_for(lambda: district.one("SELECT count(*) FROM screening_queuedmail") == 0)
     [message] = server.messages
     assert "To: teacher1@district.example" in message
-    assert "http://localhost/" in message
+    assert "http://district.example/" in message
 
 
 def test_health_tells_a_late_worker_from_a_dead_database(district):

@@ -12,10 +12,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
 from screening.accounts import links, single_sign_on, two_step
-from screening.mail.server import mail_is_set_up
+from screening.mail.links import can_email_links
 from screening.models.accounts import SignInLink, User
 from screening.refusal import Refused
 from screening.web.access.roles import StaffRequest
+from screening.web.access.visits import note_if_at_address
 from screening.web.accounts.forms import (
     ChangePasswordForm,
     FirstAdminForm,
@@ -51,7 +52,9 @@ def change_password(request: StaffRequest) -> HttpResponse:
 @login_not_required
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(posted(request))
-    sent = mail_is_set_up() and form.is_valid()
+    # Just after an upgrade, this may be the first visit from another device.
+    note_if_at_address(request)
+    sent = can_email_links() and form.is_valid()
     if sent:
         email = form.cleaned_data["email"]
         if too_many := ratelimit.consume_or_429(request, action="reset_password", key=email):

@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 from django import forms
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, Q
@@ -9,7 +7,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
-from screening.access.address import site_address
 from screening.consent import letters, notice
 from screening.models.consent import ConsentLetter
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, School
@@ -56,7 +53,6 @@ def print_letters(request: StaffRequest, school_id: int) -> HttpResponse:
             "school": school,
             "pages": list(presenters.printed(school, made, classes)),
             "paper_only": school.asks_birth_date and sum(not each.birth_date for each in chosen),
-            "is_local": urlsplit(site_address()).hostname in ("localhost", "127.0.0.1", "::1"),
         }
         return render(request, "consent/letters.html", context, status=201)
     return redirect("consent:school", school_id)

@@ -1,7 +1,6 @@
 """Invitations, resets and tokens. A link is shown only in the reply to the post that made it."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
@@ -9,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from screening.access.address import site_address
 from screening.accounts import tokens
 from screening.accounts.standing import standing_q, uninvited_q
 from screening.models.accounts import INVITATION_LASTS, Standing, User
@@ -27,9 +25,7 @@ MOST_LINKS_ON_A_PAGE = 500
 
 
 def _links_page(request: StaffRequest, template: str, status: int = 200, **context: object) -> HttpResponse:
-    only_here = urlsplit(site_address()).hostname in ("127.0.0.1", "localhost", "::1")
-    context |= {"days": INVITATION_LASTS.days, "only_here": only_here}
-    return render(request, template, context, status=status)
+    return render(request, template, context | {"days": INVITATION_LASTS.days}, status=status)
 
 
 @role_required(Role.ADMIN)

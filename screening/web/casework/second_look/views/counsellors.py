@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from screening.access import scope
 from screening.access.address import site_address
+from screening.access.reach import site_reach
 from screening.casework.case_file import CaseFile
 from screening.casework.delivery import name_with_obstacle, why_unreachable
 from screening.casework.second_look import asking, set_aside
@@ -104,6 +105,8 @@ def _say_who_was_reached(request: StaffRequest, teachers: list[User], if_all: st
 def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     form = ParentLinkForm(posted(request), case)
+    if site_reach().family_obstacle:
+        return render_case_form(request, case, form, "casework/second_look/no_link.html", case_id=case.pk)
     if form.is_valid():
         with showing_refusal(form):
             if address := form.cleaned_data.pop("address", ""):
