@@ -43,6 +43,7 @@ def make_links(
             map(email, filter(None, people), links),
             followed_by=records,
             useful_for=lasts,
+            is_secret=True,
             topic=Topic.SIGN_IN,
         )
     SignInLink.objects.bulk_create(records)
@@ -79,7 +80,7 @@ def request_reset(email: str) -> None:
     require_staff_can_reach()
     if person := User.objects.invited().filter(email=email).first():
         [link] = make_links([person], RESET_LASTS)
-        queue_mails([reset_email(person, link)], useful_for=RESET_LASTS, topic=Topic.SIGN_IN)
+        queue_mails([reset_email(person, link)], useful_for=RESET_LASTS, is_secret=True, topic=Topic.SIGN_IN)
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.mail.outbox import body_of
 from screening.mail.tasks import deliver_mail
 from screening.models.accounts import User
 from screening.models.mail import QueuedMail
@@ -85,7 +86,7 @@ def test_a_reset_email_is_dropped_when_its_link_is_replaced_or_expires(world, ad
     invitations.new_link(world.admin, world.teacher, by_email=True)
     link = invitations.new_link(world.admin, world.teacher, by_email=True)
     mail = QueuedMail.objects.get()
-    assert link in mail.body and (mail.expires_at - timezone.now()).days == 0
+    assert link in body_of(mail) and link not in mail.body and (mail.expires_at - timezone.now()).days == 0
     QueuedMail.objects.update(expires_at=timezone.now())
     deliver_mail()
     assert states(admin.get(reverse("staff:person", args=[world.teacher.pk]))) == ["Not sent"]

@@ -13,7 +13,7 @@ from screening.models.answers import Answers, State
 from screening.models.audit import LogEntry
 from screening.models.cases import OPEN, Case
 from screening.models.checklists import Checklist
-from screening.models.schools import SchoolClass, Student
+from screening.models.schools import School, SchoolClass, Student
 from screening.models.support import Letter, SupportPlan
 from screening.privacy.erasure import erase, set_hold
 from screening.privacy.merging import merge_students
@@ -92,6 +92,7 @@ def test_a_date_of_birth_must_be_a_schoolchilds(world, age):
 def test_no_row_of_any_table_is_lost(world, recorded_child):  # noqa: F811
     kept, other = recorded_child("Vesper"), recorded_child("Quillon")
     other.checklists.update(school_class=world.other_class)
+    School.objects.update(stores_addresses=True)
 
     def rows(*whose):
         return {

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.accounts.standing import standing_q
+from screening.mail.outbox import body_of
 from screening.models.accounts import Standing, User
 from screening.models.audit import LogEntry
 from screening.models.mail import QueuedMail
@@ -37,7 +38,7 @@ def test_an_emailed_link_is_not_shown_to_the_admin(world, post, newcomers, setti
     settings.MAIL_CONFIGURED = True
     for person, words in ((newcomers[0], "Hello O'New 0"), (world.teacher, "a new password")):
         assert links_in(post("new_link", person.pk, how="email").text) == []
-        assert words in QueuedMail.objects.get(to=person.email).body
+        assert words in body_of(QueuedMail.objects.get(to=person.email))
         assert who_is(use_link(link_mailed_to(person)).client) == person.pk
 
 

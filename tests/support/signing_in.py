@@ -5,6 +5,7 @@ import re
 from django.test import Client
 from django.urls import reverse
 
+from screening.mail.outbox import body_of
 from screening.models.mail import QueuedMail
 from tests.support.world import PASSWORD
 
@@ -29,7 +30,7 @@ def links_in(text):
 
 
 def link_mailed_to(person):
-    [link] = links_in(QueuedMail.objects.filter(to=person.email).latest("pk").body)
+    [link] = links_in(body_of(QueuedMail.objects.filter(to=person.email).latest("pk")))
     return link
 
 

@@ -30,7 +30,6 @@ _FAMILY_COLUMNS = " agentSourcedIds metadata.homeLanguage"
 _ROLE_COLUMNS = "userSourcedId roleType role beginDate endDate orgSourcedId"
 _FAMILY = {"parent", "guardian", "relative"}
 _OF_A_GUARDIAN = ("sourcedId", "status", "role", "roles", "email", "agents")
-_TOO_MANY = f"The roster has more than {MOST_BUNDLE_ROWS:,} records in all."
 _DELETED = {"tobedeleted", "inactive"}
 _WORDS = {"orgs": "schools", "academicSessions": "terms", "enrollments": "enrolments", "users": "people"}
 
@@ -93,8 +92,7 @@ def fetch_files(
                     size += roles.add(role | {"user": own_id})
                 if size > MAX_BYTES:
                     raise Refused(f"The roster is larger than {MAX_BYTES // MEGABYTE} MB.")
-            if sum(len(each.rows) for each in (*tables.values(), roles)) > MOST_BUNDLE_ROWS:
-                raise Refused(_TOO_MANY)
+            _check_count(sum(len(each.rows) for each in (*tables.values(), roles)))
             if not table.rows:
                 raise Refused(f"The service marks all of its {name} as deleted.")
     tables["enrollments"].drop("userSourcedId", left_out["users"])
@@ -102,6 +100,11 @@ def fetch_files(
     if DEMOGRAPHICS in tables:
         tables[DEMOGRAPHICS].drop("sourcedId", left_out["users"])
     return _files(tables | ({"roles": roles} if service.version == "1.2" else {}), service.version)
+
+
+def _check_count(records: int) -> None:
+    if records > MOST_BUNDLE_ROWS:
+        raise Refused(f"The roster has more than {MOST_BUNDLE_ROWS:,} records in all.")
 
 
 def _people(
@@ -117,8 +120,7 @@ def _people(
             if storing and any(_role(each) in GUARDIAN_ROLES for each in held):
                 guardians[own_id] = agents
                 waiting[own_id] = {key: user[key] for key in _OF_A_GUARDIAN if key in user}
-                if len(waiting) > MOST_BUNDLE_ROWS:
-                    raise Refused(_TOO_MANY)
+                _check_count(len(waiting))
             continue
         orgs = ",".join(
             _text(each.get("org") or each.get("orgs")) for each in held if _role(each) == "student"
