@@ -121,6 +121,7 @@ WHITENOISE_ALLOW_ALL_ORIGINS = False
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English (UK)"), ("en-us", "English (US)"), ("es", "Español"), ("hi", "हिन्दी")]
 LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
+MESSAGE_STORAGE = "screening.web.languages.messages.MessagesWithLanguage"
 LANGUAGE_COOKIE_NAME = "hcad_language"
 TIME_ZONE = env.time_zone()
 FORMAT_MODULE_PATH = "config.formats"

@@ -134,6 +134,14 @@ def test_a_result_is_explained_in_whole_sentences(world, signed_in):
     assert "If the answer is yes to at least" in english
 
 
+def test_a_message_says_which_language_it_is_in(world, signed_in):
+    world.teacher.counselled_schools.add(world.school)
+    page, typed = reverse("casework:raise_concern", args=[world.student.pk]), {"reason": "Restless"}
+    for person, written in ((world.counsellor, "en-GB"), (world.teacher, "es")):
+        shown = html.fromstring(signed_in(person, **speaking("es")).post(page, typed, follow=True).text)
+        assert (shown.get("lang"), shown.xpath("//main/p[@role='status']/@lang")) == ("en-GB", [written])
+
+
 def test_the_api_stays_english(world):
     User.objects.update(language="es")
     headers = {**token_headers(world.teacher), "accept-language": "es"}

@@ -112,14 +112,10 @@ def test_so_are_results_questions_ratings_and_charts(world, signed_in):
         assert english_in(text_of(html.fromstring(response.text), "hi")) == set(), name
 
 
-def test_every_other_page_is_wholly_english(world):
-    checked = 0
-    for name in set(PAGES) - set(FOR_TEACHERS):
-        who = min(ROUTES[name].allowed)
-        response = in_hindi(world, name, getattr(world, who))
-        if is_page(response) and response.status_code == 200:
-            page = html.fromstring(response.text)
-            assert (page.get("lang"), "switch_language" in response.text) == ("en-GB", False), name
-            assert not re.search("[\u0900-\u097f]", text_of(page, "en-GB").replace("हिन्दी", "")), name
-            checked += 1
-    assert checked > 50
+@pytest.mark.parametrize("name", sorted(set(PAGES) - set(FOR_TEACHERS)))
+def test_every_other_page_is_wholly_english(name, world):
+    response = in_hindi(world, name, getattr(world, min(ROUTES[name].allowed)))
+    if is_page(response):
+        page = html.fromstring(response.text)
+        assert (page.get("lang"), "switch_language" in response.text) == ("en-GB", False)
+        assert not re.search("[\u0900-\u097f]", text_of(page, "en-GB").replace("हिन्दी", ""))

@@ -41,7 +41,7 @@ def role_required(*roles: Role) -> Callable[[View], View]:
     """Goes above any other decorator, so that an outsider learns nothing from a 405."""
 
     def decorate(view: View) -> View:
-        shown = view if Role.TEACHER in roles else in_english(view)
+        english = in_english(view)
 
         @wraps(view)
         def guarded(request: StaffRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -50,7 +50,8 @@ def role_required(*roles: Role) -> Callable[[View], View]:
             # SQLite raises an error when it is asked for an ID that it could not hold.
             if any(isinstance(each, int) and each > BigIntegerField.MAX_BIGINT for each in kwargs.values()):
                 raise Http404
-            return shown(request, *args, **kwargs)
+            as_teacher = Role.TEACHER in roles and request.user.holds(Role.TEACHER)
+            return (view if as_teacher else english)(request, *args, **kwargs)
 
         return guarded
 

@@ -43,6 +43,11 @@ _SAVED_AS = {
 
 
 def in_words(answers: Answers) -> str:
+    return _in_words(answers, get_language())
+
+
+@lru_cache(4096)
+def _in_words(answers: Answers, language: str) -> str:
     if answers.not_known:
         return gettext("Not known well enough yet")
     ticked = ", ".join(gettext(item.label) for item in items_in(answers.yes))
@@ -62,21 +67,21 @@ class Result:
     leaning: str
     reason: str
     strategies: list[str]
-    rule_set: int | None
+    rule_set: str
 
 
 def result_of(scored: ScoredAnswers, school_class: SchoolClass) -> Result | None:
     """None for an unfinished checklist, and wherever the school keeps results from teachers."""
     if not scored.level or scope.hides_results_from_teachers(school_class.school):
         return None
-    reason = _explanation(scored.level, scored.rule, get_language())
-    strategies = [gettext(each) for each in strategies_for(scored.yes)]
-    return Result(scored.level, gettext(leaning(scored.yes)), reason, strategies, scored.rule_set_id)
+    return _result(scored.level, scored.yes, scored.rule, scored.rule_set_id, get_language())
 
 
-@lru_cache(256)
-def _explanation(level: str, rule: Rule | None, language: str) -> str:
-    return explain_level(level, rule, gettext)
+@lru_cache(4096)
+def _result(level: str, yes: int, rule: Rule | None, rule_set: int | None, language: str) -> Result:
+    strategies = [gettext(each) for each in strategies_for(yes)]
+    named = gettext("Rule set %(rule_set)s") % {"rule_set": rule_set}
+    return Result(level, gettext(leaning(yes)), explain_level(level, rule, gettext), strategies, named)
 
 
 @cache

@@ -68,7 +68,7 @@ def sheet_language_context(request: HttpRequest, usual: str) -> dict[str, Any]:
 
 
 def in_readers_language(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
-    """`role_required` goes back to English for a page that no teacher sees."""
+    """`role_required` goes back to English for a page that is not opened as a teacher."""
 
     def middleware(request: Any) -> HttpResponse:
         request.typed = None

@@ -1,11 +1,14 @@
 """Tags for language, dates and paper, which every template has without loading them."""
 
+import re
 from functools import cache
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.template import Context, defaultfilters
+from django.template.base import Parser, Token
+from django.templatetags import i18n
 from django.utils.html import format_html, json_script
 from django.utils.translation import get_language, to_locale
 from django.utils.translation.trans_real import DjangoTranslation
@@ -18,6 +21,25 @@ from screening.models.schools import School
 
 register = template.Library()
 register.filter(languages.from_library)
+
+
+class _Remembered(template.Node):
+    def __init__(self, node: template.Node) -> None:
+        self.node, self.by_language = node, dict[str, str]()
+
+    def render(self, context: Context) -> str:
+        language = get_language()
+        if language not in self.by_language:
+            self.by_language[language] = self.node.render(context)
+        return self.by_language[language]
+
+
+@register.tag
+def translate(parser: Parser, token: Token) -> template.Node:
+    """Django's own, but fixed text is looked up once. A class page has it hundreds of times."""
+    is_fixed = re.fullmatch(r'translate "[^"]*"( context "[^"]*")?', token.contents)
+    node = i18n.do_translate(parser, token)
+    return _Remembered(node) if is_fixed else node
 
 
 @register.filter(expects_localtime=True)
