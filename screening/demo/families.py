@@ -1,4 +1,4 @@
-"""Fictional parents' addresses, and a class checklist that came in on paper."""
+"""Fictional parents' addresses and languages, and a class checklist that came in on paper."""
 
 from django.utils.text import slugify
 
@@ -25,6 +25,11 @@ def add_addresses(admin: User, school: School) -> None:
         for student in school.students.all()
         for parent in ("m", "d")[: min(student.pk % 15, 2)]
     )
+
+
+def set_family_languages(school: School) -> None:
+    school.students.filter(family_name__in=["Alvarez", "Reyes"]).update(language="es")
+    school.students.filter(family_name="Shah").update(language="hi")
 
 
 def type_in_a_sheet(counsellor: User, window: Window) -> None:

@@ -14,7 +14,7 @@ from screening.checklists.saving import fill_in
 from screening.demo import casework
 from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
 from screening.demo.consent import answer_letters
-from screening.demo.families import add_addresses, type_in_a_sheet
+from screening.demo.families import add_addresses, set_family_languages, type_in_a_sheet
 from screening.demo.letterhead import add_letterhead
 from screening.demo.meetings import hold_meetings
 from screening.demo.plans import start_plans
@@ -82,6 +82,7 @@ def build_school() -> None:
     start_plans(staff["counsellor"], staff["teacher"])
     write_referral(staff["counsellor"])
     rate_plans(staff["counsellor"])
+    set_family_languages(school)
     answer_letters(staff["admin"], school, random)
     hold_meetings(staff["counsellor"], staff["teacher"])
     add_addresses(staff["admin"], school)

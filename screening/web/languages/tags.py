@@ -79,7 +79,6 @@ def language_switch(context: Context) -> dict[str, Any]:
     return {
         "languages": [(code, name) for code, name in settings.LANGUAGES if code in offered],
         "current": get_language(),
-        "address": request.get_full_path() if request else "",
         "form_id": getattr(request, "answers_form", ""),
     }
 
