@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-from django.core import mail
 from django.test import Client
 from django.urls import reverse
 from django.utils import translation
@@ -11,10 +10,11 @@ from rules.full_form import FULL_KEYS
 from screening.accounts import links
 from screening.casework.second_look import asking
 from screening.languages import language_of, written_date, written_in
-from screening.mail.tasks import deliver_mail
+from screening.mail.outbox import body_of
 from screening.models.accounts import User
 from screening.models.checklists import Checklist
 from screening.models.full_form import FullForm
+from screening.models.mail import QueuedMail
 from screening.models.schools import School
 from screening.windows.reminders import remind
 from tests.support.api import token_headers
@@ -157,8 +157,7 @@ def test_emails_are_in_the_readers_language(world, settings):
     with translation.override("en-us"):
         remind(world.admin, world.window)
         links.request_reset(world.counsellor.email)
-    deliver_mail()
-    greetings = {each.to[0]: each.body.split()[0] for each in mail.outbox}
+    greetings = {each.to: body_of(each).split()[0] for each in QueuedMail.objects.all()}
     assert greetings == {
         world.teacher.email: "Hola,",
         world.other_teacher.email: "नमस्ते",
