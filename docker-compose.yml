@@ -3,7 +3,8 @@ x-app: &app
   build: .
   init: true
   read_only: true
-  tmpfs: [/tmp]
+  # It is memory. A web process may spool about 1.5 GB of uploads and downloads at worst.
+  tmpfs: ["/tmp:size=2g,mode=1777"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped
@@ -14,6 +15,7 @@ x-app: &app
     HCAD_PROXIES: ${HCAD_PROXIES:-1}
     DATABASE_URL: postgres://hcad:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/hcad
     CELERY_BROKER_URL: redis://redis:6379/0
+    HCAD_BACKUP_DIR: /backups
   networks: [front, back]
   depends_on:
     migrate: {condition: service_completed_successfully}
@@ -59,6 +61,8 @@ services:
     deploy:
       replicas: ${WORKER_PROCESSES:-1}
     healthcheck: *alive-file
+    # The web containers have no way to the backups.
+    volumes: ["backups:/backups"]
     stop_grace_period: 60s
     # Teachers come before training. The worker's own low priority counts only inside its container.
     cpu_shares: 128
@@ -71,6 +75,7 @@ services:
   migrate:
     <<: *app
     command: [hcad-screen, migrate, --no-input]
+    volumes: ["backups:/backups"]
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}
@@ -114,4 +119,5 @@ networks:
 
 volumes:
   database:
+  backups:
   certificates:

@@ -10,13 +10,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 app = Celery("hcad_screen")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
-app.autodiscover_tasks(["screening"])
+app.autodiscover_tasks(["screening", "config.backup"])
 
 # Seconds between sends. Each task works out from the database what is due, so the scheduler
 # keeps no state and a missed or repeated send does no harm.
 PERIODIC_TASKS: dict[str, int] = {
     "screening.health.tasks.heartbeat": 30,
     "screening.jobs.tasks.recover_jobs": 15,
+    "back_up_if_due": 300,
     "screening.training.tasks.retrain_if_due": 600,
     "screening.accounts.tasks.forget_expired": 3600,
     "screening.api.tasks.forget_receipts": 3600,

@@ -1,6 +1,7 @@
 """Getting the database ready, for whichever process comes first."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -29,11 +30,13 @@ def _schema_is_current() -> bool:
     return not pending_migrations(migration_executor()) and "cache" in connection.introspection.table_names()
 
 
-def upgrade_schema() -> None:
+def upgrade_schema(back_up: bool = True) -> None:
     # Planning is quick; running `migrate` with nothing to do is not.
     if pending_migrations(migration_executor()):
         # A folder that 0.1.0 was killed in may hold its first tables with no record of them.
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True, fake_initial=True)
+        options = {"interactive": False, "skip_checks": True, "fake_initial": True, "no_backup": not back_up}
+        # Standard output may be an export.
+        call_command("migrate", verbosity=0, stdout=sys.stderr, **options)
     call_command("createcachetable", verbosity=0)
 
 

@@ -19,6 +19,7 @@ if DEMO:
     # Fictional children must never reach a real database, broker or mail server.
     DATA_DIR /= "demo"
     env.ENVIRON = {}
+BACKUP_DIR = Path(env.text("HCAD_BACKUP_DIR") or DATA_DIR / "backups").expanduser().resolve()
 
 DEBUG = False
 SECRET_KEY = env.secret_key(DATA_DIR)

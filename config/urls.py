@@ -27,6 +27,7 @@ urlpatterns = [
     path("consent/", include("screening.web.consent.parents.urls")),
     path("schools/", include("screening.web.families.urls")),
     path("privacy/", include("screening.web.privacy.urls")),
+    path("privacy/backups/", include("screening.web.backups.urls")),
     path("privacy/log/", include("screening.web.audit.urls")),
     path("rosters/", include("screening.web.imports.rosters.urls")),
     path("rosters/sync/", include("screening.web.imports.sync.urls")),

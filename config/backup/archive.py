@@ -13,6 +13,7 @@ from screening.refusal import Refused
 FORMAT = "hcad-screen backup"
 FORMAT_VERSION = 1
 DAMAGED = "This file is damaged, or is not an hcad-screen backup. Nothing was restored."
+READS_WRONG = "The backup did not read back as it was written, so it was not kept. The disk may be failing."
 
 # Each line of a table's member is a batch of rows, so neither side ever holds a whole table.
 Batch = list[list[Any]]

@@ -20,6 +20,7 @@ from rules.models import StoredRuleSet
 from rules.store import STARTER_VERSION
 from screening.models.accounts import User
 from screening.models.audit import LogEntry
+from screening.models.backups import BackupPlan
 from screening.models.schools import School
 from screening.refusal import Refused
 
@@ -42,9 +43,15 @@ def restore(stream: IO[bytes]) -> archive.Manifest:
             # The error's first line names the rule that was broken; the rest would quote the row.
             reason = archive.DAMAGED if isinstance(error, ValidationError) else str(error).partition("\n")[0]
             raise Refused(f"The database refused the backup's rows, and none was kept: {reason}") from error
-        database.upgrade_schema()
+        database.upgrade_schema(back_up=False)
+        _forget_last_backup()
         adopt_secret_key(backup.secret_keys)
     return backup.manifest
+
+
+def _forget_last_backup() -> None:
+    """It was made on another server, and its row was copied in the middle of a run."""
+    BackupPlan.objects.update(is_running=False, is_asked_for=True, good_at=None, good_file="", problem="")
 
 
 def _tables_of(backup: archive.Reader, loader: MigrationLoader) -> list[StoredTable]:

@@ -1,5 +1,6 @@
 """Writing a backup from one snapshot of the database, while the site stays in use."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -14,15 +15,14 @@ from config.database import connect, describe_database, migration_executor, pend
 from config.secret_key import check_secret_key, known_keys
 from screening.audit import log
 from screening.health.outage import is_disk_full
+from screening.models.backups import BackupPlan
 from screening.refusal import Refused
 
 
 def back_up(stream: IO[bytes], warn: Callable[[str], None]) -> archive.Manifest:
     """The schema is left as it is, so a new release can back up before it upgrades anything."""
-    _connect_even_if_full()
     executor = migration_executor()
-    applied = set(executor.loader.applied_migrations)
-    if not applied:
+    if not executor.loader.applied_migrations:
         raise Refused(
             f"There is nothing to back up in {describe_database()}. "
             "Set HCAD_DATA_DIR or DATABASE_URL as it is set for `serve`."
@@ -31,16 +31,40 @@ def back_up(stream: IO[bytes], warn: Callable[[str], None]) -> archive.Manifest:
     check_secret_key()
     is_current = not pending_migrations(executor)
     logged = is_current and _log()
-    with archive.writing(stream) as writer, _snapshot():
-        made_at = timezone.now().isoformat(timespec="seconds")
-        for table in tables_at(executor.loader, applied):
-            writer.add_table(table.name, table.columns, table.read())
-        manifest = writer.finish(made_at, applied, known_keys())
+    manifest = write_snapshot(stream)
     if not is_current:
         warn("This backup is not in the log, because the database has yet to be upgraded to this release.")
     elif not (logged or _log(warn)):
         warn("The backup itself is complete. Keep your own note of who made it, and when.")
     return manifest
+
+
+def write_snapshot(stream: IO[bytes]) -> archive.Manifest:
+    loader = migration_executor().loader
+    applied = set(loader.applied_migrations)
+    tables = tables_at(loader, applied)
+    with archive.writing(stream) as writer, _snapshot([table.name for table in tables]):
+        made_at = timezone.now().isoformat(timespec="seconds")
+        for table in tables:
+            writer.add_table(table.name, table.columns, table.read())
+        return writer.finish(made_at, applied, known_keys())
+
+
+def check(stream: IO[bytes]) -> None:
+    """Reads every row as `restore` would."""
+    try:
+        reader = archive.Reader(stream)
+        for table in reader.manifest["tables"]:
+            deque(reader.batches(table), maxlen=0)
+    except Refused as error:
+        raise Refused(archive.READS_WRONG) from error
+
+
+def recovery_key() -> str:
+    """Its public half, or nothing. The schema may be that of an earlier release."""
+    if BackupPlan._meta.db_table not in connection.introspection.table_names():
+        return ""
+    return BackupPlan.objects.values_list("public_key", flat=True).first() or ""
 
 
 def _log(warn: Callable[[str], None] = lambda _: None) -> bool:
@@ -54,7 +78,7 @@ def _log(warn: Callable[[str], None] = lambda _: None) -> bool:
     return True
 
 
-def _connect_even_if_full() -> None:
+def connect_even_if_full() -> None:
     try:
         connect()
     except ImproperlyConfigured as error:
@@ -65,7 +89,16 @@ def _connect_even_if_full() -> None:
 
 
 @contextmanager
-def _snapshot() -> Iterator[None]:
+def _snapshot(tables: list[str]) -> Iterator[None]:
+    if connection.in_atomic_block:
+        # Before an upgrade. Writers must wait for it anyway, and on SQLite they already do.
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    f"LOCK TABLE {', '.join(map(connection.ops.quote_name, tables))} IN SHARE MODE"
+                )
+        yield
+        return
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")

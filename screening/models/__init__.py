@@ -5,6 +5,7 @@ from screening.models import (
     accounts,
     api,
     audit,
+    backups,
     cases,
     checklists,
     comparison,

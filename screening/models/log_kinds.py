@@ -58,6 +58,11 @@ class Kind(StrEnum):
     WHOLE_RECORD = "whole record"
     # About no student.
     BACKUP = "backup"
+    RECOVERY_KEY = "recovery_key", "backups, recovery key made: {label}"
+    RECOVERY_KEY_REPLACED = "recovery_key_replaced", "backups, recovery key replaced by: {label}"
+    BACKUP_FOLDER = "backup_folder", "backups, second folder set to: {folder}"
+    NO_BACKUP_FOLDER = "no_backup_folder", "backups, second folder no longer used"
+    BACKUP_FOLDER_FORGOTTEN = "backup_folder_forgotten", "backups, copies said to be deleted from: {folder}"
     LOG = "log"
     ERASED_ON_REQUEST = "one student's record, on request"
     ROSTER_IMPORT = "roster import"

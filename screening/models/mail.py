@@ -36,7 +36,7 @@ class QueuedMail(Faulted):
     to = models.EmailField()
     subject = models.TextField()
     body = models.TextField()
-    # The body is then encrypted, under the secret key, which no backup holds.
+    # The body is then encrypted, under the secret key.
     is_secret = models.BooleanField(default=False, db_default=False)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField()

@@ -61,6 +61,14 @@ def test_an_admin_sets_a_school_up(browse):
     keys.tick("3A")
     keys.follow("button", "Add window")
     keys.follow("link", "Home")
+    keys.follow("link", "Make a recovery key")
+    keys.follow("button", "Show the new key")
+    key = page.locator("#key").inner_text()
+    keys.follow("link", "Next: type it back")
+    keys.reach(page.get_by_label("Recovery key"))
+    page.keyboard.insert_text(key)
+    keys.follow("button", "Check the key")
+    keys.follow("link", "Home")
     expect(page.get_by_role("heading", name="Teachers can start")).to_be_visible()
 
 

@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rules.items import BY_KEY
+from tests.support.backups import type_key_back
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.servers import Process, free_port
 from tests.support.world import FLAGGED, PASSWORD
@@ -141,6 +142,9 @@ def set_up(admin, link):
 
     next_step(admin, "Open a window")
     follow(admin, "button", "Add window")
+    next_step(admin, "Make a recovery key")
+    follow(admin, "button", "Show the new key")
+    type_key_back(admin)
     follow(admin, "link", "Home")
     expect(admin.get_by_role("heading", name="Teachers can start")).to_be_visible()
     return invitation

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -11,6 +12,13 @@ from screening.staff import invitations
 from screening.web.setup.steps import setup_steps
 from screening.windows import scheduling
 from screening.windows.rollover import Fate, start_new_year
+from tests.support.backups import make_key
+
+
+@pytest.fixture
+def world(world):
+    make_key(world.admin)
+    return world
 
 
 def to_do():

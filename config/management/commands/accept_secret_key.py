@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from config import database
+from config.backup import automatic
 from config.secret_key import adopt_secret_key
 
 
@@ -11,7 +12,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with database.schema_lock():
-            database.upgrade_schema()
+            # `migrate` would refuse to back up without the old key.
+            if automatic.needs_backup_before_upgrade():
+                automatic.back_up_before_upgrade()
+            database.upgrade_schema(back_up=False)
             locked_out = adopt_secret_key()
         self.stdout.write("The database now uses the present key. Restart every process with it.")
         for person in locked_out:

@@ -1,73 +1,66 @@
-import os
-import shutil
 import sys
-import tempfile
-import time
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from config.backup.archive import Manifest
-from config.backup.saving import back_up
+from config.backup import files, saving
+from screening.backups.keys import label_of
 from screening.health.outage import is_disk_full
 from screening.refusal import Refused
 
-_DRAFTS = ".unfinished-"
-_LONGEST_COPY_SECONDS = 600
-
 
 class Command(BaseCommand):
-    help = "Write every record, and the key that decrypts them, to one file. The site can stay in use."
+    help = "Write every record to one file, encrypted once there is a recovery key. The site can stay in use."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", help="where to write it, or - for standard output")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
+            saving.connect_even_if_full()
             if file == "-":
-                back_up(sys.stdout.buffer, self.stderr.write)
-                return
-            manifest = self.write_whole(Path(file))
+                self.write_out(saving.recovery_key())
+            else:
+                self.write_whole(Path(file), saving.recovery_key())
         except Refused as refusal:
             raise CommandError(refusal) from refusal
         except OSError as error:
             reason = "disk full" if is_disk_full(error) else error.strerror
             raise CommandError(f"Cannot write {file}: {reason}.") from error
-        rows = sum(table["rows"] for table in manifest["tables"].values())
-        self.stdout.write(f"Saved {rows:,} rows to {file}. It holds children's records: keep it safe.")
 
-    def write_whole(self, path: Path) -> Manifest:
+    def write_out(self, public_key: str) -> None:
+        if not public_key:
+            saving.back_up(sys.stdout.buffer, self.stderr.write)
+            return
+        with files.scratch() as draft:
+            saving.back_up(draft, self.stderr.write)
+            files.encrypt(draft, sys.stdout.buffer, public_key)
+
+    def write_whole(self, path: Path, public_key: str) -> None:
         """An earlier backup of that name stays until the new one is complete."""
         if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_backup(path))):
             raise Refused(f"{path} exists and is not a backup. Choose another name.")
-        _remove_abandoned_drafts(path.parent)
+        files.remove_abandoned_drafts(path.parent)
         warnings: list[str] = []
-        # A file without a name goes with a process that is killed. Only the quick copy needs a name.
-        with tempfile.TemporaryFile(dir=path.parent) as nameless:
-            manifest = back_up(nameless, warnings.append)
-            nameless.seek(0)
-            with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFTS) as scratch:
-                draft = Path(scratch, path.name)
-                draft.touch(mode=0o600)
-                with draft.open("wb") as stream:
-                    shutil.copyfileobj(nameless, stream)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                draft.replace(path)
+        with files.scratch(path.parent) as draft:
+            manifest = saving.back_up(draft, warnings.append)
+            saving.check(draft)
+            files.store(draft, path, public_key)
         for warning in warnings:
             self.stderr.write(warning)
-        return manifest
-
-
-def _remove_abandoned_drafts(folder: Path) -> None:
-    for drafts in folder.glob(f"{_DRAFTS}????????/"):
-        with suppress(OSError):
-            if time.time() - drafts.stat().st_mtime > _LONGEST_COPY_SECONDS:
-                shutil.rmtree(drafts)
+        rows = sum(table["rows"] for table in manifest["tables"].values())
+        advice = (
+            f"Only recovery key {label_of(public_key)} opens it."
+            if public_key
+            else "It holds children's records: keep it safe."
+        )
+        self.stdout.write(f"Saved {rows:,} rows to {path}. {advice}")
 
 
 def _is_backup(path: Path) -> bool:
+    with path.open("rb") as stream:
+        if files.is_encrypted(stream):
+            return True
     return zipfile.is_zipfile(path) and zipfile.Path(path, "secret-key").exists()

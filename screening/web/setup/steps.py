@@ -13,6 +13,7 @@ from screening.accounts.standing import awaiting_email_q, uninvited_q
 from screening.mail.server import current_server
 from screening.mail.status import state_of
 from screening.models.accounts import User
+from screening.models.backups import BackupPlan
 from screening.models.consent import may_screen_q
 from screening.models.schools import Enrolment, School, SchoolClass, Teaching, today_at
 from screening.models.windows import Window
@@ -53,6 +54,7 @@ def setup_steps() -> list[Step]:
         invitations,
         _consent_step(ready, classes.order_by(), classes_at),
         _window_step(ready),
+        _recovery_key_step(schools),
     ]
 
 
@@ -187,6 +189,14 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_a
             title, True, "With opt-out, send the letters first, so that parents can say no.", (notice,)
         )
     return Step(title, bool(ready))
+
+
+def _recovery_key_step(schools: list[School]) -> Step:
+    title = "Print a recovery key for your backups"
+    if not schools or BackupPlan.current().public_key:
+        return Step(title, bool(schools))
+    detail = "The site backs itself up each night. Until there is a key, its backups are not encrypted."
+    return Step(title, False, detail, (_link("Make a recovery key", "backups:new_key"),))
 
 
 def _window_step(ready: list[School]) -> Step:

@@ -5,6 +5,7 @@ from django.shortcuts import render
 
 from screening.accounts.client_secrets import refused_secrets
 from screening.consent.replies import disagreements
+from screening.models.backups import BackupPlan
 from screening.models.schools import Student
 from screening.models.windows import Window
 from screening.web.access.roles import Role, StaffRequest, role_required
@@ -25,6 +26,7 @@ def home(request: StaffRequest) -> HttpResponse:
         "sync": sync_notice(),
         "stuck_mail": stuck_mail(),
         "refused_secrets": refused_secrets(),
+        "backups": BackupPlan.current(),
         "disagreeing": Counter(each.school for each, _ in disagreements(Student.objects.all())).items(),
         "steps": steps,
         "done": sum(step.done for step in steps),

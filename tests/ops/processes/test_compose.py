@@ -48,8 +48,10 @@ def test_the_file_is_valid_and_publishes_only_the_proxy(compose_config):
     services = yaml.safe_load(checked.stdout)["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     assert all("healthcheck" in services[name] for name in set(services) - {"proxy", "migrate"})
+    assert services["migrate"]["volumes"] == services["worker"]["volumes"]
     for name in ("web", "worker", "scheduler"):
-        assert "volumes" not in services[name]
+        assert ("volumes" in services[name]) == (name == "worker")
+        assert "size=2g" in services[name]["tmpfs"][0]
         assert services[name]["environment"]["HCAD_TIME_ZONE"] == "Europe/London"
         assert services[name]["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
 

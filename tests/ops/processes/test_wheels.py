@@ -38,4 +38,5 @@ def test_every_chosen_version_has_a_wheel(uv, platform):
     for python in PLATFORMS[platform]:
         target = ["--python-platform", platform, "--python-version", python]
         installed = uv("pip", "compile", "chosen.txt", "--only-binary", ":all:", *target)
-        assert ("psycopg-binary==" in installed) == (platform != "aarch64-pc-windows-msvc")
+        for package in ("psycopg-binary", "pyrage"):
+            assert (f"{package}==" in installed) == (platform != "aarch64-pc-windows-msvc")
