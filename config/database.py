@@ -3,7 +3,7 @@
 import sqlite3
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -89,7 +89,9 @@ def schema_transaction() -> Iterator[None]:
     Left alone, Django commits a migration's tables first and the record of it afterwards.
     """
     # SQLite can stop checking links, as its migrations need, only outside a transaction.
-    with connection.constraint_checks_disabled(), transaction.atomic(savepoint=False):
+    # Trying within one would also hide any error behind one about a broken transaction.
+    unchecked = nullcontext() if connection.in_atomic_block else connection.constraint_checks_disabled()
+    with unchecked, transaction.atomic(savepoint=False):
         if connection.vendor == "postgresql":
             # Behind a pooler, a lock that outlasted its transaction would pass to another client.
             with connection.cursor() as cursor:

@@ -98,17 +98,16 @@ def test_an_admin_makes_a_key_and_names_a_folder(transactional_db, world, chromi
 
     page = chromium.new_page(base_url=live_server.url)
 
-    def look(name):
+    def check():
         for size in (PHONE, {"width": 1280, "height": 800}):
             page.set_viewport_size(size)
             assert_accessible(page)
-            page.screenshot(path=f"/tmp/backups/{name}{size['width']}.png", full_page=True)
 
     sign_in(page, world.admin.email)
     page.get_by_role("link", name="Make a recovery key").click()
     page.get_by_role("button", name="Show the new key").dblclick()
     page.locator("#key").wait_for()
-    look("sheet")
+    check()
     type_key_back(page)
     page.get_by_role("link", name="Choose a folder").click()
     page.get_by_label("Folder on the server").fill(str(second))
@@ -118,7 +117,7 @@ def test_an_admin_makes_a_key_and_names_a_folder(transactional_db, world, chromi
     run_if_due()
     page.get_by_role("link", name="Check again").click()
     page.get_by_text("not reaching the second folder").wait_for()
-    look("backups")
-    for name, address in {"home": "/manage/", "type": TYPE}.items():
+    check()
+    for address in ("/manage/", TYPE):
         page.goto(address)
-        look(name)
+        check()

@@ -12,7 +12,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if hasattr(os, "nice"):
-            os.nice(10)
+            # A worker of its own has lowered it already.
+            os.nice(max(0, 10 - os.nice(0)))
         # An admin may have asked for another while one was being made.
         while automatic.run_if_due():
             pass

@@ -15,6 +15,8 @@ from tests.support.installation import Person
 from tests.support.servers import wait_for
 from tests.support.world import PASSWORD
 
+# A backup runs at low priority, so on a busy machine it waits.
+PATIENCE = 300
 MAKE_KEY = """
 from screening.backups import managing
 managing.send_on_commit = lambda task: None
@@ -45,6 +47,7 @@ def test_a_school_is_upgraded_backs_itself_up_loses_its_server_and_comes_back(in
     key = site.python(MAKE_KEY.format(str(drive)))
     admin = Person(web, "admin@demo.example", PASSWORD)
     admin.post("/privacy/backups/")
+    wait_for(lambda: list(drive.glob("*/*.age")), PATIENCE)
     web.until(lambda: "last backup to be copied there" in admin.get("/privacy/backups/").text)
     assert [each.suffix for each in (site.data / "backups").iterdir()] == [".age", ".age"]
     piped = site.run("backup", "-", text=False).stdout
@@ -91,7 +94,7 @@ def test_a_district_is_backed_up_before_migrating_and_once_a_night(
 
     site.worker()
     site.python("from config.backup.tasks import back_up_if_due as task; [task.delay() for _ in range(3)]")
-    wait_for(lambda: list(volume.glob("*nightly*")))
+    wait_for(lambda: list(volume.glob("*nightly*")), PATIENCE)
     site.run("nightly_backup")
     assert site.python("print(LogEntry.objects.filter(what='backup').count())") == "2"
     assert len(list(volume.iterdir())) == 2
