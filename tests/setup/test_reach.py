@@ -26,6 +26,7 @@ from screening.refusal import Refused
 from screening.staff import invitations
 from screening.web.setup.address import address_code
 from screening.windows import reminders
+from tests.support.backups import make_key
 
 HOST = "oak.example.org"
 ON_THE_INTERNET, AT_SCHOOL = "203.0.113.9", "192.168.77.201"
@@ -145,6 +146,7 @@ def test_an_admin_can_vouch_for_a_public_address_behind_a_router_that_hides_visi
 
 
 def test_home_waits_for_the_scan_and_then_says_what_the_address_lacks(world, signed_in, settings):
+    make_key(world.admin)
     world.other_school.delete()
     admin = signed_in(world.admin)
     settings.SITE_URL = "http://127.0.0.1:8000"
