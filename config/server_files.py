@@ -1,4 +1,4 @@
-"""The systemd unit and the Caddyfile for one Debian server, and the commands that put them in place."""
+"""One Debian server's systemd unit, Caddyfile and command for root, and the lines that put them in place."""
 
 import re
 import shlex
@@ -26,7 +26,7 @@ StartLimitIntervalSec=0
 User=hcad
 Environment="HCAD_SITE_URL=https://{domain}"
 Environment="HCAD_DATA_DIR={data}"
-# Any other settings, as NAME=value lines.
+# Any other settings, as NAME='value' lines.
 EnvironmentFile=-/etc/hcad-screen.env
 ExecStart="{program}" serve --port {port}
 Restart=always
@@ -71,11 +71,21 @@ _CADDYFILE = """\
 }
 """
 
+# Run bare, as root, the program would look for its records in root's own folder.
+_WRAPPER = """\
+set -a
+HCAD_SITE_URL=https://{domain}
+HCAD_DATA_DIR={data}
+[ ! -f /etc/hcad-screen.env ] || . /etc/hcad-screen.env
+exec runuser -u hcad -- {program} "$@"
+"""
+
 _COMMANDS = """\
 id hcad || useradd --system --shell /usr/sbin/nologin hcad
 install -d -o hcad -g hcad -m 700 {data}
 install -m 644 {unit} /etc/systemd/system/
 install -m 644 {caddyfile} /etc/caddy/
+install -m 755 {wrapper} /usr/local/sbin/
 systemctl daemon-reload
 systemctl enable hcad-screen caddy
 systemctl restart hcad-screen caddy
@@ -93,13 +103,16 @@ class Server:
     @property
     def files(self) -> dict[str, str]:
         paths = {"program": str(self.program).replace("%", "%%"), "data": str(self.data).replace("%", "%%")}
+        quoted = {"program": shlex.quote(str(self.program)), "data": shlex.quote(str(self.data))}
         return {
             _UNIT_NAME: HEADING + _UNIT.format(domain=self.domain, port=self.port, **paths),
             "Caddyfile": HEADING + _CADDYFILE % {"domain": self.domain, "port": self.port},
+            "hcad-screen": "#!/bin/sh\n" + HEADING + _WRAPPER.format(domain=self.domain, **quoted),
         }
 
     def commands(self, folder: Path) -> str:
         paths = {"data": self.data, "unit": folder / _UNIT_NAME, "caddyfile": folder / "Caddyfile"}
+        paths["wrapper"] = folder / "hcad-screen"
         return _COMMANDS.format(**{name: shlex.quote(str(path)) for name, path in paths.items()})
 
 

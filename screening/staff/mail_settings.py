@@ -7,7 +7,6 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from screening.access.address import site_address
 from screening.access.loopback import is_loopback
 from screening.accounts import notices
 from screening.audit import log
@@ -81,7 +80,7 @@ def send_test(by: User) -> None:
     test, _ = MailTest.objects.select_for_update().get_or_create(pk=1)
     outbox.withdraw(MailTest.objects.all())
     test.to, test.digest, test.at = by.email, current.digest, timezone.now()
-    body = f"You asked for this test at {site_address()}. It has arrived, so the site can send email.\n"
+    body = "You asked Class Checklist for this test. It has arrived, so the site can send email.\n"
     outbox.queue_mails([(by.email, "Class Checklist: a test", body)], [test], _TEST_WAITS, topic=Topic.TEST)
     test.save()
 

@@ -149,7 +149,7 @@ def test_home_waits_for_the_scan_and_then_says_what_the_address_lacks(world, sig
     make_key(world.admin)
     world.other_school.delete()
     admin = signed_in(world.admin)
-    settings.SITE_URL = "http://127.0.0.1:8000"
+    settings.SITE_URL, settings.MAIL_CONFIGURED = "http://127.0.0.1:8000", False
     home = admin.get("/manage/").text
     assert "Teachers can start" not in home and "Give it an address" in home
     page = admin.get(reverse("setup:address")).text

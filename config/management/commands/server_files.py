@@ -32,7 +32,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot write to {out}: {error.strerror}.") from error
         self.stdout.write(
-            f"Wrote {' and '.join(server.files)} in {out}. Nothing is installed or started yet.\n"
+            f"Wrote {', '.join(server.files)} in {out}. Nothing is installed or started yet.\n"
             "Run these lines as root. They replace any Caddyfile that the server has.\n\n"
             f"{server.commands(out.resolve())}\n"
             "The last shows the link that creates the first admin. Leave it with Ctrl+C."
@@ -41,7 +41,7 @@ class Command(BaseCommand):
 
 def _write(files: dict[str, str], folder: Path) -> None:
     for path in (folder / name for name in files):
-        if path.exists() and not path.read_bytes().startswith(HEADING.encode()):
+        if path.exists() and HEADING.encode() not in path.read_bytes():
             raise Refused(f"{path} was not written by this command, so it is left alone. Give another --out.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

@@ -112,3 +112,10 @@ def test_the_files_serve_https_and_only_another_device_proves_it(written, needs,
     web.start()
     page = web.until(lambda: browse(f"{address}/manage/address/"), ignoring=subprocess.CalledProcessError)
     assert "It has been opened from the internet" in page and "It uses HTTPS" in page
+
+    # Root's command finds the same records and address. A stand-in for `runuser` stays the same user.
+    (tmp_path / "runuser").write_text('#!/bin/sh\nshift 3\nexec "$@"\n')
+    (tmp_path / "runuser").chmod(0o755)
+    command = ["sh", written.unit.with_name("hcad-screen"), "reset_sign_in", "ada@example.org"]
+    printed = subprocess.check_output(command, env={"PATH": f"{tmp_path}:{os.defpath}"}, text=True)
+    assert 'type="password"' in browse(printed.strip())
