@@ -2,7 +2,6 @@
 
 import re
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 import pytest
 from django.core import serializers
@@ -95,20 +94,12 @@ ENDINGS = {
 }
 
 
-def comparable(page, address):
-    """Without its token, or its own address, to which the language buttons lead back."""
-    page = page.replace(f'formaction="{urlsplit(address).path}"', "")
-    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page)
-
-
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_link_that_has_ended_looks_like_one_that_never_was(link, world, ending):
     ENDINGS[ending](world)
-    never = "/parent/unknown/"
     for send in (Client().get, lambda address: Client().post(address, POSTED)):
         response = send(link)
-        assert response.status_code == 410
-        assert comparable(response.text, link) == comparable(send(never).text, never)
+        assert (response.status_code, response.text) == (410, send("/parent/unknown/").text)
     assert not Reply.objects.exists()
 
 
@@ -151,7 +142,7 @@ def test_a_request_reads_the_same_whether_or_not_the_student_was_flagged(world, 
             client.get(address).text
             + client.post(address, FULL if kind == "impact" else POSTED, follow=True).text
         )
-        pages.append(comparable(shown, address))
+        pages.append(re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", shown))
     assert pages[0] == pages[1]
     assert Reply.objects.count() == 2
 
