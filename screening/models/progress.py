@@ -42,6 +42,17 @@ class ProgressRating(models.Model):
         ]
 
 
+class EarlierRating(models.Model):
+    """What a rating said before it was corrected or cleared. Rows are added and never changed."""
+
+    rating = models.ForeignKey(ProgressRating, models.CASCADE, related_name="earlier")
+    value = models.PositiveSmallIntegerField("rating, from 0 to 10", null=True)
+    absent = models.BooleanField()
+    plan_used = models.BooleanField(null=True)
+    version = models.PositiveIntegerField()
+    saved_at = models.DateTimeField()
+
+
 class Holiday(models.Model):
     """Days without school. Nothing is due for them, and nobody is reminded."""
 

@@ -191,6 +191,8 @@ class Teaching(RosterPlace):
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.CLASS_TEACHER)
     # A roster import takes away only the classes that a roster gave.
     from_roster = models.BooleanField(default=False, editable=False)
+    # No rating is asked for from before this.
+    given_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["teacher", "school_class"], name="teaches_once")]

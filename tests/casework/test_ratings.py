@@ -1,13 +1,19 @@
 """A teacher's ratings of goals: saving, what is due, reminders and the API."""
 
+from collections import Counter
+from dataclasses import asdict
 from datetime import date
+from random import Random
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from screening.audit.log import Action
 from screening.casework.progress import holidays, reminders
 from screening.casework.progress.due import plans_to_rate
+from screening.casework.progress.periods import Period, Span
+from screening.casework.progress.saving import Mark, save_ratings
 from screening.casework.support.plans import GoalDraft
 from screening.consent.recording import record_consent
 from screening.models.cases import CaseEvent
@@ -15,6 +21,7 @@ from screening.models.event_kinds import Event
 from screening.models.mail import QueuedMail
 from screening.models.progress import ProgressRating
 from screening.models.schools import Enrolment
+from screening.privacy.record import as_json, whole_record
 from screening.refusal import Refused, Stale
 from tests.support.api import Api
 from tests.support.ratings import planned, rate_goals, set_clock
@@ -149,6 +156,58 @@ def test_a_new_teacher_owes_nothing_from_before_the_handover(world, plan, clock)
     assert owed(world) == [8, 1]
     CaseEvent.of(Event.PLAN_HANDED_OVER, {"classes": "3A"}, case=plan.case, at=timezone.now()).save()
     assert owed(world) == []
+
+
+def test_a_teacher_who_joins_the_class_owes_nothing_from_before(world, plan, clock):
+    clock(15)
+    colleague = world.staff("colleague", teaches=world.school_class)
+    colleague.teachings.update(given_at=timezone.now())
+    assert (owed(world), plans_to_rate(colleague)[0].outstanding) == ([8, 1], [])
+    clock(18)
+    assert [each.first_day for each in plans_to_rate(colleague)[0].outstanding] == [jan(15)]
+
+
+def test_the_whole_record_has_what_a_corrected_rating_said(world, plan):
+    rate_goals(world, plan, 2, 5)
+    for _ in range(2):
+        rate_goals(world, plan, 9, 5, version=1)
+    record = as_json(whole_record(world.counsellor, world.student, Action.VIEWED))["record"]
+    assert [each["value"] for each in record["earlierrating"]] == [2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_saves_in_any_order_lose_a_rating_or_touch_anothers(seed, world, plan, clock):
+    """Two teachers, two weeks and two goals, from pages that are up to date or behind."""
+    clock(10)
+    random, goals = Random(seed), list(plan.goals.values_list("pk", flat=True))
+    teachers = [world.teacher, world.staff("colleague", teaches=world.school_class)]
+    choices = [
+        Mark(),
+        Mark(absent=True),
+        *(Mark(n, plan_used=used) for n in (0, 7) for used in (None, True, False)),
+    ]
+    latest, versions, accepted = {}, Counter(), set()
+    for _ in range(40):
+        teacher, day = page = random.choice(teachers), jan(random.choice([1, 8]))
+        marks = {goal: random.choice(choices) for goal in random.sample(goals, random.randint(1, 2))}
+        seen = max(versions[page] - random.choice([0, 0, 1, 3]), 0)
+        try:
+            saved = save_ratings(teacher, world.student.pk, Period(day, Span.WEEK), marks, seen)
+        except Stale:
+            assert seen < versions[page]
+        else:
+            versions[page] = max((each.version for each in saved), default=0)
+            said = {(teacher.pk, day, goal): mark for goal, mark in marks.items()}
+            latest |= said
+            accepted |= set(said.items())
+        rows = {(each.teacher_id, each.period, each.goal_id): each for each in ProgressRating.objects.all()}
+        assert {key: Mark.of(rows.get(key)) for key in {*latest, *rows}} == latest
+    for key, mark in accepted:
+        kept = [rows[key], *rows[key].earlier.all()] if key in rows else []
+        for field, blank in asdict(Mark()).items():
+            assert getattr(mark, field) is blank or getattr(mark, field) in [
+                getattr(each, field) for each in kept
+            ]
 
 
 def test_a_page_opened_before_the_rhythm_changed_still_saves(world, plan, clock, signed_in):

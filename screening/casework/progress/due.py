@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
 
+from django.db.models import Min
+
 from screening.casework.progress.periods import OPEN_FOR, SPANS, Period, Span, open_periods
 from screening.casework.support.sharing import goals_to_rate
 from screening.models.accounts import User
@@ -25,6 +27,7 @@ class RatedPlan:
 
     plan: SupportPlan
     handed_over_at: datetime | None = None
+    class_given_at: datetime | None = None
     goals: list[Goal] = field(default_factory=list)
     holidays: list[Holiday] = field(default_factory=list)
     ratings: list[ProgressRating] = field(default_factory=list)
@@ -66,8 +69,8 @@ class RatedPlan:
 
     @cached_property
     def _since(self) -> date:
-        """A teacher who was given the plan this week has missed nothing before it."""
-        given_at = max(filter(None, [self.plan.saved_at, self.handed_over_at]))
+        """A teacher who was given the plan or the class this week has missed nothing before it."""
+        given_at = max(filter(None, [self.plan.saved_at, self.handed_over_at, self.class_given_at]))
         given_on = given_at.astimezone(self.student.school.zone).date()
         rated = [each.period for each in self.ratings if each.span == self.span]
         return max(min(goal.began_on for goal in self.goals), min([given_on, *rated]))
@@ -92,6 +95,9 @@ def plans_to_rate(teacher: User) -> list[RatedPlan]:
     handovers = CaseEvent.objects.filter(case__plan__in=plans, what=Event.PLAN_HANDED_OVER).order_by("pk")
     for plan_id, at in handovers.values_list("case__plan", "at"):
         plans[plan_id].handed_over_at = at
+    taught = SupportPlan.objects.filter(pk__in=plans, classes__teachings__teacher=teacher)
+    for plan_id, at in taught.values_list("pk").annotate(first=Min("classes__teachings__given_at")):
+        plans[plan_id].class_given_at = at
     holidays = defaultdict(list)
     schools = {each.student.school_id for each in plans.values()}
     for holiday in Holiday.objects.filter(school__in=schools, last_day__gte=earliest):

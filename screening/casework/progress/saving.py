@@ -1,7 +1,7 @@
 """Saving a teacher's ratings of one student's goals, for one day or week."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import zip_longest
 
 from django.db import transaction
@@ -16,7 +16,7 @@ from screening.casework.support.sharing import goals_to_rate
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
 from screening.models.goals import BEST_RATING, Goal
-from screening.models.progress import ProgressRating, RatingReminders
+from screening.models.progress import EarlierRating, ProgressRating, RatingReminders
 from screening.models.support import SupportPlan
 from screening.refusal import Refused, Stale
 
@@ -42,6 +42,14 @@ class Mark:
     @classmethod
     def of(cls, rating: ProgressRating | None) -> "Mark":
         return cls(rating.value, rating.absent, rating.plan_used) if rating else cls()
+
+    def takes_back(self, earlier: "Mark") -> bool:
+        """As opposed to only finishing it."""
+        return (
+            earlier.value not in (None, self.value)
+            or earlier.plan_used not in (None, self.plan_used)
+            or (earlier.absent and not self.absent)
+        )
 
 
 @transaction.atomic
@@ -71,6 +79,10 @@ def save_ratings(
         raise Stale(gettext(CHANGED), latest)
     for pk, mark in changed.items():
         rating = saved.setdefault(pk, ProgressRating(goal_id=pk, **place))
+        if mark.takes_back(earlier := Mark.of(rating)):
+            EarlierRating.objects.create(
+                rating=rating, version=rating.version, saved_at=rating.saved_at, **asdict(earlier)
+            )
         rating.value, rating.absent, rating.plan_used = mark.value, mark.absent, mark.plan_used
         rating.version, rating.saved_at = latest + 1, timezone.now()
         rating.save()
