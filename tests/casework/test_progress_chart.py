@@ -161,6 +161,41 @@ def test_a_closed_case_with_a_live_plan_is_reopened_until_the_plan_ends(world):
     assert (setback(case), case.is_open) == ("", False)
 
 
+@pytest.mark.parametrize("ratings", [FLAT, FALLING, []])
+def test_closing_any_case_of_the_student_quiets_the_plan_for_weeks(world, ratings):
+    plan = monitored(world, 0, [HAND_UP._replace(baseline=6 if ratings is FALLING else 3)])
+    cases.decide(world.counsellor, plan.case, "closed")
+    case = cases.raise_concern(world.teacher, world.student, "Still restless.")
+    weeks_pass(7)
+    rate_weeks(plan, world.teacher, ratings)
+    assert setback(case)
+    cases.decide(world.counsellor, case, "closed")
+    for weeks in (0, 3):
+        weeks_pass(weeks)
+        bring_back_cases()
+        assert set(Case.objects.values_list("state", flat=True)) == {"closed"}
+    weeks_pass(3)
+    assert setback(plan.case) and plan.case.is_open
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+@pytest.mark.parametrize("in_bulk", [True, False])
+def test_closing_says_that_a_running_plan_can_reopen_the_case(world, signed_in, is_running, in_bulk):
+    case = monitored(world, 0).case
+    if not is_running:
+        plans.end_plan(world.counsellor, case)
+    case.refresh_from_db()
+    address, form = reverse("casework:decide", args=[case.pk]), {"state": "closed", "version": case.version}
+    if in_bulk:
+        address, form = (
+            reverse("casework:bulk_close"),
+            {"cases": f"{case.pk}:{case.version}", "confirmed": ""},
+        )
+    page = signed_in(world.counsellor).post(address, form | {"reason": "Settled"}, follow=True).text
+    assert Case.objects.get().state == "closed"
+    assert ("To stop that, end the plan." in page) == is_running
+
+
 def test_a_newer_case_is_told_and_shows_the_chart(world, signed_in):
     plan = monitored(world, 0)
     cases.decide(world.counsellor, plan.case, "closed")

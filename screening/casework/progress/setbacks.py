@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from rules.progress import Verdict
 from screening.casework import changes
 from screening.casework.support.sharing import live_plans
 from screening.models.accounts import User
-from screening.models.cases import OPEN, Case, first_due_date
+from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
 from screening.models.event_kinds import Event
 from screening.models.goals import Goal
 from screening.models.progress import Holiday
@@ -61,10 +61,18 @@ def carry_on(counsellor: User, case: Case) -> None:
             changes.add_event(case, counsellor, Event.PROGRESS_SEEN)
 
 
+def could_reopen(closed: Collection[Case]) -> int:
+    """How many of these cases' students have a plan that would bring them back to the queue."""
+    return _watched_plans().filter(case__student__in=[case.student_id for case in closed]).count()
+
+
 def _watched_plans() -> QuerySet[SupportPlan]:
     has_goals = Exists(Goal.objects.filter(plan=OuterRef("pk"), ended_on=None))
     plans = live_plans().filter(has_goals, case__student__is_active=True)
-    return plans.select_related("case__student__school")
+    # On any of the student's cases: or else closing a newer one would at once reopen the plan's own.
+    looks = Case.objects.filter(student=OuterRef("case__student"), progress_seen_on__isnull=False)
+    latest = Subquery(looks.order_by("-progress_seen_on").values("progress_seen_on")[:1])
+    return plans.select_related("case__student__school").annotate(looked_on=latest)
 
 
 @transaction.atomic
@@ -93,12 +101,12 @@ def _setback_due(plan: SupportPlan, case: Case, holidays: Sequence[Holiday]) -> 
     """The first that holds and has waited its time, or that is already waiting to be seen."""
     school = plan.case.student.school
     today, saved_on = school.today(), plan.saved_at.astimezone(school.zone).date()
-    looked_on = max(filter(None, (saved_on, case.progress_seen_on, plan.case.progress_seen_on)))
+    looked_on = max(filter(None, (saved_on, plan.looked_on)))  # type: ignore[attr-defined]
     for setback in _setbacks(plan, _weeks_in_school(plan.last_rated_on or saved_on, today, holidays)):
         if (
             setback == case.setback
             or _weeks_in_school(looked_on, today, holidays) >= WEEKS_TO_WAIT[setback]
-            or (setback == Setback.WORSE and _is_newly_worse(plan, case, looked_on))
+            or (setback == Setback.WORSE and _is_newly_worse(plan, looked_on))
         ):
             return setback.value
     return ""
@@ -113,9 +121,10 @@ def _setbacks(plan: SupportPlan, weeks_unrated: float) -> Iterator[Setback]:
         yield _OF_VERDICT[plan.verdict]
 
 
-def _is_newly_worse(plan: SupportPlan, case: Case, looked_on: date) -> bool:
+def _is_newly_worse(plan: SupportPlan, looked_on: date) -> bool:
     """Unless that is what the counsellor was last told, and has only lately looked at."""
-    told = case.events.filter(what__in=_EVENTS.values()).order_by("pk").last()
+    events = CaseEvent.objects.filter(case__student=plan.case.student_id, what__in=_EVENTS.values())
+    told = events.order_by("pk").last()
     if told is None or told.what != Event.BACK_WORSE:
         return True
     return told.at.astimezone(plan.case.student.school.zone).date() > looked_on

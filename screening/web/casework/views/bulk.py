@@ -14,6 +14,7 @@ from django.urls import reverse
 from screening.access import scope
 from screening.audit import log
 from screening.casework import bulk
+from screening.casework.progress import setbacks
 from screening.models.cases import OPEN, Case
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.kept import keep, kept
@@ -85,6 +86,7 @@ def _report(action: str, batch: bulk.Batch) -> dict[str, Any]:
         "action": action,
         "count": len(batch.cases),
         "closed": [case.pk for case in batch.cases if action == "close"],
+        "running_plans": setbacks.could_reopen([case for case in batch.cases if not case.is_open]),
         "ticks": as_ticks({case.pk: case.version for case in batch.cases}),
         "skipped": list(batch.skipped.items()),
         "teachers": batch.teachers,

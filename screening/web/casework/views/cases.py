@@ -23,6 +23,11 @@ from screening.web.casework.case_summary import impact_in_words, next_step
 from screening.web.casework.forms import DecisionForm, HandlingForm, NoteForm
 from screening.web.pages.form_page import posted, showing_refusal
 
+_PLAN_RUNS_ON = (
+    "The support plan is still running, and teachers are still asked to rate it. The case will reopen if "
+    "the plan is not helping or nobody rates it. To stop that, end the plan."
+)
+
 
 @role_required(Role.COUNSELLOR)
 def case_page(request: StaffRequest, case_id: int) -> HttpResponse:
@@ -63,6 +68,8 @@ def decide(request: StaffRequest, case_id: int) -> HttpResponse:
         with showing_refusal(form):
             cases.decide(request.user, case, **form.cleaned_data)
             messages.success(request, "Decision saved.")
+            if not case.is_open and setbacks.could_reopen([case]):
+                messages.warning(request, _PLAN_RUNS_ON)
             return redirect(case_address(request, case))
     return render_case_form(request, case, form, title="Decision", submit="Save decision")
 
