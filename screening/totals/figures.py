@@ -39,8 +39,7 @@ def figures_of(tally: Tally) -> dict[str, Figure]:
             )
             for stage, whole in PART_OF.items()
         }
-    # A sum over many schools has more blur, and is rounded further.
-    step = next((each for each in _STEPS if each >= 0.95 * sqrt(blur_variance(tally))), _STEPS[-1])
+    step = _step(tally)
     few = 2 * step
     figures: dict[str, Figure] = {}
     # What each stage's parts are a percentage of. It is always a number that is shown.
@@ -63,6 +62,16 @@ def figures_of(tally: Tally) -> dict[str, Figure]:
                 precision, students, out_of[stage] = Precision.AT_LEAST, whole.students - few, base
             figures[stage] = Figure(precision, students, _percent(students / base, precision))
     return figures
+
+
+def margin_of(tally: Tally) -> int:
+    """How far a count that is shown may be from the true one, about 19 times in 20."""
+    return ceil(2 * sqrt(blur_variance(tally) + _step(tally) ** 2 / 12))
+
+
+def _step(tally: Tally) -> int:
+    """A sum over many schools has more blur, and is rounded further."""
+    return next((each for each in _STEPS if each >= 0.95 * sqrt(blur_variance(tally))), _STEPS[-1])
 
 
 def _percent(share: float, precision: Precision) -> int:

@@ -1,6 +1,7 @@
 """The team meeting, its agenda, and actions."""
 
 import re
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -163,3 +164,15 @@ def test_full_cases_print_two_to_a_page(browse, world, paper):
     page.goto(reverse("meetings:agenda", args=[meeting.pk]))
     assert_accessible(page)
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
+
+
+def test_a_case_that_is_pushed_to_its_own_page_has_the_heading(browse, world, tmp_path):
+    for student in world.students[:2]:
+        meeting = fill(world, student, "Check in often.")
+    page = browse(world.counsellor)
+    page.goto(reverse("meetings:agenda", args=[meeting.pk]))
+    page.locator(".agenda-item").first.evaluate("item => { item.style.minHeight = '170mm'; }")
+    page.pdf(format="A4", path=(pdf := tmp_path / "agenda.pdf"))
+    text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, text=True, check=True).stdout
+    second = text.split("\f")[1]
+    assert all(each in second for each in (world.school.name, "Confidential", "Page 2 of 2"))

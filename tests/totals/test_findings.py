@@ -4,6 +4,8 @@ from random import Random
 import pytest
 
 from benchmarks.report_findings import remarks
+from screening.totals.counts import SCREENING, added, blurred, from_stored
+from screening.totals.figures import figures_of, margin_of
 from screening.totals.findings import findings_in
 
 
@@ -45,3 +47,13 @@ def test_the_blur_is_not_taken_for_unfinished_work():
     tally = Counter(students=40, screened=33, flagged=24, looked_at=16)
     assert [each.key for each in findings_in([{"all": tally}])] == ["completion", "waiting"]
     assert findings_in([{"all": tally + Counter(blurs=1)}]) == []
+
+
+@pytest.mark.parametrize("schools", [1, 12])
+def test_the_margin_that_a_report_states_holds_and_is_not_slack(schools):
+    random, outside = Random(schools), 0
+    for _ in range(500):
+        true = Counter(students=600, screened=500, flagged=random.randrange(50, 90))
+        total = added(from_stored({"all": blurred(true, SCREENING, random)}) for _ in range(schools))["all"]
+        outside += abs(figures_of(total)["flagged"].students - schools * true["flagged"]) > margin_of(total)
+    assert 0 < outside <= 30

@@ -19,15 +19,16 @@ from screening.models.totals import FixedTotals
 from screening.models.windows import Window
 from screening.totals import choosing, counting, fixing
 from screening.totals.counts import AGES, ALL, SEXES, YEAR, Counts, added, from_stored
-from screening.totals.figures import figures_of
+from screening.totals.figures import figures_of, margin_of
 from screening.totals.findings import outcome_findings
 from screening.totals.summary import Summary
 from screening.training.tally import latest_outcome, paired_checklists
 from screening.web.overview.drawing import Line, drawn, line
 
 WINDOWS_SHOWN = 4
-# More schools than this are printed in three narrow columns, to stay on one sheet.
+# More schools than this are printed in two narrow columns.
 _MOST_IN_A_WIDE_TABLE = 36
+_MOST_NAMED_IN_THE_HEADING = 4
 
 
 class Report:
@@ -70,6 +71,14 @@ class Report:
             line(school.name, figures_of(added(own)[ALL]), f"{address}?school={school.pk}")
             for school, own in totals.items()
         ]
+        names = [school.name for school in totals]
+        self.heading = (
+            ", ".join(names) if len(names) <= _MOST_NAMED_IN_THE_HEADING else f"{len(names)} schools"
+        )
+        # A trust's or a district's, where its schools all use the same one.
+        logos = {school.logo_digest: school for school in totals}
+        self.logo_of = logos.popitem()[1] if len(logos) == 1 and all(logos) else None
+        self.margin = margin_of(added({ALL: each[ALL]} for each in parts)[ALL])
         self.is_dense = len(totals) > _MOST_IN_A_WIDE_TABLE
         self.schools_missing = 0 if self.school else len(self.schools) - len(totals)
         windows = [copy.window for copy in self.copies]
