@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("screening", "0035_letter_language"),
+        ("screening", "0038_backup_plan"),
     ]
 
     operations = [
