@@ -100,11 +100,11 @@ def _fix(by: User | None, windows: Sequence[Window], before: Iterable[FixedTotal
     screening = {window: copy.counts for window, copy in last.items() if not copy.reopened}
     for window_id, counts in count_screening([each for each in windows if each.pk not in screening]).items():
         screening[window_id] = blurred_screening(counts, _random)
-    follow_up, of_earlier_years = count_follow_up(windows), _of_earlier_years(windows)
+    follow_up, moved_up = count_follow_up(windows), of_earlier_years(windows)
     copies = []
     for window in windows:
         stored = screening[window.pk]
-        if window.pk in of_earlier_years:
+        if window.pk in moved_up:
             stored = {group: tally for group, tally in stored.items() if not group.startswith(YEAR)}
         copies.append(
             FixedTotals(
@@ -117,7 +117,7 @@ def _fix(by: User | None, windows: Sequence[Window], before: Iterable[FixedTotal
     return _save(by, copies)
 
 
-def _of_earlier_years(windows: Sequence[Window]) -> set[int]:
+def of_earlier_years(windows: Sequence[Window]) -> set[int]:
     """All of their classes have closed, so their students' year groups are no longer those of the time."""
     rated = Checklist.objects.filter(window=OuterRef("pk"))
     over = Window.objects.filter(Exists(rated), ~Exists(rated.filter(school_class__is_active=True)))

@@ -62,6 +62,14 @@ def test_a_plan_never_goes_to_a_teacher_who_was_not_shown(world):
     assert not sharing.plans_shared_with(world.other_teacher)
 
 
+def test_an_older_page_does_not_pass_on_what_a_colleague_left_out(world):
+    moved_with_plans(world, [world.student])
+    shown = list(ticks(world).values())
+    assert handover.hand_over(world.counsellor, world.school, shown, []) == (0, 1, 0)
+    assert handover.hand_over(world.counsellor, world.school, shown, shown) == (0, 0, 1)
+    assert not sharing.plans_shared_with(world.other_teacher)
+
+
 def test_a_further_class_waits_too_and_a_teacher_whose_time_is_over_is_not_named(world):
     save_plan(world.counsellor, world.flag())
     Enrolment.objects.create(student=world.student, school_class=world.other_class)

@@ -96,6 +96,13 @@ def test_this_years_classes_are_not_counted_against_last_years_window(world, ove
     assert [line.cells[:2] for line in overview().context["by_window"]] == [["0", "0%"], ["12", "92%"]]
 
 
+def test_year_groups_are_not_shown_once_leavers_would_be_mixed_with_those_who_moved_up(world, overview):
+    screen(world, 2, 10)
+    assert "By year group" in overview().text
+    SchoolClass.objects.update(is_active=False)
+    assert "By year group" not in (page := overview().text) and "have moved up" in page
+
+
 def test_outcomes_count_each_students_latest(world, overview):
     screen(world, 10, 12)
     for number, student in enumerate(world.school.students.exclude(checklists=None).order_by("pk")):

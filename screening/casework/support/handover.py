@@ -35,15 +35,15 @@ class Reach:
 
     @property
     def tick(self) -> str:
-        """Changes with the new classes or their teachers, so a plan goes only to those who were shown."""
-        shown = repr(([each.pk for each in self.new_classes], self.new_readers))
+        """So that a plan goes only to teachers who were shown, and never past a colleague's unseen "no"."""
+        shown = repr(([each.pk for each in self.new_classes], self.new_readers, self.was_left_out))
         return f"{self.plan.pk}-{crc32(shown.encode())}"
 
 
 class Handover(NamedTuple):
     passed_on: int
     left_out: int
-    # Ticked, but ended, handed over or bound for other teachers since they were shown.
+    # Ticked, but ended, handed over, left out or bound for other teachers since they were shown.
     changed: int
 
 

@@ -102,6 +102,7 @@ def school_overview(user: User, windows: list[Window], chosen: Window) -> dict[s
     groups = {ALL: "All students"} | SEXES | AGES
     return {
         "parts": drawn(summary) | {"findings": summary.findings + outcome_findings(outcomes)},
+        "has_moved_up": bool(fixing.of_earlier_years([chosen])),
         "by_window": by_window,
         "outcomes": [(label, outcomes.get(key, Counter())) for key, label in groups.items()]
         if outcomes[ALL]

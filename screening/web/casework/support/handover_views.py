@@ -51,6 +51,6 @@ def _announce(request: StaffRequest, done: handover.Handover) -> None:
     if done.changed:
         messages.warning(
             request,
-            f"Ticked plans that were skipped: {done.changed}. The plan, the class or its teachers changed "
-            "after you opened the page. The lists below are up to date.",
+            f"Ticked plans that were skipped: {done.changed}. After you opened the page, someone handed "
+            "them over or left them out, or the plan, class or teachers changed. The lists below are up to date.",
         )
