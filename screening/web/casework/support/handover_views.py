@@ -52,5 +52,5 @@ def _announce(request: StaffRequest, done: handover.Handover) -> None:
         messages.warning(
             request,
             f"Ticked plans that were skipped: {done.changed}. After you opened the page, someone handed "
-            "them over or left them out, or the plan, class or teachers changed. The lists below are up to date.",
+            "them over or left them out, or the plan, class or teachers changed.",
         )
