@@ -16,6 +16,7 @@ from screening.access.reach import site_reach
 from screening.accounts import links, notices
 from screening.casework.second_look import asking
 from screening.consent.letters import make_letters
+from screening.mail.outbox import body_of
 from screening.models.accounts import SignInLink, User
 from screening.models.audit import LogEntry
 from screening.models.consent import ConsentLetter
@@ -126,7 +127,7 @@ def test_a_site_that_was_in_use_before_the_upgrade_goes_on_handing_out_links(wor
     User.objects.update(invited_at=timezone.now())
     locked_out = Client(REMOTE_ADDR=AT_SCHOOL, headers={"Host": HOST})
     locked_out.post(reverse("forgotten_password"), {"email": world.teacher.email})
-    assert f"http://{HOST}/accounts/link/" in QueuedMail.objects.get().body
+    assert f"http://{HOST}/accounts/link/" in body_of(QueuedMail.objects.get())
     assert who_can_reach() == {"staff", "families"}
     settings.SITE_URL = "http://moved.example.org"
     scan(AT_SCHOOL)
@@ -190,12 +191,12 @@ def test_emails_wait_or_go_without_their_link(world):
     asking.ask_for_full_forms(world.counsellor, world.flag(), [world.teacher])
     reminders.remind_before_closing()
     notices.tell_about_sign_in(world.admin, world.counsellor, "reset PERSON")
-    assert "http" not in QueuedMail.objects.get().body
+    assert "http" not in body_of(QueuedMail.objects.get())
 
     scan(AT_SCHOOL)
     asking.email_teachers(RaterInvitation.objects.all())
     reminders.remind_before_closing()
-    assert QueuedMail.objects.filter(to=world.teacher.email, body__contains=HOST).count() == 2
+    assert [HOST in body_of(each) for each in QueuedMail.objects.filter(to=world.teacher.email)] == [True] * 2
 
 
 def test_families_get_paper_until_the_site_is_opened_from_outside(world, signed_in):
