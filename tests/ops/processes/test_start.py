@@ -181,6 +181,6 @@ def test_production_settings_pass_the_deployment_checks(install):
 def test_the_web_process_starts_without_the_heavy_libraries(install):
     loaded = install().python(
         "import sys, config.serving, config.urls, screening.tasks\n"
-        "print(*{'numpy', 'pandas', 'scipy', 'sklearn', 'openpyxl'} & set(sys.modules))"
+        "print(*{'numpy', 'pandas', 'scipy', 'sklearn', 'openpyxl', 'msal'} & set(sys.modules))"
     )
     assert loaded == ""
