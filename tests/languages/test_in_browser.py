@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -5,6 +6,7 @@ from screening.casework.second_look.asking import make_parent_link
 from screening.models.checklists import Checklist
 from screening.models.full_form import FullForm
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.ratings import planned
 from tests.support.world import PASSWORD
 
 
@@ -36,6 +38,7 @@ def test_the_class_pages_script_speaks_the_language_and_keeps_unsent_rows(browse
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(reverse("checklists:class", args=[world.school_class.pk, world.window.pk]))
     page.get_by_role("button", name="Español").click()
+    page.wait_for_selector("html[lang=es] .has-keys")
     page.route("**/students/**", lambda route: route.abort())
     for row, said in enumerate(["Hay 1 fila sin guardar", "Hay 2 filas sin guardar"]):
         page.get_by_label("Pierde cosas").nth(row).check()
@@ -46,3 +49,15 @@ def test_the_class_pages_script_speaks_the_language_and_keeps_unsent_rows(browse
     expect(page.locator("#all-status")).to_have_text("सब कुछ सेव है", timeout=10_000)
     assert Checklist.objects.count() == 2
     assert_accessible(page)
+
+
+@pytest.mark.parametrize("on_ratings", [False, True])
+def test_an_answer_given_before_the_script_has_come_is_saved(browse, world, on_ratings):
+    planned(world)
+    page, held = browse(world.teacher), []
+    page.route("**/js/{checklist,ratings}/page.js", lambda route: held.append(route))
+    class_page = reverse("checklists:class", args=[world.school_class.pk, world.window.pk])
+    page.goto(reverse("ratings:rate") if on_ratings else class_page, wait_until="commit")
+    page.locator(".rating-card label, .tick label").first.click()
+    held[0].continue_()
+    expect(page.locator("[data-student] .status").first).to_have_text("Saved, not finished")

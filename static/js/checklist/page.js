@@ -139,7 +139,10 @@ keepSaving(form, rows, catchUp);
 addEventListener("pagehide", () => rows.forEach((row) => row.endCorrection()));
 form.classList.add("has-keys");
 if (closed) for (const row of rows) row.boxes.forEach((box) => (box.disabled = true));
+// On a slow line, a teacher can tick before this script has come.
+const tickedEarly = rows.filter((row) => !closed && row.boxes.some((box) => box.checked !== box.defaultChecked));
 restoreDrafts();
+for (const row of tickedEarly) row.ticked();
 foldCards(rows);
 if (wholeClass && !closed) openCard(rows.find(toDo));
 // Not sooner: the browser clears the focus as it scrolls to the anchor.

@@ -93,4 +93,7 @@ form.addEventListener("keydown", answerByKey);
 keepSaving(form, rows, catchUp);
 // A reload must show the same period, whatever has been rated or however late it is by then.
 history.replaceState(null, "", form.getAttribute("action") + location.hash);
+// On a slow line, a teacher can choose before this script has come.
+const chosenEarly = [...form.querySelectorAll("[type=radio]:checked:not([checked])")];
 restoreDrafts();
+for (const radio of chosenEarly) rowOf(radio).chose(Object.assign(radio, { checked: true }));
