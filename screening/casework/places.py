@@ -21,17 +21,22 @@ def place_in_words(checklist: Checklist) -> list[str]:
         return []
     words = []
     if in_year := _in_100(place.year_percentile or 0):
-        words.append(f"More ticks than {in_year} in 100 students of {place.year_group} here.")
+        words.append(f"Within {place.year_group} alone: more ticks than {in_year} in 100 students.")
     if in_school := _in_100(place.percentile):
         words.append(
-            f"Allowing for how each teacher rates, higher than {in_school} in 100 in the whole school."
-            if place.allowance
-            else f"Higher than {in_school} in 100 in the whole school."
+            f"Among all year groups together: higher than {in_school} in 100"
+            + (", after allowing for how each teacher rates." if place.allowance else ".")
         )
     if place.allowance >= NOTABLE_ALLOWANCE:
-        words.append("This teacher ticks less than colleagues do, or has an easier class.")
+        words.append(
+            "This teacher ticks less than colleagues do, or has an easier class. "
+            "The place among all year groups has been raised for that."
+        )
     elif place.allowance <= -NOTABLE_ALLOWANCE:
-        words.append("This teacher ticks more than colleagues do, or has a harder class.")
+        words.append(
+            "This teacher ticks more than colleagues do, or has a harder class. "
+            "The place among all year groups has been lowered for that."
+        )
     return words
 
 

@@ -59,7 +59,7 @@ def record_parents_yes(teacher: User, school_class: SchoolClass, student_id: int
         raise Refused(
             gettext("The school already has a parent's answer for this student. Ask your admin to change it.")
         )
-    record_consent(teacher, [student_id], screening=True, training=False)
+    record_consent(teacher, [student_id], screening=True, training=False, training_asked=False)
 
 
 def _require_new_name(student: Student, school_class: SchoolClass) -> None:

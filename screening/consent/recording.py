@@ -39,6 +39,7 @@ def record_consent(
     training: bool,
     dated: date | None = None,
     changed_minds: Collection[int] | None = None,
+    training_asked: bool = True,
 ) -> int:
     """Returns how many of the students keep another answer: one of a later date, or a "no".
 
@@ -64,17 +65,19 @@ def record_consent(
         changed_minds = [pk for pk, at in alone.items() if not is_parents_own_no(earlier[pk], schools[at])]
     kept = set(refusing(wanted, screening, training).values_list("pk", flat=True)) - set(changed_minds)
     days = {pk: dated or today[at] for pk, at in school_ids.items() if pk not in kept}
-    answer = {"screening": screening, "training": training}
+    answer = {"screening": screening, "training": training, "training_asked": training_asked}
     insert_rows(ConsentRecord, ["student_id", "dated"], days.items(), recorded_by=by, **answer)
 
     holding = defaultdict(list)
     for pk, day in days.items():
-        held = new = ConsentRecord(pk=sys.maxsize, dated=day, screening=screening, training=training)
+        held = new = ConsentRecord(pk=sys.maxsize, dated=day, **answer)
         if pk in earlier:
             held = record_that_holds([*earlier[pk], new], schools[school_ids[pk]]) or new
         holding[held.answer].append(pk)
     for held_answer, pks in holding.items():
         apply_answer(pks, *held_answer)
+    if not screening:
+        delete_drafts(holding[False, False])
     log.record(by, log.Action.CHANGED, log.Kind.CONSENT, days)
     return len(school_ids) - len(holding[screening, training])
 
@@ -85,4 +88,8 @@ def apply_answer(student_ids: list[int], screening: bool | None, training: bool 
     place_again(student_ids)
     if screening is False:
         Place.objects.filter(checklist__student__in=student_ids).delete()
-        FormDraft.objects.filter(invitation__case__student__in=student_ids).delete()
+
+
+def delete_drafts(student_ids: list[int]) -> None:
+    """For any "no" but a slip's, which may be a slip of the finger and be undone."""
+    FormDraft.objects.filter(invitation__case__student__in=student_ids).delete()

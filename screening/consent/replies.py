@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from screening.audit import log
 from screening.consent.opening import working_letters
-from screening.consent.recording import apply_answer
+from screening.consent.recording import apply_answer, delete_drafts
 from screening.consent.standing import Source, is_same_parent, overruled, record_that_holds, voices
 from screening.models.accounts import User
 from screening.models.consent import ANSWERS, ConsentLetter, ConsentRecord, Wording
@@ -29,6 +29,8 @@ def answer_online(letter: ConsentLetter, answer: str, name: str, relationship: s
         raise Refused(_("This letter no longer works, so your answer was not saved. Please tell the school."))
     said = {"parent_name": name, "relationship": relationship, "letter": letter, "wording": wording}
     _add(student, answer, source=Source.ONLINE, **said)
+    if answer == "no":
+        delete_drafts([student.pk])
 
 
 @transaction.atomic

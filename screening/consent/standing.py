@@ -1,7 +1,8 @@
 """Which of a student's consent records holds.
 
 What the school enters is one voice, in which the later date holds. Each parent who answers online is another,
-and so is each slip. The strictest voice holds.
+and so is each slip. The strictest voice holds. A yes to screening with training left unasked refuses nothing,
+so it is heard only while there is no other answer.
 """
 
 from collections.abc import Iterable
@@ -19,7 +20,8 @@ def voices(records: Iterable[ConsentRecord], school: School) -> list[ConsentReco
     """The records that nothing has replaced."""
     entered: ConsentRecord | None = None
     replies: list[ConsentRecord] = []
-    for new in sorted((each for each in records if not each.undone_at), key=lambda each: each.pk):
+    counted = sorted((each for each in records if not each.undone_at), key=lambda each: each.pk)
+    for new in [each for each in counted if each.training_asked] or counted:
         if new.source != Source.SCHOOL:
             replies = [*(each for each in replies if not _is_change_of_mind(new, each)), new]
         elif entered is None or _replaces(new, entered, school):

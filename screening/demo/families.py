@@ -14,8 +14,9 @@ _SHEET = ("X", "J0", "X", "ABDEGH2", "?", "X", "LM1", "X")
 
 
 def add_addresses(admin: User, school: School) -> None:
-    """Most students have two, some one, and a few none."""
+    """Most students have two and some one. A few have none, but nobody with a case."""
     set_storing(admin, school, True)
+    with_case = set(school.students.exclude(cases=None).values_list("pk", flat=True))
     ParentAddress.objects.bulk_create(
         ParentAddress(
             student=student,
@@ -23,7 +24,7 @@ def add_addresses(admin: User, school: School) -> None:
             state=ParentAddress.State.ROSTER,
         )
         for student in school.students.all()
-        for parent in ("m", "d")[: min(student.pk % 15, 2)]
+        for parent in ("m", "d")[: 2 if student.pk in with_case else student.pk % 15]
     )
 
 

@@ -74,6 +74,8 @@ class ConsentRecord(models.Model):
     dated = models.DateField()
     screening = models.BooleanField()
     training = models.BooleanField()
+    # False for a roster's or a teacher's yes to screening, which says nothing of training.
+    training_asked = models.BooleanField("asked about training", default=True, db_default=True)
     recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     recorded_at = models.DateTimeField(default=timezone.now)
     source = models.CharField(max_length=10, choices=Source, default=Source.SCHOOL, db_default="school")

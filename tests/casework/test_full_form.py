@@ -17,6 +17,7 @@ from screening.casework.second_look.comparison import SecondLook
 from screening.casework.second_look.outside_scores import add_score
 from screening.casework.tasks import delete_stranded_drafts
 from screening.consent.recording import record_consent
+from screening.consent.replies import enter_slip, undo_slip
 from screening.models.checklists import Checklist
 from screening.models.full_form import FormDraft, FullForm, OutsideScore
 from screening.models.schools import SchoolClass, Student
@@ -26,6 +27,7 @@ from screening.privacy.record import as_json, whole_record
 from tests.casework.test_second_look import FULL
 from tests.support.api import Api
 from tests.support.full_forms import POSTED, answer_in_full, full_form
+from tests.support.letters import letter_for, reply
 
 BEGUN = {"save": "", "listen": 3, "concerns": ["mood", "maths"], "comment": "Not ready to say this"}
 
@@ -99,12 +101,27 @@ ENDINGS = {
     "sent": lambda world: answer(RaterInvitation.objects.get(), Impact(), full_form()),
     "revoked": lambda world: asking.revoke(world.counsellor, RaterInvitation.objects.get()),
     "no consent": lambda world: record_consent(world.admin, [world.student.pk], False, False),
+    "no online": lambda world: reply(letter_for(world), "no"),
+    "no on a slip, and expired": lambda world: (
+        enter_slip(world.admin, world.student.pk, "no"),
+        ENDINGS["expired"](world),
+    ),
     "merged with a no": lambda world: merge_students(
         world.admin, world.add_student(screening_consent=False).pk, world.student.pk
     ),
     "erased": lambda world: world.student.delete(),
     "expired": lambda world: (ParentLink.objects.update(expires_at=timezone.now()), delete_stranded_drafts()),
 }
+
+
+def test_a_slip_that_is_undone_loses_no_draft(world, parent, link):
+    parent.post(link, BEGUN)
+    slip = enter_slip(world.admin, world.student.pk, "no")
+    delete_stranded_drafts()
+    closed = parent.get(link)
+    assert closed.status_code == 410 and BEGUN["comment"] not in closed.text
+    undo_slip(world.admin, slip)
+    assert BEGUN["comment"] in parent.get(link).text
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

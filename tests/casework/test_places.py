@@ -55,9 +55,10 @@ def listed(client, name, **query):
 
 def test_a_place_is_given_in_words_and_changes_no_level(school, signed_in):
     assert words(school.student) == [
-        "More ticks than 59 in 100 students of Year 3 here.",
-        "Allowing for how each teacher rates, higher than 97 in 100 in the whole school.",
-        "This teacher ticks less than colleagues do, or has an easier class.",
+        "Within Year 3 alone: more ticks than 59 in 100 students.",
+        "Among all year groups together: higher than 97 in 100, after allowing for how each teacher rates.",
+        "This teacher ticks less than colleagues do, or has an easier class. "
+        "The place among all year groups has been raised for that.",
     ]
     assert (school.student.checklists.get().level, school.student.cases.count()) == ("no_concern", 0)
     client = signed_in(school.counsellor)
@@ -80,7 +81,7 @@ def test_a_correction_hides_the_old_place_until_the_next_turn(school):
     school.rate(school.student, ticks(9))
     assert words(school.student) == []
     keep_places_current()
-    assert words(school.student)[0].startswith("More ticks than 95 in 100")
+    assert words(school.student)[0].startswith("Within Year 3 alone: more ticks than 95 in 100")
     school.rate(school.student, ticks(9), State.UNFINISHED)
     keep_places_current()
     assert place(school.student) is None
@@ -123,7 +124,7 @@ def test_a_small_year_group_has_no_norm_and_a_small_school_no_places(school):
     Student.objects.filter(pk__in=[each.pk for each in school.students]).update(year_group="4")
     Placing.objects.update(at=timezone.now() - placing.REDO_OPEN_AFTER)
     keep_places_current()
-    assert words(school.student)[0].startswith("Allowing for")
+    assert words(school.student)[0].startswith("Among all year groups")
     for student in school.students:
         erase(school.admin, student)
     keep_places_current()
@@ -165,11 +166,11 @@ def test_an_erasure_while_places_are_worked_out_leaves_the_window_due(school, mo
 def test_last_years_norm_keeps_last_years_group_or_says_nothing(school):
     Student.objects.update(year_group="4")
     close_long_ago(400)
-    assert "of Year 3 here" in words(school.student)[0]
+    assert "Within Year 3" in words(school.student)[0]
     Place.objects.all().delete()
     Placing.objects.all().delete()
     keep_places_current()
-    assert words(school.student)[0].startswith("Allowing for")
+    assert words(school.student)[0].startswith("Among all year groups")
 
 
 def test_a_place_stays_at_its_school(school):

@@ -78,6 +78,22 @@ def test_a_no_stands_against_every_yes_that_is_not_meant_to_replace_it(world, si
     assert held(world.student) == YES and not disagreeing()
 
 
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_a_reply_takes_the_place_of_a_teachers_yes_that_left_training_unasked(world, answer):
+    record_parents_yes(world.teacher, world.school_class, world.student.pk)
+    replies.undo_slip(world.admin, replies.enter_slip(world.admin, world.student.pk, answer))
+    assert held(world.student) == SCREENING_ONLY
+    reply(letter_for(world), answer)
+    assert held(world.student) == ANSWERS[answer] and not disagreeing()
+
+
+def test_screening_only_told_to_the_office_is_a_real_no(world):
+    record_parents_yes(world.teacher, world.school_class, world.student.pk)
+    record_consent(world.admin, [world.student.pk], *SCREENING_ONLY)
+    reply(letter_for(world), "both")
+    assert held(world.student) == SCREENING_ONLY and disagreeing() == ["Zuri"]
+
+
 def test_a_no_told_to_the_office_stands_against_a_yes_online_whatever_its_date(world):
     letter = letter_for(world)
     reply(letter, "both")

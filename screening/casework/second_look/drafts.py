@@ -1,4 +1,4 @@
-"""Unsent answers to the full form. They last only while the invitation can be answered."""
+"""Unsent answers to the full form. They open only while the invitation can be answered."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from screening.accounts.links import digest_of
-from screening.casework.second_look.invitations import answerable
+from screening.casework.second_look.invitations import answerable, answerable_given_consent
 from screening.checklists.rateable import lock_student
 from screening.models.cases import LONGEST_TEXT
 from screening.models.full_form import FormDraft
@@ -48,5 +48,6 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
 
 def delete_stranded() -> None:
     """For what ends an invitation without touching it: a link running out, or a student moving or leaving."""
-    stranded = FormDraft.objects.exclude(invitation__in=answerable())
+    # A withdrawal deletes drafts itself, unless it came on a slip, which can be undone.
+    stranded = FormDraft.objects.exclude(invitation__in=answerable_given_consent())
     stranded.exclude(invitation__revoked_at__gt=timezone.now() - _TIME_TO_UNDO_CLOSING).delete()

@@ -22,9 +22,12 @@ from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
 
 def answerable() -> QuerySet[RaterInvitation]:
     """Checked at each use, so that withdrawn consent or a leaver stops a link that is already out."""
+    return answerable_given_consent().filter(may_screen_q("case__student__"))
+
+
+def answerable_given_consent() -> QuerySet[RaterInvitation]:
     return RaterInvitation.objects.filter(
         UNANSWERED,
-        may_screen_q("case__student__"),
         Q(link=None) | Q(link__in=live_links()),
         opens_on__lte=today_at("school"),
         case__closed_at=None,

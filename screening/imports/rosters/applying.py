@@ -168,4 +168,5 @@ def _record_consent(saved: Saved, to_training: bool, by: User | None) -> None:
         students = [pk for pk, change in saved.items() if change.consent is answer]
         for start in range(0, len(students), MOST_STUDENTS):
             some = students[start : start + MOST_STUDENTS]
-            record_consent(by, some, answer, answer and to_training, changed_minds=())
+            asked = to_training or not answer
+            record_consent(by, some, answer, answer and to_training, changed_minds=(), training_asked=asked)

@@ -16,6 +16,7 @@ from screening.schools.classes import close_classes
 from spreadsheets import Account, Question
 from tests.support.bundles import OAK, export, importing, run
 from tests.support.imports import apply, everything_stored, job
+from tests.support.letters import held, letter_for, reply
 
 pytestmark = pytest.mark.django_db
 LIST = "ID,Name,Year,Class\n1,Ana Lee,3,Wren\n2,Ben Ray,3,Wren\n3,Cy Orr,4,Heron\n"
@@ -65,6 +66,16 @@ def test_a_no_is_recorded_and_a_yes_never_replaces_one(world):
     assert Student.objects.get(training_consent=True).given_name == "Cy"
     assert ConsentRecord.objects.filter(recorded_by=world.admin).count() == 4
     assert not run(second, school="Oak").changes_anything
+
+
+def test_a_full_yes_online_adds_training_to_a_rosters_yes_but_does_not_lift_its_no(world):
+    Student.objects.all().delete()
+    run("ID,Name,Consent\n1,Ana Lee,no\n2,Ben Ray,yes\n", by=world.admin, school="Oak")
+    students = list(Student.objects.order_by("given_name"))
+    assert [held(each) for each in students] == [(False, False), (True, False)]
+    for each in students:
+        reply(letter_for(world, each), "both")
+    assert [held(each) for each in students] == [(False, False), (True, True)]
 
 
 def test_a_yes_does_not_replace_the_no_of_an_erased_child(world):

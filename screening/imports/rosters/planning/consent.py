@@ -8,7 +8,10 @@ from spreadsheets import Question
 _WHAT_YES_COVERS = Question(
     "consent-covers",
     "What did the parents who said yes agree to?",
-    {"screening": "Screening only", "training": "Screening, and the use of the answers to improve the rules"},
+    {
+        "screening": "Screening only: they were not asked about improving the rules",
+        "training": "Screening, and the use of the answers to improve the rules",
+    },
 )
 
 

@@ -121,6 +121,11 @@ class ParentLinkForm(forms.Form):
                 required=False,
                 initial="",
             )
+        self.why_no_email = ""
+        if not mail_is_set_up():
+            self.why_no_email = "It cannot be emailed, because this site has no mail server."
+        elif not addresses:
+            self.why_no_email = "It cannot be emailed: no parent's address is stored. An admin can add one."
 
 
 class SetAsideForm(forms.Form):

@@ -10,6 +10,7 @@ from screening.access import scope
 from screening.audit import log
 from screening.consent import replies
 from screening.consent.recording import record_consent, refusing
+from screening.consent.standing import voices
 from screening.models.consent import may_screen_q, may_train_q
 from screening.models.schools import BY_FAMILY_NAME, Enrolment, School
 from screening.schools.listing import marking_namesakes
@@ -141,6 +142,7 @@ def student_consent(request: StaffRequest, student_id: int) -> HttpResponse:
         form,
         title="Record consent",
         intro=student.training_consent is False
+        and all(each.training_asked for each in voices(student.consent_records.all(), student.school))
         and f"This parent has said no to {refused}. Record a yes only if they have changed their mind.",
         submit="Record",
     )

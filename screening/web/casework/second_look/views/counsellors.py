@@ -126,7 +126,7 @@ def make_parent_link(request: StaffRequest, case_id: int) -> HttpResponse:
     intro = (
         f"The link needs no account, takes one set of answers, lasts "
         f"{LINK_LIFE.days} days, and shows only the child's first name, the school's, and "
-        "examples that suit their age."
+        f"examples that suit their age. {form.why_no_email}"
     )
     return render_case_form(request, case, form, title="Ask a parent", intro=intro, submit="Make link")
 
