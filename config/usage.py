@@ -20,6 +20,7 @@ Work on the site's records
   export_roster      write the current students as CSV
   retrain            learn a rule set, for an admin to activate
   backup             write every record to one file
+  nightly_backup     make tonight's backup if it is due; the site runs this itself
   restore            load a backup into an empty installation
   reset_sign_in      print a link for someone who is locked out
   accept_secret_key  carry on when the old secret key is lost

@@ -38,6 +38,7 @@ def test_a_school_is_upgraded_backs_itself_up_loses_its_server_and_comes_back(in
     (site.data / "backups").touch()
     assert "was not upgraded" in site.run("serve", "--port", 0, check=False).stderr
     (site.data / "backups").unlink()
+    assert "Backed up before upgrading" in site.run("export_roster").stderr
     web = site.serve()
     [before_upgrade] = (site.data / "backups").iterdir()
     before_upgrade = shutil.copy(before_upgrade, tmp_path)
