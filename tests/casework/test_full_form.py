@@ -114,6 +114,15 @@ ENDINGS = {
 }
 
 
+def test_asking_a_parent_says_who_has_answered_and_why_there_is_no_email(world, case, link, signed_in):
+    counsellor = signed_in(world.counsellor)
+    ask = reverse("second_look:parent_link", args=[case.pk])
+    assert "It cannot be emailed" in (page := counsellor.get(ask).text) and "Already answered" not in page
+    answer(RaterInvitation.objects.get(), Impact(), full_form())
+    for address in (ask, f"/cases/{case.pk}/paper/home/"):
+        assert "Already answered: Parent or carer." in counsellor.get(address).text
+
+
 def test_a_slip_that_is_undone_loses_no_draft(world, parent, link):
     parent.post(link, BEGUN)
     slip = enter_slip(world.admin, world.student.pk, "no")

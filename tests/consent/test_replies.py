@@ -1,6 +1,7 @@
 """Whose answer holds, when parents and the office all have a say."""
 
 import random
+import re
 from datetime import timedelta
 
 import pytest
@@ -92,6 +93,23 @@ def test_screening_only_told_to_the_office_is_a_real_no(world):
     record_consent(world.admin, [world.student.pk], *SCREENING_ONLY)
     reply(letter_for(world), "both")
     assert held(world.student) == SCREENING_ONLY and disagreeing() == ["Zuri"]
+
+
+def test_a_tick_on_an_old_page_does_not_lift_a_no_that_came_since(world, signed_in):
+    letter, admin = letter_for(world), signed_in(world.admin)
+    address = reverse("consent:student", args=[world.student.pk])
+
+    def say_yes(page):
+        seen = re.search(r'name="last_seen" value="(\d+)"', page.text)[1]
+        yes = {"answer": "both", "dated": world.school.today(), "changed_mind": "on"}
+        return admin.post(address, yes | {"last_seen": seen})
+
+    reply(letter, "screening")
+    opened = admin.get(address)
+    reply(letter, "no", *FATHER)
+    warned = say_yes(opened)
+    assert "after you opened this page" in warned.text and held(world.student) == NO
+    assert say_yes(warned).status_code == 302 and held(world.student) == YES
 
 
 def test_a_no_told_to_the_office_stands_against_a_yes_online_whatever_its_date(world):

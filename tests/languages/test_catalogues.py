@@ -3,6 +3,7 @@
 import gettext
 import re
 from collections import Counter
+from datetime import date
 from io import BytesIO
 
 import polib
@@ -65,3 +66,8 @@ def test_scripts_for_teachers_have_no_unmarked_sentence():
         for path in (ROOT / "static/js" / folder).iterdir():
             code = re.sub(r'//.*|gettext\((\s*"[^"]*",?)+', "", path.read_text())
             assert re.findall(r'["`][A-Z][a-z]+(?: [a-z]|…|\.)[^"`]*', code) == [], path.name
+
+
+def test_hindi_months_are_spelt_properly():
+    with translation.override("hi"):
+        assert [formats.date_format(date(2027, n, 1), "F") for n in (9, 11, 12)] == ["सितंबर", "नवंबर", "दिसंबर"]

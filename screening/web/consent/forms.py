@@ -7,7 +7,7 @@ from django.utils.translation import get_language_info
 from screening.access.scope import known_to_admins
 from screening.consent.notice import current_version, standard_text
 from screening.consent.recording import MOST_STUDENTS
-from screening.consent.standing import is_parents_own_no
+from screening.consent.standing import is_parents_own_no, voices
 from screening.languages import is_english
 from screening.models.consent import ANSWERS
 from screening.models.schools import School, Student
@@ -46,9 +46,12 @@ class StudentConsentForm(ConsentForm):
     """A "no" that came by a letter is replaced only with a tick, since it may be newer than the page."""
 
     changed_mind = forms.BooleanField(label="The parent who said no has changed their mind", required=False)
+    last_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, student: Student) -> None:
         super().__init__(*args, school=student.school)
+        self._voices = voices(student.consent_records.all(), student.school)
+        self.initial["last_seen"] = max((each.pk for each in self._voices), default=0)
         self._held = student.screening_consent, student.training_consent
         if not is_parents_own_no(student.consent_records.all(), student.school):
             del self.fields["changed_mind"]
@@ -58,6 +61,20 @@ class StudentConsentForm(ConsentForm):
         if is_looser and not self.cleaned_data["changed_mind"]:
             raise forms.ValidationError("A parent has said no by their letter. Tick this to replace it.")
         return bool(self.cleaned_data["changed_mind"])
+
+    def clean(self) -> None:
+        """One parent's change of mind must not lift a "no" that came while the page was open."""
+        seen, answer = self.cleaned_data.get("last_seen"), ANSWERS[self.cleaned_data.get("answer", "no")]
+        if seen is not None and any(each.pk > seen and each.answer < answer for each in self._voices):
+            self.data = {
+                **dict(self.data.items()),
+                "last_seen": self.initial["last_seen"],
+                "changed_mind": "",
+            }
+            raise forms.ValidationError(
+                "A new “no” came after you opened this page, so nothing was recorded. "
+                "See who gave it on the student's page before you replace it."
+            )
 
 
 class ListedConsentForm(ConsentForm):

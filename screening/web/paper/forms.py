@@ -10,6 +10,7 @@ from screening.languages import language_of
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.giving import OTHER_LANGUAGE, Giving, Way
+from screening.web.casework.second_look.forms import already_answered
 
 _SOMEONE_ELSE = "other"
 
@@ -75,6 +76,7 @@ class ParentGivingForm(GivingForm):
 
     def __init__(self, data: Any, case: Case) -> None:
         super().__init__(data, initial={"language": language_of(case.student)})
+        self.fields["parent_label"].help_text += already_answered(case)
         links = [(each.link_id, f"Yes: {each.asked_of}") for each in typing_in.waiting(case) if each.link_id]
         if links or self.data.get("link", _SOMEONE_ELSE) != _SOMEONE_ELSE:
             self.fields["link"].choices = [("", "Choose"), *links, (_SOMEONE_ELSE, "No")]  # type: ignore[attr-defined]

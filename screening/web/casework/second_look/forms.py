@@ -102,6 +102,18 @@ class OutsideScoreForm(forms.Form):
     dated = DateField(label="Date of the rating or test")
 
 
+def already_answered(case: Case) -> str:
+    """To follow a hint, since nothing tells one parent's second form from another parent's first."""
+    counted = case.invitations.exclude(reply=None).filter(
+        kind=RaterInvitation.Kind.PARENT, reply__set_aside=None
+    )
+    names = ", ".join(each.asked_of for each in counted.order_by("pk"))
+    return names and (
+        f" Already answered: {names}. Each form counts as one more parent, so if the same person "
+        "answers again, set their earlier answers aside."
+    )
+
+
 class ParentLinkForm(forms.Form):
     parent_label = forms.CharField(
         label="Who is it for?",
@@ -112,6 +124,7 @@ class ParentLinkForm(forms.Form):
 
     def __init__(self, data: Any, case: Case) -> None:
         super().__init__(data)
+        self.fields["parent_label"].help_text += already_answered(case)
         addresses = list(in_use().filter(student=case.student_id).values_list("address", flat=True))
         if (addresses and mail_is_set_up()) or self.data.get("address"):
             self.fields["address"] = question(
