@@ -1,5 +1,6 @@
 """Writing a backup from one snapshot of the database, while the site stays in use."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -86,6 +87,8 @@ def connect_even_if_full() -> None:
             raise
         # With the database to itself, SQLite keeps in memory the index that it has no room for.
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
+    # A connection that failed half way holds its lock until it is collected.
+    gc.collect()
 
 
 @contextmanager
