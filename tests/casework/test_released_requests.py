@@ -79,6 +79,7 @@ def test_released_requests_are_kept_whole_and_their_links_still_work(empty_datab
         row
         | {"asked_by": "Cam", "school": "Oak", "teacher": row["teacher"] and "Cam"}
         | {"asks_full_form": False, "subject": ""}
+        | {"language": "", "given_how": "", "typed_by": None}
         for row in requests.objects.order_by("pk").values(*shown)
     ]
 

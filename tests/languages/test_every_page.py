@@ -22,6 +22,8 @@ PAGES = [name for name in NAMES if not name.startswith("api:") and name != "heal
 FOR_TEACHERS = [name for name in PAGES if ROUTES[name].allowed & TEACHERS]
 # Only someone who is or was a counsellor has any notices.
 FOR_TEACHERS.remove("staff:notices")
+# An admin opens it on a phone, without signing in.
+FOR_TEACHERS.remove("visit")
 # Names of products, and what the tests' own people and schools are called or have typed.
 NEVER_TRANSLATED = set(
     re.findall(
@@ -114,7 +116,7 @@ def test_so_are_results_questions_ratings_and_charts(world, signed_in):
 
 @pytest.mark.parametrize("name", sorted(set(PAGES) - set(FOR_TEACHERS)))
 def test_every_other_page_is_wholly_english(name, world):
-    response = in_hindi(world, name, getattr(world, min(ROUTES[name].allowed)))
+    response = in_hindi(world, name, getattr(world, min(ROUTES[name].allowed), None))
     if is_page(response):
         page = html.fromstring(response.text)
         assert (page.get("lang"), "switch_language" in response.text) == ("en-GB", False)

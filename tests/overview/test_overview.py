@@ -48,7 +48,9 @@ def test_it_opens_with_missed_girls_and_over_flagged_young_children(world, overv
     assert "more than three times as often as the oldest" in page.text
     assert values(page, "by_sex") == ["10%", "40%"]
     assert [line.label for line in page.context["parts"]["by_year"]] == ["Year 2", "Year 3", "Year 10"]
-    assert not any(name in page.text for name in (world.teacher.name, "3A", "Pupil", "Zuri"))
+    # A random token may hold "3A" by chance.
+    shown = page.text.replace(str(page.context["csrf_token"]), "")
+    assert not any(name in shown for name in (world.teacher.name, "3A", "Pupil", "Zuri"))
 
 
 def test_each_stage_counts_a_student_once_and_only_what_followed_the_flag(world, overview):

@@ -11,7 +11,7 @@ from screening.access.address import site_address
 from screening.access.networks import Network, network_of, own_ips
 from screening.access.reach import note_visit
 from screening.staff.vouching import vouch_for_address
-from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.access.roles import Role, StaffRequest, in_english, role_required
 from screening.web.access.visits import visitor_of
 from screening.web.pages.codes import qr_code
 from screening.web.pages.form_page import announcing_refusal
@@ -44,6 +44,7 @@ def vouch(request: StaffRequest) -> HttpResponse:
 
 @login_not_required
 @require_safe
+@in_english
 def visit(request: HttpRequest, code: str) -> HttpResponse:
     if code.lower() != address_code():
         return render(request, "setup/visit.html", {"is_wrong": True}, status=404)
