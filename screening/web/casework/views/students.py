@@ -32,10 +32,11 @@ def find_students(request: StaffRequest) -> HttpResponse:
         found = (
             scope.students_counselled(request.user)
             .filter(named_q(form.cleaned_data["search"]))
-            .select_related("school")
             .order_by("-is_active", *BY_FAMILY_NAME)
         )
-        page = page_asked_for(request, found, PAGE_SIZE)
+        # A list of IDs, since counting and then fetching would search every name twice.
+        page = page_asked_for(request, list(found.values_list("pk", flat=True)), PAGE_SIZE)
+        page.object_list = found.filter(pk__in=page.object_list).select_related("school")
         log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT_SEARCH, [student.pk for student in page])
     return render(request, "casework/students.html", {"form": form, "page": page})
 
