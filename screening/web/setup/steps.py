@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -127,6 +128,8 @@ def _address_step(reach: Reach) -> Step:
     if obstacle := reach.staff_obstacle:
         link = _link("Give it an address" if reach.is_local else "Show the QR code", "setup:address")
         return Step(title, False, f"{obstacle} So nobody can be sent a link.", (link,))
+    if settings.DEMO:
+        return Step(title, True, "The demo skips this step, since it is for this computer alone.")
     detail = reach.family_obstacle and f"{reach.family_obstacle} Families get no links, and answer on paper."
     return Step(title, True, detail, (_link("See who can reach it", "setup:address"),))
 

@@ -85,7 +85,7 @@ def test_demo_works_outside_the_checkout(install, program):
     site = install(program=program, DATABASE_URL="sqlite:///real.sqlite3")
     web = site.serve("demo")
     accounts = re.findall(r"(\S+@demo\.example)\s+(\S+)", web.output)
-    assert len(accounts) == 3
+    assert len(accounts) == 4
     for email, password in accounts:
         home = Person(web, email, password).get("/")
         assert (home.status_code, "fictional" in home.text) == (200, True)

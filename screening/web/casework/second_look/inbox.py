@@ -24,7 +24,7 @@ def waiting_for(teacher: User) -> list[RaterInvitation]:
 
 
 def teacher_inbox(user: User) -> dict[str, Any]:
-    """The context of casework/teacher_inbox.html."""
+    """The context of casework/teacher_inbox.html, and the plans that are listed after the classes."""
     invitations, plans, actions = [], [], []
     # Most teachers have neither, and the full queries take several times longer to build than these.
     if RaterInvitation.objects.filter(UNANSWERED, teacher=user).exists():
