@@ -1,7 +1,7 @@
 """Teachers saving a row every two seconds while an admin retrains, on a simulated district of 100,000.
 
 `uv run python -m benchmarks.load` runs both installations; add `postgresql` or `embedded` for one,
-and then a number for other than the usual count of teachers.
+and then any numbers of teachers, for a run with each.
 Servers, workers and teachers all share this machine, and talk over loopback.
 """
 
@@ -28,7 +28,8 @@ SAVE_EVERY = 2
 TARGET_MS = 150
 
 
-def main(kind: str, count: int = 0) -> bool:
+def main(kind: str, *counts: int) -> bool:
+    counts = counts or (TEACHERS[kind],)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
@@ -46,8 +47,10 @@ def main(kind: str, count: int = 0) -> bool:
             webs = [site.web(), site.web()]
         else:
             webs = [site.serve()]
-        teachers = [signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(count or TEACHERS[kind])]
-        met = _measure(kind, teachers, Person(webs[0], "admin@district.example", PASSWORD))
+        teachers = [signed_in(2 * (n + 1), webs[n % len(webs)].url) for n in range(max(counts))]
+        admin, met = Person(webs[0], "admin@district.example", PASSWORD), True
+        for count in counts:
+            met &= _measure(kind, teachers[:count], admin)
         if not met:
             print(site.logs[-3000:])
         return met
