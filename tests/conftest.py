@@ -1,6 +1,8 @@
 import gc
+import json
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from django.test import Client
 from playwright.sync_api import sync_playwright
 
 from rules import store
+from rules.document import from_document
 from tests.support.browser import CHROMIUM_FLAGS, LAPTOP, sign_in
 from tests.support.log_guard import flush_past_the_log_guard  # noqa: F401
 from tests.support.world import World
@@ -34,10 +37,17 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@cache
+def _proved_once(document):
+    return from_document(json.loads(document))
+
+
 @pytest.fixture(autouse=True)
-def forget_rule_sets():
+def forget_rule_sets(monkeypatch):
     # Each test's database numbers its rule sets from 1 again.
     store.load.cache_clear()
+    # Proving the starter rules safe in every test would take a fourteenth of the run.
+    monkeypatch.setattr(store, "from_document", lambda document: _proved_once(json.dumps(document)))
 
 
 @pytest.fixture(scope="session")
