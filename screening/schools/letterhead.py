@@ -1,6 +1,7 @@
 """The address, phone number and logo at the head of whatever a school prints."""
 
 import hashlib
+from collections.abc import Collection
 from io import BytesIO
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ MOST_MEGAPIXELS = 25
 # 300 dots to the inch at the largest size that is printed.
 _STORED_SIZE = (600, 200)
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_MOST_NAMED = 4
 
 
 def encode_logo(upload: IO[bytes]) -> bytes:
@@ -68,3 +70,14 @@ def save_letterhead(
 def letterhead_of(school: School) -> dict[str, Any]:
     """What schools/letterhead.html needs of a school, as plain data that a copy can keep."""
     return {name: getattr(school, name) for name in ("pk", "name", "address", "phone", "logo_digest")}
+
+
+def shared_letterhead(schools: Collection[School]) -> dict[str, Any]:
+    """For a sheet about several schools. It has a logo only if they all use the same one, as a trust may."""
+    if len(schools) == 1:
+        return letterhead_of(*schools)
+    names = ", ".join(school.name for school in schools)
+    letterhead: dict[str, Any] = {"name": names if len(schools) <= _MOST_NAMED else f"{len(schools)} schools"}
+    if len(logos := {school.logo_digest: school.pk for school in schools}) == 1:
+        letterhead["logo_digest"], letterhead["pk"] = logos.popitem()
+    return letterhead

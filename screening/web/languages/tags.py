@@ -17,7 +17,9 @@ from django.views.i18n import JSONCatalog
 from rules import wording
 from screening import languages
 from screening.languages import customs, date_pattern
+from screening.models.accounts import User
 from screening.models.schools import School
+from screening.schools.letterhead import shared_letterhead
 
 register = template.Library()
 register.filter(languages.from_library)
@@ -63,6 +65,13 @@ def lang(language: str = "") -> str:
 def paper_size(context: Context) -> str:
     school = context.get("school")
     return school.paper if isinstance(school, School) else customs.get().paper
+
+
+@register.inclusion_tag("schools/letterhead.html")
+def printed_letterhead(owner: User | None = None) -> dict[str, Any]:
+    """For a sheet that is about no one school: that of its owner's school, or else of them all."""
+    schools = [languages.school_of(owner.pk)] if owner else list(School.objects.order_by("name"))
+    return {"school": shared_letterhead(schools), "print_only": True}
 
 
 @register.simple_tag(takes_context=True)

@@ -17,6 +17,7 @@ from screening.models.cases import Outcome
 from screening.models.schools import School
 from screening.models.totals import FixedTotals
 from screening.models.windows import Window
+from screening.schools.letterhead import shared_letterhead
 from screening.totals import choosing, counting, fixing
 from screening.totals.counts import AGES, ALL, SEXES, YEAR, Counts, added, from_stored
 from screening.totals.figures import figures_of, margin_of
@@ -28,7 +29,6 @@ from screening.web.overview.drawing import Line, drawn, line
 WINDOWS_SHOWN = 4
 # More schools than this are printed in two narrow columns.
 _MOST_IN_A_WIDE_TABLE = 36
-_MOST_NAMED_IN_THE_HEADING = 4
 
 
 class Report:
@@ -71,13 +71,7 @@ class Report:
             line(school.name, figures_of(added(own)[ALL]), f"{address}?school={school.pk}")
             for school, own in totals.items()
         ]
-        names = [school.name for school in totals]
-        self.heading = (
-            ", ".join(names) if len(names) <= _MOST_NAMED_IN_THE_HEADING else f"{len(names)} schools"
-        )
-        # A trust's or a district's, where its schools all use the same one.
-        logos = {school.logo_digest: school for school in totals}
-        self.logo_of = logos.popitem()[1] if len(logos) == 1 and all(logos) else None
+        self.letterhead = shared_letterhead(totals)
         self.margin = margin_of(added({ALL: each[ALL]} for each in parts)[ALL])
         self.is_dense = len(totals) > _MOST_IN_A_WIDE_TABLE
         self.schools_missing = 0 if self.school else len(self.schools) - len(totals)
