@@ -3,13 +3,8 @@
 from collections import Counter
 from typing import TypedDict
 
-from django.db.models import Count, Subquery
-
 from rules.ruleset import Level, RuleSet, rounded_unless_small_group
-from screening.models.consent import may_screen_q
-from screening.models.schools import Student
-from screening.training.pacing import in_slices
-from screening.training.tally import checklists_latest_first
+from screening.training.current_students import CurrentStudents, count_students
 
 # Good rules flag about one child in seven.
 _USUAL_MOST_FLAGGED = 0.25
@@ -28,11 +23,13 @@ class LevelChanges(TypedDict):
     flags_too_many: bool  # more than before, and more than is usual
 
 
-def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
-    """Both sets score each current student's latest checklist."""
+def level_changes(
+    candidate: RuleSet, active: RuleSet, counted: CurrentStudents | None = None
+) -> LevelChanges:
+    """Both sets score each current student's latest checklist. They are counted afresh unless given."""
     before, after = ([score.level for score in each.table] for each in (active, candidate))
     moves: Counter[str] = Counter()
-    for pattern, students in _current_patterns().items():
+    for pattern, students in (counted or count_students()).by_pattern.items():
         old, new = before[pattern], after[pattern]
         moves["students"] += students
         moves["flagged_before"] += students * (old is Level.REVIEW)
@@ -53,12 +50,3 @@ def level_changes(candidate: RuleSet, active: RuleSet) -> LevelChanges:
         flagged_after=rounded.get("flagged_after"),
         flags_too_many=(rounded.get("flagged_after") or 0) > usual,
     )
-
-
-def _current_patterns() -> dict[int, int]:
-    latest = checklists_latest_first()
-    counts: Counter[int | None] = Counter()
-    for students in in_slices(Student.objects.filter(may_screen_q(), is_active=True)):
-        patterns = students.annotate(pattern=Subquery(latest.values("yes")[:1])).values_list("pattern")
-        counts.update(dict(patterns.annotate(students=Count("*"))))
-    return {pattern: count for pattern, count in counts.items() if pattern is not None}

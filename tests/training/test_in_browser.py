@@ -24,13 +24,25 @@ def test_an_admin_retrains_reads_activates_and_goes_back(browse, world, viewport
     expect(page.get_by_text("Waiting to start")).to_be_visible()
     run_here(TrainingRun.objects.get())
     expect(page.get_by_role("heading", name="Rules, version 2")).to_be_visible(timeout=15_000)
-    for link in ("Missed or flagged", "Tree", "Heat map", "Try a checklist", "Activate these rules"):
-        check(page)
+    check(page)
+    for link in (
+        "How well the rules do",
+        "Try a checklist",
+        "The tree behind the rules",
+        "Which items go together",
+    ):
+        if not page.get_by_role("link", name=link, exact=True).is_visible():
+            page.get_by_text("For researchers").click()
         page.get_by_role("link", name=link, exact=True).click()
+        expect(page.get_by_role("heading", name=link, level=1)).to_be_visible()
+        check(page)
+        page.get_by_role("link", name="Version 2").click()
+        expect(page.get_by_role("heading", name="Rules, version 2")).to_be_visible()
+    page.get_by_role("link", name="Activate these rules").click()
     check(page)
     page.get_by_role("button", name="Activate version 2").click()
     expect(page.get_by_text("Version 2 is now active")).to_be_visible()
-    page.get_by_role("link", name="Versions").click()
+    page.get_by_role("link", name="All versions").click()
     page.get_by_role("link", name="Go back to the starter rules").click()
     page.get_by_role("button", name="Activate version 1").click()
     expect(page.get_by_text("Version 1 is now active")).to_be_visible()

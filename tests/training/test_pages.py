@@ -69,19 +69,10 @@ def test_a_failed_run_says_why_and_stops_refreshing(admin):
 
 
 def test_a_point_on_the_trade_off_is_trained_at_and_kept(admin):
-    admin.post(reverse("training:retrain"), {"left_alone": "ninety"})
+    admin.post(reverse("training:retrain"), {"false_flags": "ten"})
     assert not TrainingRun.objects.exists()
-    admin.post(reverse("training:retrain"), {"left_alone": "95"})
+    admin.post(reverse("training:retrain"), {"false_flags": "5"})
     assert TrainingRun.objects.get().min_specificity == TrainingSettings.current().min_specificity == 0.95
-
-
-def test_a_point_that_is_out_of_reach_is_not_offered(world, admin):
-    add_simulated(world.school)
-    retrain_here()
-    response = admin.get(address("trade_off"))
-    choices = [mark for mark in response.context["chart"]["marks"] if mark.kind == "choice"]
-    offered = {f"Retrain at {mark.label}" in response.text: mark for mark in choices}
-    assert "out of reach" in offered[False].name and "out of reach" not in offered[True].name
 
 
 def test_the_heat_map_names_first_the_pair_that_the_tree_starts_from():
@@ -90,9 +81,9 @@ def test_the_heat_map_names_first_the_pair_that_the_tree_starts_from():
     assert (strongest.first.key, strongest.second.key) == ("fidgets", "talks")
 
 
-@pytest.mark.parametrize(("typed", "kept"), [("85", 0.85), ("0.85", 0.9), ("0.8", 0.9), ("101", 0.9)])
-def test_the_operating_point_is_out_of_100(admin, typed, kept):
-    admin.post(reverse("training:settings"), {"left_alone": typed, "every_days": 7})
+@pytest.mark.parametrize(("typed", "kept"), [("15", 0.85), ("0.15", 0.9), ("0.2", 0.9), ("85", 0.9)])
+def test_the_limit_is_the_false_flags_in_100(admin, typed, kept):
+    admin.post(reverse("training:settings"), {"false_flags": typed, "every_days": 7})
     assert TrainingSettings.current().min_specificity == kept
 
 

@@ -7,28 +7,29 @@ from rules.items import ITEMS, pattern_of
 from screening.models.training import TrainingSettings
 
 
-class OperatingPointForm(forms.Form):
-    left_alone = forms.DecimalField(
-        label="Of every 100 children without ADHD, leave at least this many unflagged",
-        help_text="90 suits most schools. A higher number means fewer cases for counsellors, "
-        "and more children missed. Statisticians call it the least specificity.",
+class LimitForm(forms.Form):
+    false_flags = forms.DecimalField(
+        label="Limit on false flags: of every 100 children without ADHD, flag at most",
+        help_text="10 suits most schools. A lower number means fewer cases for counsellors, "
+        "and more children missed.",
         min_value=0,
-        max_value=100,
+        max_value=50,
         decimal_places=1,
+        error_messages={"max_value": "Give the number who may be flagged, up to 50, such as 10."},
     )
 
-    def clean_left_alone(self) -> Decimal:
-        percent: Decimal = self.cleaned_data["left_alone"]
+    def clean_false_flags(self) -> Decimal:
+        percent: Decimal = self.cleaned_data["false_flags"]
         if 0 < percent < 1:
-            raise forms.ValidationError("Give a number out of 100, such as 90.")
+            raise forms.ValidationError("Give a number out of 100, such as 10.")
         return percent
 
     @property
     def min_specificity(self) -> float:
-        return float(self.cleaned_data["left_alone"] / 100)
+        return float(1 - self.cleaned_data["false_flags"] / 100)
 
 
-class SettingsForm(OperatingPointForm):
+class SettingsForm(LimitForm):
     every_days = forms.TypedChoiceField(
         label="When to retrain",
         help_text="A scheduled run only makes a new version. It scores nothing until an admin activates it.",

@@ -1,14 +1,14 @@
 from django.urls import path
 
-from screening.web.training.views import runs, versions
+from screening.web.training.views import overview, runs, versions
 
 app_name = "training"
 urlpatterns = [
-    path("", runs.home, name="home"),
+    path("", overview.home, name="home"),
     path("retrain/", runs.retrain, name="retrain"),
     path("runs/<int:run_id>/", runs.run, name="run"),
     path("settings/", runs.change_settings, name="settings"),
-    path("versions/", runs.history, name="history"),
+    path("versions/", overview.history, name="history"),
     path("versions/import/", runs.import_rules, name="import"),
     path("versions/<int:version>/", versions.summary, name="version"),
     path("versions/<int:version>/trade-off/", versions.trade_off, name="trade_off"),

@@ -1,9 +1,14 @@
 """The table that sets a rule set's measures beside those of the alternatives."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from rules import store
+from rules.items import ALL_ITEMS
 from rules.models import StoredRuleSet
+from rules.ruleset import Origin, Rule
 from rules.store import STARTER_VERSION
+from screening.training.current_students import CurrentStudents
 
 # key: (plain name, what it means, a statistician's name)
 MEASURES = {
@@ -11,7 +16,6 @@ MEASURES = {
     "specificity": ("Left alone", "Of children without ADHD, those not flagged", "specificity"),
     "ppv": ("Rightly flagged", "Of flagged children, those with ADHD", "positive predictive value"),
     "npv": ("Rightly not flagged", "Of unflagged children, those without ADHD", "negative predictive value"),
-    "flag_rate": ("Flagged", "Of all children, those flagged", "flag rate"),
 }
 _STARTER_VERDICT = (
     "The starter rules count yes answers. They work from the first day, before you have any outcomes, "
@@ -26,29 +30,42 @@ def verdict(stored: StoredRuleSet) -> str:
     return (stored.verdict or _STARTER_VERDICT).replace("the active rules", name)
 
 
-def evaluation_table(stored: StoredRuleSet) -> dict[str, Any] | None:
+class Compared(NamedTuple):
+    name: str
+    measures: dict[str, Any]
+    # Empty where the measures are of no one set of rules.
+    rules: Sequence[Rule]
+
+
+def evaluation_table(stored: StoredRuleSet, students: CurrentStudents) -> dict[str, Any] | None:
+    """Whom each set flags is counted, so it reads the same on every page. The rest are estimates."""
     evaluation = stored.report.get("evaluation")
     if not evaluation:
         return None
-    columns = {"These rules": evaluation["new"], **alternatives(stored)}
-    rows = [
-        {"name": name, "of": of, "term": term, "estimates": [measures[key] for measures in columns.values()]}
-        for key, (name, of, term) in MEASURES.items()
-    ]
-    return {"columns": list(columns), "rows": rows, "folds": evaluation.get("folds")}
+    own = Compared("These rules", evaluation["new"], store.load(stored.version).rules)
+    columns = [own, *alternatives(stored)]
+    return {
+        "columns": [each.name for each in columns],
+        "students": students,
+        "flagged": [students.flagged_by(each.rules) if each.rules else None for each in columns],
+        "rows": [
+            {"name": name, "of": of, "term": term, "estimates": [each.measures[key] for each in columns]}
+            for key, (name, of, term) in MEASURES.items()
+        ],
+        "folds": evaluation.get("folds"),
+    }
 
 
-def alternatives(stored: StoredRuleSet) -> dict[str, dict[str, Any]]:
-    """The measures of the rules that this set was compared with, the starter rules and a count."""
-    evaluation = stored.report["evaluation"]
-    when = " (active then)" if stored.is_trained else ""
-    if stored.compared_with_id == STARTER_VERSION:
-        others = {f"Starter rules{when}": evaluation["starter"]}
-    else:
-        others = {
-            f"Version {stored.compared_with_id}{when}": evaluation["active"],
-            "Starter rules": evaluation["starter"],
-        }
-    if evaluation.get("count"):
-        others[f"Best plain count ({evaluation['count_cut']} or more of 13)"] = evaluation["count"]
+def alternatives(stored: StoredRuleSet) -> list[Compared]:
+    """The rules that this set was compared with, the starter rules and a count."""
+    evaluation, compared = stored.report["evaluation"], stored.compared_with_id
+    others = [Compared("Starter rules", evaluation["starter"], store.load(STARTER_VERSION).rules)]
+    if compared and compared != STARTER_VERSION:
+        others.insert(0, Compared(f"Version {compared}", evaluation["active"], store.load(compared).rules))
+    if count := stored.report.get("plain_count"):
+        rule = Rule("count", Origin.LEARNED, counted=ALL_ITEMS, at_least=count["cut"])
+        others.append(Compared(f"Any {count['cut']} or more of 13", count, [rule]))
+    elif evaluation.get("count"):
+        # Each fold chose its own cut, so these measures cannot be given the name of one.
+        others.append(Compared("Best plain count", evaluation["count"], ()))
     return others

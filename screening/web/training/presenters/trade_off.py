@@ -1,80 +1,77 @@
-"""Children flagged against children missed, for each operating point that a run tried."""
+"""Students flagged against children found, for each limit on false flags that gives different rules."""
 
 from dataclasses import dataclass
-from itertools import groupby
 from math import dist
 from string import ascii_uppercase
 from typing import Any
 
 from rules.models import StoredRuleSet
+from rules.ruleset import Origin, Rule
+from screening.training.current_students import CurrentStudents, Flagged
 from screening.web.pages.charts import Axis
-from screening.web.training.presenters.evaluation import alternatives
+from screening.web.training.presenters.evaluation import Compared, alternatives
+from screening.web.training.presenters.operating_point import false_flags_in_100
 
-PER_CHILDREN = 1000
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 26, 262
-_LABEL_OFFSETS = ((13, -11), (-13, 19), (0, -17), (0, 25), (20, 5), (-20, 5), (-14, -12), (14, 19))
+_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 462, 26, 262
+_LABEL_OFFSETS = ((-13, -11), (13, 19), (0, -17), (0, 25), (20, 5), (-20, 5), (14, -12), (-14, 19))
 _CLEAR = 15
 
 
 @dataclass
 class Mark:
     label: str
-    name: str
-    measures: dict[str, Any]
+    compared: Compared
     kind: str  # chosen, choice or other
-    min_specificity: float | None = None
+    # The limit that retraining would be asked for, where it is on offer.
+    offered: str = ""
+    counted: Flagged | None = None
     at: tuple[float, float] = (0, 0)
     label_at: tuple[float, float] = (0, 0)
 
     @property
     def flagged(self) -> float:
-        return float(self.measures["flag_rate"]["value"] * PER_CHILDREN)
+        """In 100 students: counted if it can be, and otherwise as the run estimated."""
+        share = self.counted.share or 0 if self.counted else self.compared.measures["flag_rate"]["value"]
+        return 100 * float(share)
 
     @property
-    def missed(self) -> float:
-        return float(self.measures["missed_rate"]["value"] * PER_CHILDREN)
+    def found(self) -> float:
+        return 100 * float(self.compared.measures["sensitivity"]["value"])
 
 
-def trade_off_chart(stored: StoredRuleSet) -> dict[str, Any] | None:
-    choices = _choices(stored.report.get("trade_off", []))
+def trade_off_chart(stored: StoredRuleSet, students: CurrentStudents) -> dict[str, Any] | None:
+    points = filter(_can_be_drawn, stored.report.get("trade_off", []))
+    choices = [_choice(letter, point) for letter, point in zip(ascii_uppercase, points, strict=False)]
     if not choices:
         return None
-    others = [
-        Mark(str(number), name, measures, "other")
-        for number, (name, measures) in enumerate(alternatives(stored).items(), 1)
-        if _can_be_drawn(measures)
-    ]
-    marks = [*choices, *others]
-    flagged = [mark.flagged for mark in marks]
+    others = [each for each in alternatives(stored) if _can_be_drawn(each.measures)]
+    marks = [*choices, *(Mark(str(number), each, "other") for number, each in enumerate(others, 1))]
+    # An axis is all counts or all estimates, since the two are of different children.
+    is_counted = bool(students.total) and all(mark.compared.rules for mark in marks)
+    if is_counted:
+        for mark in marks:
+            mark.counted = students.flagged_by(mark.compared.rules)
+    flagged, found = [mark.flagged for mark in marks], [mark.found for mark in marks]
     across = Axis.covering([0.95 * min(flagged), 1.05 * max(flagged)], _LEFT, _RIGHT)
-    up = Axis.covering([0, *(1.05 * mark.missed for mark in marks)], _BOTTOM, _TOP)
+    up = Axis.covering([0.95 * min(found), min(1.05 * max(found), 100)], _BOTTOM, _TOP)
     for mark in marks:
-        mark.at = across.position(mark.flagged), up.position(mark.missed)
+        mark.at = across.position(mark.flagged), up.position(mark.found)
     _place_labels(marks)
-    line = " ".join(f"{x},{y}" for x, y in sorted(mark.at for mark in choices))
-    return {"across": across, "up": up, "marks": marks, "line": line}
+    line = " ".join(f"{x},{y}" for x, y in (mark.at for mark in choices))
+    return {"across": across, "up": up, "marks": marks, "line": line, "is_counted": is_counted}
 
 
-def _choices(points: list[dict[str, Any]]) -> list[Mark]:
-    """Settings that gave the same rules are one choice, named by the strictest of them."""
-    usable = [point for point in points if _can_be_drawn(point)]
-    marks = []
-    for letter, (_, group) in zip(ascii_uppercase, groupby(usable, _place), strict=False):
-        alike = list(group)
-        chosen = [point for point in alike if point["chosen"]]
-        point = (chosen or [each for each in alike if each["reachable"]][-1:] or alike)[0]
-        name = f"Leave at least {100 * point['min_specificity']:g}% alone"
-        name += "" if point["reachable"] else " (out of reach: safety floors only)"
-        marks.append(Mark(letter, name, point, "chosen" if chosen else "choice", point["min_specificity"]))
-    return marks
+def _choice(letter: str, point: dict[str, Any]) -> Mark:
+    """A report from 0.1.0 does not hold each point's rules. Two may be the same, so none is offered."""
+    rules = [Rule("", Origin.LEARNED, *conditions) for conditions in point.get("conditions", ())]
+    limit = false_flags_in_100(point["min_specificity"])
+    name = f"Limit of {limit} in 100" if point["reachable"] else "The safety floors alone"
+    offered = limit if rules and point["reachable"] and not point["chosen"] else ""
+    return Mark(letter, Compared(name, point, rules), "chosen" if point["chosen"] else "choice", offered)
 
 
 def _can_be_drawn(measures: dict[str, Any]) -> bool:
-    return bool(measures["flag_rate"] and measures["missed_rate"])
-
-
-def _place(measures: dict[str, Any]) -> tuple[float, float]:
-    return measures["flag_rate"]["value"], measures["missed_rate"]["value"]
+    return bool(measures["flag_rate"] and measures["sensitivity"])
 
 
 def _place_labels(marks: list[Mark]) -> None:

@@ -1,7 +1,6 @@
 """The admin's acts: retraining, settings, activating, importing and exporting."""
 
 from django.contrib import messages
-from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from rules import store
 from rules.document import MAX_BYTES
-from rules.models import Activation, StoredRuleSet
+from rules.models import StoredRuleSet
 from screening.models.training import TrainingRun, TrainingSettings
 from screening.refusal import Refused
 from screening.training import activation, rule_files, runs
@@ -18,53 +17,20 @@ from screening.training.level_changes import LevelChanges, level_changes
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, render_form
-from screening.web.pages.places import page_asked_for
-from screening.web.training.forms import ActivationForm, ImportForm, OperatingPointForm, SettingsForm
+from screening.web.training.forms import ActivationForm, ImportForm, LimitForm, SettingsForm
 from screening.web.training.presenters.evaluation import verdict
-from screening.web.training.presenters.rule_list import rules_of
+from screening.web.training.presenters.operating_point import false_flags_in_100
 from screening.web.training.views.versions import stored_version
-
-_ROWS_A_PAGE = 20
-
-
-@role_required(Role.ADMIN)
-def home(request: StaffRequest) -> HttpResponse:
-    active = stored_version(store.active_version())
-    activated = active.activations.latest("pk")
-    unread = StoredRuleSet.objects.filter(created_at__gt=activated.at, activations=None).order_by("pk").last()
-    context = {
-        "active": active,
-        "verdict": verdict(active),
-        "activated": activated,
-        "unread": unread,
-        "rules": rules_of(active),
-        "run": TrainingRun.objects.order_by("pk").last(),
-        "settings": TrainingSettings.current(),
-        "next_scheduled": runs.next_scheduled(),
-    }
-    return render(request, "training/home.html", context)
-
-
-@role_required(Role.ADMIN)
-def history(request: StaffRequest) -> HttpResponse:
-    active_version = store.active_version()
-    versions = StoredRuleSet.objects.annotate(activated_at=Max("activations__at")).order_by("-version")
-    context = {
-        "active_version": active_version,
-        "page": page_asked_for(request, versions.defer("document"), _ROWS_A_PAGE),
-        "activations": Activation.objects.order_by("-pk")[:_ROWS_A_PAGE],
-    }
-    return render(request, "training/history.html", context)
 
 
 @role_required(Role.ADMIN)
 @require_POST
 def retrain(request: StaffRequest) -> HttpResponse:
-    """From the trade-off table it comes with an operating point, which later runs then keep."""
-    form = OperatingPointForm(request.POST)
+    """From the trade-off table it comes with a limit on false flags, which later runs then keep."""
+    form = LimitForm(request.POST)
     try:
-        if "left_alone" in request.POST and not form.is_valid():
-            raise Refused("Choose how many in 100 to leave unflagged, from 0 to 100.")
+        if "false_flags" in request.POST and not form.is_valid():
+            raise Refused("Choose a limit on false flags from 0 to 50 in 100.")
         run = runs.retrain(request.user, form.min_specificity if form.is_valid() else None)
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -86,7 +52,7 @@ def run(request: StaffRequest, run_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def change_settings(request: StaffRequest) -> HttpResponse:
     current = TrainingSettings.current()
-    initial = {"left_alone": f"{100 * current.min_specificity:g}", "every_days": current.every_days}
+    initial = {"false_flags": false_flags_in_100(current.min_specificity), "every_days": current.every_days}
     form = SettingsForm(posted(request), initial=initial)
     if form.is_valid():
         every_days = form.cleaned_data["every_days"]

@@ -1,33 +1,27 @@
-"""Reading one version: its summary, trade-off, tree, a trial checklist and the two printable pages."""
+"""Reading one version: counsellors read its advice and rules, and admins the evidence behind them too."""
 
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 
 from rules import store
 from rules.items import ITEMS, YES_MEANS
 from rules.models import StoredRuleSet
 from screening.training.activation import standing_objection
+from screening.training.current_students import students_counted_for
+from screening.training.level_changes import level_changes
 from screening.training.rule_files import measured_now
+from screening.training.versions import advised_action
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted
 from screening.web.training.forms import TryForm
 from screening.web.training.presenters.evaluation import evaluation_table, verdict
 from screening.web.training.presenters.findings import findings_table
+from screening.web.training.presenters.operating_point import operating_point
 from screening.web.training.presenters.rule_list import rules_of
 from screening.web.training.presenters.trade_off import trade_off_chart
 from screening.web.training.presenters.tree import heat_map, nested_clusters
-
-_TABS = {
-    "training:version": "Summary",
-    "training:trade_off": "Missed or flagged",
-    "training:tree": "Tree",
-    "training:findings": "What was found",
-    "training:dependencies": "Heat map",
-    "training:try": "Try a checklist",
-}
 
 
 def stored_version(version: int) -> StoredRuleSet:
@@ -35,70 +29,98 @@ def stored_version(version: int) -> StoredRuleSet:
     return get_object_or_404(StoredRuleSet, version=version)
 
 
-@role_required(Role.ADMIN)
+@role_required(Role.ADMIN, Role.COUNSELLOR)
 def summary(request: StaffRequest, version: int) -> HttpResponse:
-    stored = measured_now(stored_version(version))
-    return _page(request, "summary", stored, rules=rules_of(stored), evaluation=evaluation_table(stored))
+    stored, active_version = stored_version(version), store.active_version()
+    if request.user.is_admin:
+        # This measures on every school's records as they stand, which a counsellor could probe.
+        stored = measured_now(stored)
+    students = students_counted_for(request.user)
+    changes = None
+    if version != active_version:
+        changes = level_changes(store.load(version), store.load(active_version), students)
+    return _page(
+        request,
+        "summary",
+        stored,
+        rules=rules_of(stored),
+        point=operating_point(stored, students),
+        changes=changes,
+        advised=advised_action(stored),
+        was_active=stored.activations.exists(),
+        objection=standing_objection(stored, active_version),
+    )
 
 
 @role_required(Role.ADMIN)
 def trade_off(request: StaffRequest, version: int) -> HttpResponse:
-    stored = stored_version(version)
-    return _page(request, "trade_off", stored, chart=trade_off_chart(stored))
+    stored = measured_now(stored_version(version))
+    students = students_counted_for(request.user)
+    parts = {"evaluation": evaluation_table(stored, students), "chart": trade_off_chart(stored, students)}
+    return _page(request, "trade_off", stored, heading="How well the rules do", students=students, **parts)
 
 
 @role_required(Role.ADMIN)
 def tree(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
-    return _page(request, "tree", stored, clusters=nested_clusters(stored.report))
+    return _page(
+        request, "tree", stored, heading="The tree behind the rules", clusters=nested_clusters(stored.report)
+    )
 
 
 @role_required(Role.ADMIN)
 def findings(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
-    return _page(request, "findings", stored, table=findings_table(stored.report))
+    return _page(
+        request, "findings", stored, heading="What assessments found", table=findings_table(stored.report)
+    )
 
 
 @role_required(Role.ADMIN)
 def dependencies(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
-    return _page(request, "dependencies", stored, heat_map=heat_map(stored.report))
+    return _page(
+        request, "dependencies", stored, heading="Which items go together", heat_map=heat_map(stored.report)
+    )
 
 
-@role_required(Role.ADMIN)
+@role_required(Role.ADMIN, Role.COUNSELLOR)
 def try_checklist(request: StaffRequest, version: int) -> HttpResponse:
     """Posted, so that answers copied from a real child stay out of the address. Nothing is saved."""
     stored, form = stored_version(version), TryForm(posted(request))
     scores = {}
     if form.is_valid():
         scores = {each: store.load(each).score(form.pattern) for each in (version, store.active_version())}
-    return _page(request, "try", stored, form=form, scores=scores)
+    return _page(request, "try", stored, heading="Try a checklist", form=form, scores=scores)
 
 
 @role_required(Role.ADMIN)
 def model_card(request: StaffRequest, version: int) -> HttpResponse:
     stored = measured_now(stored_version(version))
-    parts = {"rules": rules_of(stored), "evaluation": evaluation_table(stored)}
-    activations = stored.activations.order_by("pk")
-    return _page(request, "model_card", stored, activations=activations, **parts)
+    students = students_counted_for(request.user)
+    return _page(
+        request,
+        "model_card",
+        stored,
+        rules=rules_of(stored),
+        point=operating_point(stored, students),
+        evaluation=evaluation_table(stored, students),
+        activations=stored.activations.order_by("pk"),
+    )
 
 
-@role_required(Role.ADMIN)
+@role_required(Role.ADMIN, Role.COUNSELLOR)
 def paper_rules(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
     return _page(request, "paper_rules", stored, rules=rules_of(stored))
 
 
 def _page(request: StaffRequest, name: str, stored: StoredRuleSet, **parts: Any) -> HttpResponse:
-    active_version = store.active_version()
     context = {
         "stored": stored,
         "report": stored.report,
         "verdict": verdict(stored),
-        "active_version": active_version,
-        "was_active": stored.activations.exists(),
-        "objection": standing_objection(stored, active_version),
-        "tabs": [(reverse(route, args=[stored.version]), label) for route, label in _TABS.items()],
+        "active_version": store.active_version(),
         "items": ITEMS,
         "yes_means": YES_MEANS,
     }

@@ -1,0 +1,16 @@
+"""Which version of the rules is waiting to be read."""
+
+from rules import store
+from rules.models import StoredRuleSet
+
+
+def waiting_version() -> StoredRuleSet | None:
+    """The newest version, if it was made since the last activation and has never been active."""
+    since = store.latest_activation().values("at")
+    return StoredRuleSet.objects.filter(created_at__gt=since, activations=None).order_by("pk").last()
+
+
+def advised_action(stored: StoredRuleSet) -> str:
+    """One of "activate", "keep" and "wait", or "" for a version that came with no recommendation."""
+    action: str = (stored.report.get("advice") or {}).get("action", "")
+    return action
