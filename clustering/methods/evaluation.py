@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from clustering.measures import AGAINST_CLASSES, Separation, separation
 from clustering.methods.gower import Gower
 from clustering.methods.interface import Clustering, Method
+from clustering.methods.limit import AtLimit, chances_of_a_flag, held_to_limit
 from clustering.methods.records import Records
 
 FOLDS = 5
@@ -32,6 +33,7 @@ class Result:
     # The share of each class that was placed rightly when held out.
     recalls: list[float]
     note: str
+    at_limit: AtLimit | None = None
 
 
 class Fold(NamedTuple):
@@ -58,10 +60,12 @@ def compare(
     clusters: int | None = None,
     folds: Sequence[Fold] | None = None,
     balance_classes: bool = False,
+    false_flag_limit: float | None = None,
 ) -> Iterator[Result]:
     """A result for each method, as it finishes.
 
     `clusters` defaults to the number of classes, or 2. `balance_classes` is for when one is rare.
+    `false_flag_limit`, for two classes, is the share of the first that may be taken for the second.
     """
     has_classes = records.classes_present > 1
     folds = folds or (plain_folds(records) if has_classes else [])
@@ -72,12 +76,19 @@ def compare(
     for method in methods:
         measures: dict[str, float | None] = dict.fromkeys(MEASURES)
         recalls: list[float] = []
+        at_limit = None
         # One thread makes the times comparable, and leaves a shared server its other cores.
         with threadpool_limits(1), warnings.catch_warnings():
             # Finding fewer clusters than were asked for shows in the result.
             warnings.simplefilter("ignore", ConvergenceWarning)
             if has_classes:
-                accuracy, recalls = held_out(folds, method, wanted, balance_classes)
+                tested = [_test(fold, method, wanted) for fold in folds]
+                truth = np.concatenate([fold.tested_classes for fold in folds])
+                guesses = np.concatenate([each.guesses(balance_classes) for each in tested])
+                accuracy, recalls = _held_out(guesses, truth)
+                if false_flag_limit is not None:
+                    chances = np.concatenate([each.chances(false_flag_limit) for each in tested])
+                    at_limit = held_to_limit(chances, truth, false_flag_limit)
                 measures["held_out_accuracy"] = accuracy
                 measures["held_out_balanced_accuracy"] = float(np.mean(recalls))
             started = time.perf_counter()
@@ -88,38 +99,50 @@ def compare(
                 measures |= _against_classes(records, labels)
             measures |= asdict(separation(distances, labels[sample]))
         found = len(np.unique(labels))
-        yield Result(method.name, method.uses_classes, seconds, found, measures, recalls, fitted.note)
+        yield Result(
+            method.name, method.uses_classes, seconds, found, measures, recalls, fitted.note, at_limit
+        )
 
 
-def held_out(
-    folds: Sequence[Fold], method: Method, clusters: int, balance_classes: bool
-) -> tuple[float, list[float]]:
-    """Accuracy, and the recall of each class that is present, from one guess for each tested row."""
-    guesses = np.concatenate([_classify(fold, method, clusters, balance_classes) for fold in folds])
-    truth = np.concatenate([fold.tested_classes for fold in folds])
-    right = (truth * (guesses[:, None] == np.arange(truth.shape[1]))).sum(axis=0)
-    present = truth.any(axis=0)
-    return float(right.sum() / truth.sum()), (right[present] / truth.sum(axis=0)[present]).tolist()
+class _Tested(NamedTuple):
+    """A fold's tested rows in their clusters. A classifier has no `votes`: its clusters are the classes."""
+
+    clusters: np.ndarray
+    votes: np.ndarray | None  # the training rows, as [cluster, class]
+
+    def guesses(self, balance_classes: bool) -> np.ndarray:
+        """A cluster takes the most common class of its training rows.
+
+        That would never find a rare class, so with `balance_classes` it takes instead the class that has the
+        largest share of its own rows there.
+        """
+        if self.votes is None:
+            return self.clusters
+        overall = self.votes.sum(axis=0)
+        votes = self.votes / overall.clip(min=1) if balance_classes else self.votes
+        # Ties, and clusters with no known class, go to the most common class.
+        return (votes + 1e-9 * (overall == overall.max())).argmax(axis=1)[self.clusters]
+
+    def chances(self, limit: float) -> np.ndarray:
+        return self.clusters if self.votes is None else chances_of_a_flag(self.votes, limit)[self.clusters]
 
 
-def _classify(fold: Fold, method: Method, clusters: int, balance_classes: bool) -> np.ndarray:
-    """A cluster takes the most common class of its training rows.
-
-    That would never find a rare class, so with `balance_classes` it takes instead the class that has the
-    largest share of its own rows there.
-    """
+def _test(fold: Fold, method: Method, clusters: int) -> _Tested:
     fitted = method.fit(fold.training, clusters)
     found = fitted.assign(fold.tested)
     if fitted.gives_classes:
-        return found
+        return _Tested(found, None)
     labels = _training_labels(fitted, fold.training)
     votes = np.zeros((max(labels.max(), found.max()) + 1, fold.training_classes.shape[1]))
     np.add.at(votes, labels, fold.training_classes)
-    overall = votes.sum(axis=0)
-    if balance_classes:
-        votes /= overall.clip(min=1)
-    # Ties, and clusters with no known class, go to the most common class.
-    return (votes + 1e-9 * (overall == overall.max())).argmax(axis=1)[found]
+    return _Tested(found, votes)
+
+
+def _held_out(guesses: np.ndarray, truth: np.ndarray) -> tuple[float, list[float]]:
+    """Accuracy, and the recall of each class that is present, from one guess for each tested row."""
+    right = (truth * (guesses[:, None] == np.arange(truth.shape[1]))).sum(axis=0)
+    present = truth.any(axis=0)
+    return float(right.sum() / truth.sum()), (right[present] / truth.sum(axis=0)[present]).tolist()
 
 
 def _training_labels(fitted: Clustering, records: Records) -> np.ndarray:

@@ -16,7 +16,7 @@ from rules.comparison.checklists import Checklists, training_folds
 from rules.comparison.rule_methods import has_enough_outcomes, rule_methods
 from rules.items import KEYS
 from rules.learning.followup import FollowUp
-from rules.learning.tally import UNKNOWN, Tally
+from rules.learning.tally import UNKNOWN, YES, Tally
 from rules.ruleset import SMALLEST_GROUP, rounded_to_ten
 
 LEAST_CHILDREN = 2 * SMALLEST_GROUP
@@ -50,24 +50,27 @@ def compare_on_tally(
         methods = [*rule_methods(min_specificity), *methods_for(records)]
         folds = training_folds(tally, weighted=True)
 
-    results = []
-    for result in compare(records, methods, folds=folds, balance_classes=True):
+    results, limit = [], 1 - min_specificity
+    for result in compare(records, methods, folds=folds, balance_classes=True, false_flag_limit=limit):
         results.append(asdict(result))
         progress(len(results) / len(methods), f"Tried {len(results)} of {len(methods)} methods")
+    no, yes = (tally.counts[:UNKNOWN].sum(axis=2) * follow_up.weights).sum(axis=1)
     return {
         "lacking": lacking,
+        "min_specificity": min_specificity,
+        "share_with_adhd": None if lacking else round(float(yes / (yes + no)), 3),
         "children": rounded_to_ten(records.total),
         "outcomes": None if lacking else int(records.class_counts.sum()),
-        "margin": None if lacking else _margin(tally.counts[:UNKNOWN].sum(axis=2), follow_up.weights),
+        "margin": None if lacking else _margin(tally.counts[YES].sum(axis=1), follow_up.weights),
         "methods": results,
         "combinations": common_combinations(records),
     }
 
 
 def _margin(known: np.ndarray, weights: np.ndarray) -> float:
-    """The most that chance moves a balanced accuracy, 19 times in 20. `known` is outcome x level."""
+    """The most that chance moves the share found, 19 times in 20. `known` is the yes outcomes by level."""
     effective = (known @ weights) ** 2 / (known @ weights**2)
-    return float(1.96 * np.sqrt((0.25 / effective).sum()) / 2)
+    return float(1.96 * np.sqrt(0.25 / effective))
 
 
 def common_combinations(records: Records) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from rules.starter import STARTER
 from rules.training import Tally
 from screening.jobs.running import run_here
 from screening.models.comparison import ComparisonRun
+from screening.training.runs import change_settings
 from screening.web.training.comparison.presenters import DESCRIPTIONS, RULES, present
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.world import FLAGGED
@@ -56,7 +57,7 @@ def test_a_failed_run_is_reported_above_the_last_result(world, signed_in, report
 
 
 def test_accuracies_stored_by_an_earlier_release_are_not_shown(world, signed_in, report):
-    methods = [{key: value for key, value in each.items() if key != "recalls"} for each in report["methods"]]
+    methods = [{key: value for key, value in each.items() if key != "at_limit"} for each in report["methods"]]
     ComparisonRun.objects.create(state="done", report={**report, "methods": methods})
     page = signed_in(world.admin).get(reverse("comparison:home")).text
     assert "Compare again for the figures" in page and "Balanced accuracy" not in page
@@ -66,22 +67,45 @@ def test_every_method_is_described(report):
     assert {method["method"] for method in report["methods"]} == set(DESCRIPTIONS)
 
 
+def test_no_method_wins_by_breaking_the_limit(report):
+    shown = present(report)
+    rows = {row["bar"].label: row for row in shown["ranked"]}
+    assert max(row["false_flags"] for row in rows.values()) <= shown["most_false_flags"]
+    assert rows["k-means"]["unheld_false_flags"] > 1.5 * shown["most_false_flags"]
+    assert rows["k-means"]["bar"].share < rows[RULES]["bar"].share
+
+
+def test_the_page_ends_with_what_follows_and_says_if_the_limit_has_changed(world, signed_in, report):
+    ComparisonRun.objects.create(state="done", report=report)
+    admin = signed_in(world.admin)
+    page = admin.get(reverse("comparison:home")).text
+    assert page.index("limit of 10 false") < page.index("Every measure") < page.index("What follows")
+    assert "limit is now" not in page
+    change_settings(world.admin, min_specificity=0.95)
+    assert "Your limit is now 5 in 100" in admin.get(reverse("comparison:home")).text
+
+
 @pytest.mark.parametrize(
-    ("ours", "rival", "words"),
+    ("found", "action", "reason"),
     [
-        (0.90, 0.80, "90%, against 80% for the best alternative, EM. The rules did clearly better"),
-        (0.80, 0.83, "could be chance"),
-        (0.70, 0.80, "clearly worse"),
-        (0.54, 0.52, "no method did clearly better than guessing"),
+        (
+            {RULES: 0.9, "EM": 0.7},
+            "no reason to change",
+            "90 children in 1,000, and the best alternative, EM, found 70. The rules did clearly better",
+        ),
+        ({RULES: 0.7, "EM": 0.73}, "no reason to change", "could be chance"),
+        ({RULES: 0.6, "EM": 0.8}, "rules miss children", "cannot score children"),
+        ({RULES: 0.6, "starter rules": 0.8}, "Counting ticks", "clearly worse"),
+        ({RULES: 0.14, "EM": 0.12}, "Record more outcomes", "at random"),
     ],
 )
-def test_the_verdict_allows_for_chance_and_admits_a_loss(report, ours, rival, words):
-    scores = {RULES: ours, "EM": rival}
+def test_the_conclusion_allows_for_chance_and_admits_a_loss(report, found, action, reason):
     methods = [
-        {**m, "measures": {**m["measures"], "held_out_balanced_accuracy": scores.get(m["method"], 0.5)}}
+        {**m, "at_limit": {"found": found.get(m["method"], 0.1), "false_flags": 0.1}}
         for m in report["methods"]
     ]
-    assert words in present({**report, "methods": methods, "margin": 0.05})["verdict"]
+    shown = present({**report, "methods": methods, "margin": 0.05, "share_with_adhd": 0.1})
+    assert action in shown["conclusion"][0] and reason in shown["conclusion"][1]
 
 
 def test_the_page_is_accessible_at_both_widths(browse, world, report):
@@ -90,6 +114,7 @@ def test_the_page_is_accessible_at_both_widths(browse, world, report):
     for viewport in (LAPTOP, PHONE):
         page.set_viewport_size(viewport)
         page.goto(reverse("comparison:home"))
-        page.get_by_text("What the measures mean").click()
+        page.get_by_text("Every measure").click()
+        page.get_by_text("Common symptom combinations").click()
         assert page.locator(".stands-out").inner_text().startswith(RULES)
         assert_accessible(page)

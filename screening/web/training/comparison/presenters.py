@@ -1,16 +1,18 @@
-"""A stored comparison, shaped for an admin who is no statistician."""
+"""A stored comparison, at the school's own limit on false flags, and what follows from it."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from rules.items import BY_KEY
+from screening.web.training.presenters.operating_point import false_flags_in_100
 
 RULES = "HCAD's rules"
-_GUESSING = "one cluster"
+_STARTER, _COUNT, _GUESSING = "starter rules", "best plain count", "one cluster"
+_PER_CHILDREN = 1000
 DESCRIPTIONS = {
     RULES: "Learned from the tree and from outcomes, as in retraining",
-    "starter rules": "The fixed rules that every school begins with",
-    "best plain count": "Flags at the number of ticks that works best here",
+    _STARTER: "The fixed rules that every school begins with",
+    _COUNT: "Flags at the number of ticks that works best here",
     "HCAD": "The whole tree, with no rules made from it",
     "k-means (HCAD's cluster count)": "As many groups as the whole tree has",
     "HCAD (leaves of 20 or more)": "The tree, with no group under 20 children",
@@ -26,7 +28,7 @@ DESCRIPTIONS = {
     "C4.5": "A decision tree learned from outcomes",
     "k-means + MAFIA + C4.5": "A decision tree on common combinations of items",
     "C4.5 + k-means": "A decision tree, then two groups within each verdict",
-    _GUESSING: "Treats every child alike: the score to beat",
+    _GUESSING: "Treats every child alike, and so flags nobody",
 }
 
 
@@ -83,26 +85,18 @@ class Bar:
 
 
 def present(report: dict[str, Any]) -> dict[str, Any]:
-    if not report["lacking"] and "recalls" not in report["methods"][0]:
+    lacking = report["lacking"]
+    if not lacking and not report["methods"][0].get("at_limit"):
         return {"outdated": True}
     methods = [_with_recalls(method) for method in report["methods"]]
-    charted = SILHOUETTE if report["lacking"] else BALANCED
-    ours = "HCAD" if report["lacking"] else RULES
-    scores = {m["method"]: value for m in methods if (value := m["measures"][charted.key]) is not None}
     measures = [m for m in MEASURES if any(method["measures"][m.key] is not None for method in methods)]
     return {
-        "lacking": report["lacking"],
+        "lacking": lacking,
         "children": f"about {report['children'] or 0:,}",
-        "outcomes": f"{report['outcomes'] or 0:,}",
-        "verdict": "" if report["lacking"] else _verdict(scores, report["margin"]),
-        "margin": _points(report["margin"] or 0),
-        "bars": [
-            Bar(_title(name), DESCRIPTIONS.get(name, ""), score, format(score, charted.form), name == ours)
-            for name, score in sorted(scores.items(), key=lambda entry: -entry[1])
-        ],
         "combinations": [_combination(found, report["children"]) for found in report["combinations"]],
         "measures": measures,
         "rows": [_row(method, measures) for method in methods],
+        **(_distinctness(methods) if lacking else _at_limit(report, methods)),
     }
 
 
@@ -111,22 +105,71 @@ def _with_recalls(method: dict[str, Any]) -> dict[str, Any]:
     return {**method, "measures": {**method["measures"], "found": found, "left_alone": left_alone}}
 
 
-def _verdict(scores: dict[str, float], margin: float) -> str:
-    rival = max((name for name in scores if name != RULES), key=scores.__getitem__)
-    if max(scores.values()) - scores[_GUESSING] <= margin:
-        return "On your records, no method did clearly better than guessing."
-    lead = scores[RULES] - scores[rival]
-    meaning = "The gap could be chance."
-    if abs(lead) > margin:
-        meaning = f"The rules did clearly {'better' if lead > 0 else 'worse'}."
-    return (
-        f"On your records, HCAD's rules scored {scores[RULES]:.0%}, "
-        f"against {scores[rival]:.0%} for the best alternative, {rival}. {meaning}"
+def _distinctness(methods: list[dict[str, Any]]) -> dict[str, Any]:
+    scores = {m["method"]: value for m in methods if (value := m["measures"][SILHOUETTE.key]) is not None}
+    return {
+        "bars": [
+            Bar(_title(name), DESCRIPTIONS.get(name, ""), score, f"{score:z.2f}", name == "HCAD")
+            for name, score in sorted(scores.items(), key=lambda entry: -entry[1])
+        ]
+    }
+
+
+def _at_limit(report: dict[str, Any], methods: list[dict[str, Any]]) -> dict[str, Any]:
+    """Estimates for 1,000 children screened, so that none is a count of a few real ones."""
+    with_adhd, limit = _PER_CHILDREN * report["share_with_adhd"], 1 - report["min_specificity"]
+    without = _PER_CHILDREN - with_adhd
+    found = {method["method"]: method["at_limit"]["found"] for method in methods}
+    ranked = []
+    for method in sorted(methods, key=lambda each: (-found[each["method"]], each["method"] != RULES)):
+        name, unheld = method["method"], round(without * (1 - method["measures"]["left_alone"]))
+        ranked.append(
+            {
+                "bar": Bar(
+                    _title(name),
+                    DESCRIPTIONS.get(name, ""),
+                    found[name],
+                    f"{with_adhd * found[name]:.0f}",
+                    name == RULES,
+                ),
+                "false_flags": round(without * method["at_limit"]["false_flags"]),
+                "unheld_false_flags": unheld if unheld > round(without * limit) else None,
+            }
+        )
+    return {
+        "outcomes": f"{report['outcomes']:,}",
+        "limit": false_flags_in_100(report["min_specificity"]),
+        "with_adhd": round(with_adhd),
+        "most_false_flags": round(without * limit),
+        "margin": max(1, round(with_adhd * report["margin"])),
+        "ranked": ranked,
+        "conclusion": _conclusion(found, with_adhd, limit, report["margin"]),
+    }
+
+
+def _conclusion(found: dict[str, float], with_adhd: float, limit: float, margin: float) -> tuple[str, str]:
+    """What to do, and why. Flagging at random finds the same share as the limit."""
+    if max(found.values()) - limit <= margin:
+        return (
+            "Record more outcomes before choosing.",
+            "On your records, no method did clearly better than flagging children at random.",
+        )
+    rival = max((name for name in found if name != RULES), key=found.__getitem__)
+    facts = (
+        f"Within your limit, HCAD's rules found {with_adhd * found[RULES]:.0f} children in 1,000, "
+        f"and the best alternative, {rival}, found {with_adhd * found[rival]:.0f}."
     )
-
-
-def _points(share: float) -> int:
-    return max(1, round(100 * share))
+    lead = found[RULES] - found[rival]
+    if lead >= -margin:
+        meaning = "The rules did clearly better." if lead > margin else "Any gap could be chance."
+        return "There is no reason to change method.", f"{facts} {meaning}"
+    if rival in (_STARTER, _COUNT):
+        return "Counting ticks serves you better for now.", f"{facts} The rules did clearly worse."
+    return (
+        "The rules miss children whom your records could find.",
+        f"{facts} The rules did clearly worse. That method cannot score children here, because one more "
+        "tick could clear its flag. More outcomes from each window's random sample help the rules most.",
+    )
 
 
 def _title(name: str) -> str:
