@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.translation import gettext, gettext_noop
 
 from rules.ruleset import Level
 from screening.models.checklists import Checklist
@@ -31,23 +32,23 @@ def overdue_q() -> Q:
 
 class Case(models.Model):
     class State(models.TextChoices):
-        NEW = "new", "New"
-        GATHERING = "gathering", "Gathering information"
-        MONITORING = "monitoring", "Monitoring"
-        REFERRED = "referred", "Referred"
-        CLOSED = "closed", "Closed"
-        WITHDRAWN = "withdrawn", "Withdrawn"
+        NEW = "new", gettext_noop("New")
+        GATHERING = "gathering", gettext_noop("Gathering information")
+        MONITORING = "monitoring", gettext_noop("Monitoring")
+        REFERRED = "referred", gettext_noop("Referred")
+        CLOSED = "closed", gettext_noop("Closed")
+        WITHDRAWN = "withdrawn", gettext_noop("Withdrawn")
 
     class Origin(models.TextChoices):
-        FLAG = "flag", "Flagged by the rules"
-        CONCERN = "concern", "Concern raised"
-        SAMPLE = "sample", "Random sample"
-        PLAN = "plan", "Support plan started"
+        FLAG = "flag", gettext_noop("Flagged by the rules")
+        CONCERN = "concern", gettext_noop("Concern raised")
+        SAMPLE = "sample", gettext_noop("Random sample")
+        PLAN = "plan", gettext_noop("Support plan started")
 
     class Priority(models.IntegerChoices):
-        HIGH = 1, "High"
-        NORMAL = 2, "Normal"
-        LOW = 3, "Low"
+        HIGH = 1, gettext_noop("High")
+        NORMAL = 2, gettext_noop("Normal")
+        LOW = 3, gettext_noop("Low")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="cases")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.FLAG)
@@ -139,12 +140,12 @@ class CaseEvent(models.Model):
 class OtherFinding(models.TextChoices):
     """What an assessment can find besides ADHD."""
 
-    LEARNING = "learning", "A learning difficulty"
-    LANGUAGE = "language", "Language"
-    HEARING_VISION = "hearing_vision", "Hearing or vision"
-    ANXIETY = "anxiety", "Anxiety"
-    AUTISM = "autism", "Autism"
-    OTHER = "other", "Another need"
+    LEARNING = "learning", gettext_noop("A learning difficulty")
+    LANGUAGE = "language", gettext_noop("Language")
+    HEARING_VISION = "hearing_vision", gettext_noop("Hearing or vision")
+    ANXIETY = "anxiety", gettext_noop("Anxiety")
+    AUTISM = "autism", gettext_noop("Autism")
+    OTHER = "other", gettext_noop("Another need")
 
     @classmethod
     def in_order(cls, found: Collection[str] | None) -> list[str] | None:
@@ -153,17 +154,19 @@ class OtherFinding(models.TextChoices):
     @classmethod
     def in_words(cls, found: Collection[str] | None) -> str:
         if found is None:
-            return "Other findings were not recorded."
-        names = ", ".join(cls(each).label.lower() for each in found)
-        return f"Other findings: {names}." if found else "Nothing else was found."
+            return gettext("Other findings were not recorded.")
+        if not found:
+            return gettext("Nothing else was found.")
+        names = ", ".join(gettext(cls(each).label).lower() for each in found)
+        return gettext("Other findings: %(names)s.") % {"names": names}
 
 
 class Outcome(models.Model):
     """What an assessment found: never a flag or its dismissal. A student's latest outcome holds."""
 
     class Source(models.TextChoices):
-        CLINICIAN = "clinician", "A clinician"
-        SCHOOL_ASSESSMENT = "school_assessment", "A full school assessment"
+        CLINICIAN = "clinician", gettext_noop("A clinician")
+        SCHOOL_ASSESSMENT = "school_assessment", gettext_noop("A full school assessment")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="outcomes")
     case = models.ForeignKey(Case, models.SET_NULL, null=True, related_name="outcomes")

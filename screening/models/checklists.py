@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from rules import store
 from rules.items import ALL_ITEMS
@@ -52,11 +53,11 @@ class Checklist(ScoredAnswers):
     """The current answers. Write them through screening.checklists.saving, which keeps the history."""
 
     class Source(models.TextChoices):
-        CLASS = "class", "Class checklist"
-        SECOND_TEACHER = "second_teacher", "Second teacher"
-        RE_RATING = "re_rating", "Re-rating"
-        PARENT = "parent", "Parent"
-        IMPORTED = "imported", "Imported"
+        CLASS = "class", gettext_noop("Class checklist")
+        SECOND_TEACHER = "second_teacher", gettext_noop("Second teacher")
+        RE_RATING = "re_rating", gettext_noop("Re-rating")
+        PARENT = "parent", gettext_noop("Parent")
+        IMPORTED = "imported", gettext_noop("Imported")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="checklists")
     source = models.CharField(max_length=20, choices=Source, default=Source.CLASS)
@@ -78,6 +79,11 @@ class Checklist(ScoredAnswers):
                 condition=(FINISHED & ~Q(level="")) | (~FINISHED & Q(level="")), name="level_iff_finished"
             ),
         ]
+
+    @property
+    def shows_level(self) -> bool:
+        """The rules are made for teachers' answers, so what they give a parent's means nothing."""
+        return self.source != self.Source.PARENT
 
 
 class Revision(ScoredAnswers):

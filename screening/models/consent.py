@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from screening.models.schools import School, Student
 
@@ -60,9 +60,9 @@ class ConsentRecord(models.Model):
     """What a parent said on a date. The answer is never changed; `standing` says which record holds."""
 
     class Source(models.TextChoices):
-        SCHOOL = "school", "Entered by the school"
-        ONLINE = "online", "Online"
-        SLIP = "slip", "Paper slip"
+        SCHOOL = "school", gettext_noop("Entered by the school")
+        ONLINE = "online", gettext_noop("Online")
+        SLIP = "slip", gettext_noop("Paper slip")
 
     class Relationship(models.TextChoices):
         MOTHER = "mother", gettext_lazy("Mother")

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from screening.models.consent import ConsentLetter
 from screening.models.mail import Emailed
@@ -14,10 +15,10 @@ class ParentAddress(models.Model):
     class State(models.TextChoices):
         """Weakest first. A roster adds and removes only its own."""
 
-        ROSTER = "roster", "From a roster"
-        TYPED = "typed", "Typed in"
+        ROSTER = "roster", gettext_noop("From a roster")
+        TYPED = "typed", gettext_noop("Typed in")
         # Kept so that the next roster does not bring it back.
-        STOPPED = "stopped", "Not used"
+        STOPPED = "stopped", gettext_noop("Not used")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="parent_addresses", db_index=False)
     address = models.EmailField()
@@ -30,10 +31,10 @@ class ParentAddress(models.Model):
 
 class ParentEmail(Emailed):
     class Kind(models.TextChoices):
-        CONSENT = "consent", "Consent link"
-        REMINDER = "reminder", "Reminder"
+        CONSENT = "consent", gettext_noop("Consent link")
+        REMINDER = "reminder", gettext_noop("Reminder")
         # That one was sent shows that there is a case, so admins are never told of it.
-        SECOND_LOOK = "second_look", "Second-look link"
+        SECOND_LOOK = "second_look", gettext_noop("Second-look link")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="parent_emails")
     kind = models.CharField(max_length=12, choices=Kind)

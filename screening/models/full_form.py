@@ -31,10 +31,10 @@ class OtherConcern(models.TextChoices):
     READING = "reading", gettext_noop("Reading")
     WRITING = "writing", gettext_noop("Writing")
     MATHS = "maths", gettext_noop("Maths")
-    ANXIETY = "anxiety", "Anxiety"
-    MOOD = "mood", "Mood"
-    CONDUCT = "conduct", "Conduct"
-    SOCIAL = "social_communication", "Social communication"
+    ANXIETY = "anxiety", gettext_noop("Anxiety")
+    MOOD = "mood", gettext_noop("Mood")
+    CONDUCT = "conduct", gettext_noop("Conduct")
+    SOCIAL = "social_communication", gettext_noop("Social communication")
 
 
 class FullForm(models.Model):
@@ -59,14 +59,6 @@ class FullForm(models.Model):
         return full_form.count(self.ratings)
 
     @property
-    def ratings_in_words(self) -> str:
-        lines = []
-        for rating, step in reversed(list(enumerate(full_form.SCALE))):
-            if labels := [item.label for item in full_form.FULL_ITEMS if self.ratings[item.key] == rating]:
-                lines.append(f"{step}: {', '.join(labels).lower()}.")
-        return "\n".join(lines)
-
-    @property
     def concerns_in_words(self) -> str:
         return ", ".join(each.label for each in OtherConcern if each in self.concerns).capitalize() or "None"
 
@@ -88,8 +80,8 @@ class OutsideScore(models.Model):
     """Copied in by a counsellor, and shown as typed. Nothing is worked out from it."""
 
     class Kind(models.TextChoices):
-        SCALE = "scale", "Rating scale"
-        ATTAINMENT = "attainment", "Attainment"
+        SCALE = "scale", gettext_noop("Rating scale")
+        ATTAINMENT = "attainment", gettext_noop("Attainment")
 
     student = models.ForeignKey(Student, models.CASCADE, related_name="outside_scores")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -16,9 +16,9 @@ _NAMES = {"en": "English", "es": "Spanish", "hi": "Hindi", OTHER_LANGUAGE: "anot
 
 
 class Way(models.TextChoices):
-    PAPER = "paper", "On paper"
-    PHONE = "phone", "By phone"
-    INTERPRETER = "interpreter", "Through an interpreter"
+    PAPER = "paper", gettext_noop("On paper")
+    PHONE = "phone", gettext_noop("By phone")
+    INTERPRETER = "interpreter", gettext_noop("Through an interpreter")
 
 
 _TYPED: dict[str, str] = {

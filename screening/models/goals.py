@@ -54,7 +54,3 @@ class PlanVersion(models.Model):
     @property
     def steps(self) -> list[str]:
         return steps_in(self.text)
-
-    @property
-    def goals_in_words(self) -> str:
-        return "\n".join("{wording} (from {baseline} to {target})".format_map(each) for each in self.goals)

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Self
 
+from rules.wording import gettext_noop as _
+
 _ADMINS_SEE_STUDENT = True
 
 
@@ -18,44 +20,44 @@ class Kind(StrEnum):
         return kind
 
     # The records about a student that admins keep.
-    ROSTER_ENTRY = "roster entry", "roster entry", _ADMINS_SEE_STUDENT
-    CONSENT = "consent", "consent", _ADMINS_SEE_STUDENT
-    CONSENT_LETTER = "consent letter", "consent letter", _ADMINS_SEE_STUDENT
-    HOLD = "hold placed", "hold placed", _ADMINS_SEE_STUDENT
-    HOLD_LIFTED = "hold lifted", "hold lifted", _ADMINS_SEE_STUDENT
-    PARENT_ADDRESSES = "parent addresses", "parents' email addresses", _ADMINS_SEE_STUDENT
-    CONSENT_EMAIL = "consent email", "consent link, queued for email", _ADMINS_SEE_STUDENT
+    ROSTER_ENTRY = "roster entry", _("roster entry"), _ADMINS_SEE_STUDENT
+    CONSENT = "consent", _("consent"), _ADMINS_SEE_STUDENT
+    CONSENT_LETTER = "consent letter", _("consent letter"), _ADMINS_SEE_STUDENT
+    HOLD = "hold placed", _("hold placed"), _ADMINS_SEE_STUDENT
+    HOLD_LIFTED = "hold lifted", _("hold lifted"), _ADMINS_SEE_STUDENT
+    PARENT_ADDRESSES = "parent addresses", _("parents' email addresses"), _ADMINS_SEE_STUDENT
+    CONSENT_EMAIL = "consent email", _("consent link, queued for email"), _ADMINS_SEE_STUDENT
     # The records about a student that are veiled from admins.
-    CASE = "case"
-    CASE_NOTE = "case note"
-    CASE_QUEUE = "case queue"
-    CHECKLIST = "checklist"
-    CHECKLIST_HISTORY = "checklist history"
-    CLASS_CHECKLIST = "class checklist"
-    CLASS_LIST = "class list"
-    PAPER_FORM = "blank form, to print"
-    CONCERN = "concern"
-    DISCLOSURE = "disclosure"
-    LETTER = "letter to parents"
-    INBOX = "list of requests and plans"
-    OUTCOME = "outcome"
-    PARENT_LINK = "parent link"
-    GROUP_RESULTS = "class or year results"
-    PAST_RECORDS_IMPORT = "past records, by import"
-    PAST_RECORDS_PREVIEW = "past records, in a preview"
-    PROGRESS_RATINGS = "progress ratings"
-    MEETING = "team meeting"
-    ACTION = "action on a case"
-    RANDOM_SAMPLE = "random sample"
-    REFERRAL_SUMMARY = "referral summary"
-    RESULTS = "results"
-    SECOND_LOOK = "second look"
-    SECOND_LOOK_QUESTIONS = "second look questions"
-    STUDENT = "student"
-    STUDENT_SEARCH = "student search"
-    PLAN_LIST = "list of support plans"
-    SUPPORT_PLAN = "support plan"
-    WHOLE_RECORD = "whole record"
+    CASE = _("case")
+    CASE_NOTE = _("case note")
+    CASE_QUEUE = _("case queue")
+    CHECKLIST = _("checklist")
+    CHECKLIST_HISTORY = _("checklist history")
+    CLASS_CHECKLIST = _("class checklist")
+    CLASS_LIST = _("class list")
+    PAPER_FORM = _("blank form, to print")
+    CONCERN = _("concern")
+    DISCLOSURE = _("disclosure")
+    LETTER = _("letter to parents")
+    INBOX = _("list of requests and plans")
+    OUTCOME = _("outcome")
+    PARENT_LINK = _("parent link")
+    GROUP_RESULTS = _("class or year results")
+    PAST_RECORDS_IMPORT = _("past records, by import")
+    PAST_RECORDS_PREVIEW = _("past records, in a preview")
+    PROGRESS_RATINGS = _("progress ratings")
+    MEETING = _("team meeting")
+    ACTION = _("action on a case")
+    RANDOM_SAMPLE = _("random sample")
+    REFERRAL_SUMMARY = _("referral summary")
+    RESULTS = _("results")
+    SECOND_LOOK = _("second look")
+    SECOND_LOOK_QUESTIONS = _("second look questions")
+    STUDENT = _("student")
+    STUDENT_SEARCH = _("student search")
+    PLAN_LIST = _("list of support plans")
+    SUPPORT_PLAN = _("support plan")
+    WHOLE_RECORD = _("whole record")
     # About no student.
     BACKUP = "backup"
     RECOVERY_KEY = "recovery_key", "backups, recovery key made: {label}"

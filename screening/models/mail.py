@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from screening.models.mail_faults import PAUSING, Faulted
 
@@ -50,13 +51,13 @@ class QueuedMail(Faulted):
 
 
 class Delivery(models.TextChoices):
-    WAITING = "waiting", "Waiting for the mail server"
-    REFUSED = "refused", "Refused by the mail server"
-    SENT = "sent", "Sent"
+    WAITING = "waiting", gettext_noop("Waiting for the mail server")
+    REFUSED = "refused", gettext_noop("Refused by the mail server")
+    SENT = "sent", gettext_noop("Sent")
     # It expired, or was withdrawn, before the server took it.
-    DROPPED = "dropped", "Not sent"
+    DROPPED = "dropped", gettext_noop("Not sent")
     # The server had all of it and then fell silent, so it is not sent again.
-    UNSURE = "unsure", "May not have been sent"
+    UNSURE = "unsure", gettext_noop("May not have been sent")
 
 
 UNDELIVERED = Q(delivery__in=[Delivery.REFUSED, Delivery.DROPPED, Delivery.UNSURE])

@@ -29,10 +29,10 @@ class RaterInvitation(models.Model):
     """A counsellor asks one teacher, or the holder of one link, to answer about a case."""
 
     class Kind(models.TextChoices):
-        IMPACT = "impact", "Impact and duration"
-        SECOND_TEACHER = "second_teacher", "Teacher's ratings"
+        IMPACT = "impact", gettext_noop("Impact and duration")
+        SECOND_TEACHER = "second_teacher", gettext_noop("Teacher's ratings")
         RE_RATING = "re_rating", gettext_noop("Re-rating")
-        PARENT = "parent", "Parent's ratings"
+        PARENT = "parent", gettext_noop("Parent's ratings")
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="invitations")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from screening.models.cases import Case
 from screening.models.schools import SchoolClass
@@ -23,8 +24,8 @@ class CaseDocument(models.Model):
 
 
 class Rhythm(models.TextChoices):
-    WEEKLY = "weekly", "Once a week"
-    DAILY = "daily", "Every school day"
+    WEEKLY = "weekly", gettext_noop("Once a week")
+    DAILY = "daily", gettext_noop("Every school day")
 
 
 def steps_in(text: str) -> list[str]:
@@ -71,19 +72,15 @@ class Referral(CaseDocument):
     # Those that the counsellor picked, such as "request 12" or "concern 7".
     comments = models.JSONField("comments included", default=list)
 
-    @property
-    def comments_in_words(self) -> str:
-        return ", ".join(self.comments).capitalize()
-
 
 class Disclosure(models.Model):
     """To whom a referral summary was given. Rows are added and never changed."""
 
     class Basis(models.TextChoices):
-        WRITTEN_CONSENT = "written_consent", "A parent agreed in writing"
-        SPOKEN_CONSENT = "spoken_consent", "A parent agreed in conversation"
-        TO_PARENT = "to_parent", "It was given to a parent to pass on"
-        OTHER = "other", "Another basis, explained under purpose"
+        WRITTEN_CONSENT = "written_consent", gettext_noop("A parent agreed in writing")
+        SPOKEN_CONSENT = "spoken_consent", gettext_noop("A parent agreed in conversation")
+        TO_PARENT = "to_parent", gettext_noop("It was given to a parent to pass on")
+        OTHER = "other", gettext_noop("Another basis, explained under purpose")
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="disclosures")
     recipient = models.CharField(max_length=200)

@@ -32,8 +32,8 @@ class Judged(models.Model):
 
 
 class Setback(models.TextChoices):
-    WORSE = "worse", "Ratings are worse"
-    NO_CHANGE = "no_change", "No clear change with the plan"
-    NOT_USED = "not_used", "The plan is not being used"
-    TOO_FEW = "too_few", "Still too few ratings"
-    UNRATED = "unrated", "Nobody is rating the goals"
+    WORSE = "worse", gettext_noop("Ratings are worse")
+    NO_CHANGE = "no_change", gettext_noop("No clear change with the plan")
+    NOT_USED = "not_used", gettext_noop("The plan is not being used")
+    TOO_FEW = "too_few", gettext_noop("Still too few ratings")
+    UNRATED = "unrated", gettext_noop("Nobody is rating the goals")

@@ -82,22 +82,15 @@ def test_viewing_and_exporting_are_logged(world, signed_in):
     assert sorted(entries.values_list("action", flat=True)) == ["exported", "viewed"]
 
 
-def test_a_saved_version_reads_from_when_and_who_to_its_level(world, signed_in):
-    world.rate(world.student)
-    sections = fetch(signed_in(world.counsellor), world.student, "privacy:record").context["sections"]
-    ((row,),) = (table for section, table in sections if section.key == "revision")
-    assert [fact.key for fact in row] == ["checklist", "saved_at", "by", "answers", "not_known", "level"]
-
-
-def test_no_section_or_column_goes_by_a_name_from_the_database(world, signed_in, recorded_child):
-    child = recorded_child("Quillon")
-    sections = fetch(signed_in(world.counsellor), child, "privacy:record").context["sections"]
-    words = {each.title for each, _ in sections}
-    words |= {fact.label for each, _ in sections for fact in each.rows[0]}
-    run_together = [
-        model._meta.model_name for model in apps.get_models() if " " in str(model._meta.verbose_name)
-    ]
-    assert [each for each in words if "_" in each or any(name in each.lower() for name in run_together)] == []
+def test_a_parents_checklist_has_no_level_as_in_the_export(world, signed_in):
+    world.rate(world.student, FLAGGED)
+    world.student.checklists.update(source="parent")
+    client = signed_in(world.counsellor)
+    record = fetch(client, world.student).json()["record"]
+    for row in (*record["checklist"], *record["revision"]):
+        assert (row["level"], row["rule"], row["rule_set"]) == ("", None, None)
+        assert row["answers"][FLAGGED[0]] is True
+    assert "Result" not in fetch(client, world.student, "privacy:record").text
 
 
 def test_a_watch_rule_does_not_read_as_if_it_had_fired(world, signed_in):

@@ -2,12 +2,13 @@ from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template import Context, Template
 from django.template.loader import render_to_string
 from django.urls import reverse
 from PIL import Image
 
 from screening.casework.support import documents
-from screening.models.schools import SchoolLogo
+from screening.models.schools import School, SchoolLogo
 from tests.support.plans import save_plan
 
 
@@ -75,6 +76,8 @@ def test_the_letterhead_heads_what_is_printed(world, signed_in, save, django_ass
         (world.counsellor, "support:letter", case.pk),
         (world.counsellor, "support:referral", case.pk),
         (world.counsellor, "privacy:record", case.student_id),
+        (world.counsellor, "casework:case", case.pk),
+        (world.counsellor, "casework:student", case.student_id),
         (world.teacher, "support:shared_plan", case.plan.pk),
         (world.admin, "consent:notice", world.school.pk),
     ]:
@@ -82,3 +85,16 @@ def test_the_letterhead_heads_what_is_printed(world, signed_in, save, django_ass
         assert "1 &lt;Oak&gt; Road" in page and world.school.logo_digest in page, route
     with django_assert_num_queries(0):
         render_to_string("schools/letterhead.html", {"school": world.school})
+
+
+def test_a_sheet_about_every_school_names_them_and_has_only_a_logo_that_all_use(world, save):
+    def sheet(owner=None):
+        return Template("{% printed_letterhead owner %}").render(Context({"owner": owner}))
+
+    save(picture())
+    School.objects.create(name="Ash Primary")
+    assert "Ash Primary, " in sheet() and world.school.name in sheet() and "<img" not in sheet()
+    assert "Ash" not in sheet(world.teacher) and "<img" in sheet(world.teacher)
+    School.objects.update(logo_digest=world.school.logo_digest)
+    School.objects.bulk_create(School(name=name, logo_digest=world.school.logo_digest) for name in "ABCDEF")
+    assert f"{School.objects.count()} schools" in sheet() and "<img" in sheet()

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from django.utils.translation import gettext_noop
+
 from screening.audit import log
 from screening.casework import changes
 from screening.models.accounts import User
@@ -10,15 +12,22 @@ from screening.models.event_kinds import Event
 from screening.refusal import Refused
 
 EXPLANATIONS = {
-    "sleep": ("Sleep", "Too little, broken, or with snoring."),
-    "hearing": ("Hearing", "A recent test; frequent ear infections."),
-    "vision": ("Vision", "A recent test; glasses that are not worn."),
-    "language": ("Language", "New to the language of teaching, or slow to understand speech."),
-    "learning": ("Learning difficulty", "Reading, writing or number work that is out of reach."),
-    "anxiety": ("Anxiety", "Worry or low mood that takes up their attention."),
-    "life_events": ("Life events", "A move, a loss, bullying or trouble at home."),
+    "sleep": (gettext_noop("Sleep"), "Too little, broken, or with snoring."),
+    "hearing": (gettext_noop("Hearing"), "A recent test; frequent ear infections."),
+    "vision": (gettext_noop("Vision"), "A recent test; glasses that are not worn."),
+    "language": (gettext_noop("Language"), "New to the language of teaching, or slow to understand speech."),
+    "learning": (
+        gettext_noop("Learning difficulty"),
+        "Reading, writing or number work that is out of reach.",
+    ),
+    "anxiety": (gettext_noop("Anxiety"), "Worry or low mood that takes up their attention."),
+    "life_events": (gettext_noop("Life events"), "A move, a loss, bullying or trouble at home."),
 }
-VERDICTS = {"": "Not checked", "unlikely": "Unlikely", "possible": "May play a part"}
+VERDICTS = {
+    "": "Not checked",
+    "unlikely": gettext_noop("Unlikely"),
+    "possible": gettext_noop("May play a part"),
+}
 _ANSWERED_BY = {
     OtherFinding.LEARNING: ("learning",),
     OtherFinding.LANGUAGE: ("language",),

@@ -2,38 +2,26 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from screening.audit import log
+from screening.languages import language_of, written_in
 from screening.models.schools import BY_FAMILY_NAME, Student
 from screening.privacy import erasure, retention
-from screening.privacy.record import Fact, Section, as_json, whole_record
+from screening.privacy.record import as_json, whole_record
 from screening.schools.listing import marking_namesakes
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import counselled_student
+from screening.web.languages.choosing import sheet_language_context
 from screening.web.pages.form_page import posted, showing_refusal
 from screening.web.pages.places import page_asked_for
 from screening.web.privacy.forms import EraseForm, RetentionForm
+from screening.web.privacy.presenters.blocks import in_words
+from screening.web.privacy.presenters.document import chapters_of
 from screening.web.schools.forms import SearchForm
 from screening.web.schools.views.students import PAGE_SIZE, any_student, render_roster_form
-
-# Long lists of short rows, with the columns that the page shows. The JSON has every column.
-_AS_TABLES = {
-    "enrolment": ("school_class", "started_on", "ended_on", "ends_on"),
-    "plannedenrolment": ("school_class", "starts_on", "ends_on"),
-    "consentletter": ("made_at", "made_by", "wording", "cancelled_at"),
-    "supportplan_classes": ("supportplan", "schoolclass"),
-    "caseevent": ("case", "summary", "text", "by", "at"),
-    "revision": ("checklist", "saved_at", "by", "answers", "not_known", "level"),
-    "logentry": ("at", "by", "action", "what"),
-}
-
-
-def _as_table(section: Section) -> list[list[Fact]]:
-    if not (columns := _AS_TABLES.get(section.key)):
-        return []
-    return [[fact for key in columns for fact in row if fact.key == key] for row in section.rows]
 
 
 @role_required(Role.ADMIN)
@@ -114,12 +102,10 @@ def erase(request: StaffRequest, student_id: int) -> HttpResponse:
 @role_required(Role.COUNSELLOR)
 def record_page(request: StaffRequest, student_id: int) -> HttpResponse:
     student = counselled_student(request, student_id)
-    sections = whole_record(request.user, student, log.Action.VIEWED)
-    context = {
-        "student": student,
-        "sections": [(each, _as_table(each)) for each in sections if each.rows],
-        "empty": [each.title.lower() for each in sections if not each.rows],
-    }
+    record = whole_record(request.user, student, log.Action.VIEWED)
+    context = {"student": student, **sheet_language_context(request, language_of(student))}
+    with written_in(context["sheet_language"], student.school), timezone.override(student.school.zone):
+        context |= {"chapters": chapters_of(record), "today": in_words(student.school.today())}
     return render(request, "privacy/record.html", context)
 
 
