@@ -16,6 +16,8 @@ x-app: &app
     DATABASE_URL: postgres://hcad:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/hcad
     CELERY_BROKER_URL: redis://redis:6379/0
     HCAD_BACKUP_DIR: /backups
+    # Docker keeps containers and volumes on one disk, unless it is told otherwise.
+    HCAD_DATABASE_DISK: ${HCAD_DATABASE_DISK:-/}
   networks: [front, back]
   depends_on:
     migrate: {condition: service_completed_successfully}

@@ -12,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.data_folder import make_folder, stored_secret
 
+# Where Debian's and Red Hat's packages keep their databases.
+_POSTGRESQL_FOLDERS = ("/var/lib/postgresql", "/var/lib/pgsql")
 _NEW_SECRET = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe(50))"'
 
 
@@ -88,6 +90,16 @@ class Environment(environ.Env):
             "CONN_MAX_AGE": None,
             "CONN_HEALTH_CHECKS": True,
         }
+
+    def database_disk(self, database: dict[str, Any]) -> str:
+        """A folder on PostgreSQL's disk, if that is on this machine."""
+        if named := self.text("HCAD_DATABASE_DISK"):
+            if not Path(named).is_dir():
+                raise ImproperlyConfigured("HCAD_DATABASE_DISK must be a folder on PostgreSQL's disk.")
+            return named
+        host = database.get("HOST") or "localhost"
+        is_here = host in ("localhost", "127.0.0.1", "::1") or host.startswith("/")
+        return next((each for each in _POSTGRESQL_FOLDERS if is_here and Path(each).is_dir()), "")
 
     def broker_url(self) -> str:
         if self.text("CELERY_BROKER_URL"):

@@ -77,6 +77,8 @@ set -a
 HCAD_SITE_URL=https://{domain}
 HCAD_DATA_DIR={data}
 [ ! -f /etc/hcad-screen.env ] || . /etc/hcad-screen.env
+# The site's user cannot open root's files.
+[ "$1" = restore ] && [ $# = 2 ] && [ -f "$2" ] && exec < "$2" && set -- restore -
 exec runuser -u hcad -- {program} "$@"
 """
 
@@ -84,7 +86,7 @@ _COMMANDS = """\
 id hcad || useradd --system --shell /usr/sbin/nologin hcad
 install -d -o hcad -g hcad -m 700 {data}
 install -m 644 {unit} /etc/systemd/system/
-install -m 644 {caddyfile} /etc/caddy/
+install -m 644 --backup=numbered {caddyfile} /etc/caddy/
 install -m 755 {wrapper} /usr/local/sbin/
 systemctl daemon-reload
 systemctl enable hcad-screen caddy

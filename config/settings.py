@@ -80,6 +80,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "config.urls"
 
 DATABASES = {"default": env.database(DATA_DIR)}
+DATABASE_DISK = env.database_disk(DATABASES["default"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits are counted in the cache, and must hold across processes while Redis is down.
 CACHES = {

@@ -18,6 +18,7 @@ from screening.backups import folders
 from screening.backups.managing import NIGHT_HOUR
 from screening.health.outage import is_disk_full
 from screening.models.accounts import User
+from screening.models.audit import Action, LogEntry
 from screening.models.backups import RETRY_AFTER, BackupPlan, is_within
 from screening.models.schools import School
 from screening.refusal import Refused
@@ -40,7 +41,13 @@ def is_due(plan: BackupPlan) -> bool:
     unfinished = plan.problem or plan.copy_problem or plan.is_running
     if unfinished and not plan.is_asked_for:
         return not is_within(plan.tried_at, RETRY_AFTER)
-    return plan.is_asked_for or not _has_tonights(plan)
+    return plan.is_asked_for or not _is_fresh(plan)
+
+
+def _is_fresh(plan: BackupPlan) -> bool:
+    """The log does not say who was erased, so the newest backup must not be one that brings them back."""
+    erasures = LogEntry.objects.filter(action=Action.ERASED, at__lte=timezone.now())
+    return _has_tonights(plan) and not erasures.filter(at__gt=plan.good_at).exists()
 
 
 def _has_tonights(plan: BackupPlan) -> bool:
@@ -64,6 +71,13 @@ def run_if_due() -> bool:
     tidying = _problem_with(settings.BACKUP_DIR, _tidy_first_folder)
     BackupPlan.objects.update(problem=making or tidying)
     plan.refresh_from_db()
+    if not plan.restored_as_of:
+        _look_after_other_folders(plan)
+    BackupPlan.objects.update(is_running=False)
+    return True
+
+
+def _look_after_other_folders(plan: BackupPlan) -> None:
     if plan.second_folder:
         problem = _problem_with(plan.second_folder, lambda: _copy_to_second_folder(plan))
         BackupPlan.objects.filter(second_folder=plan.second_folder).update(copy_problem=problem)
@@ -71,8 +85,6 @@ def run_if_due() -> bool:
         # The page lists it for as long as it cannot be emptied.
         with suppress(OSError):
             _empty_former_folder(plan, folder)
-    BackupPlan.objects.update(is_running=False)
-    return True
 
 
 def back_up_before_upgrade() -> Path:
@@ -115,7 +127,7 @@ def _make(kind: str) -> Path:
 
 
 def _make_nightly(plan: BackupPlan) -> None:
-    if plan.is_asked_for or not (_has_tonights(plan) and (settings.BACKUP_DIR / plan.good_file).is_file()):
+    if plan.is_asked_for or not (_is_fresh(plan) and (settings.BACKUP_DIR / plan.good_file).is_file()):
         started = timezone.now()
         BackupPlan.objects.update(good_file=_make(rotation.NIGHTLY).name, good_at=started)
 
@@ -146,7 +158,8 @@ def _copy_to_second_folder(plan: BackupPlan) -> None:
             with (settings.BACKUP_DIR / plan.good_file).open("rb") as source:
                 files.store(source, own / plan.good_file)
             rotation.rotate(own)
-        same_folder.update(copied_at=plan.good_at)
+        is_on_same_disk = own.stat().st_dev == settings.BACKUP_DIR.stat().st_dev
+        same_folder.update(copied_at=plan.good_at, copy_is_on_same_disk=is_on_same_disk)
 
 
 def _empty_former_folder(plan: BackupPlan, folder: str) -> None:
@@ -173,4 +186,6 @@ def _problem_with(folder: Path | str, work: Callable[[], None]) -> str:
 def _in_words(folder: Path | str, error: Refused | OSError) -> str:
     if isinstance(error, Refused):
         return str(error)
+    if isinstance(error, PermissionError):
+        return f"The site's own user may not write to {folder}. On a rented server, that user is hcad."
     return f"The server cannot write to {folder}: {'disk full' if is_disk_full(error) else error.strerror}."

@@ -5,12 +5,15 @@ It is all one transaction: rows that were committed before the key was changed c
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
 from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from config import database
 from config.backup import archive
@@ -30,7 +33,8 @@ _FOREIGN_KEYS = """
 """
 
 
-def restore(stream: IO[bytes]) -> archive.Manifest:
+def restore(stream: IO[bytes], public_key: str = "") -> archive.Manifest:
+    """`public_key` is that of the recovery key which opened the backup."""
     backup = archive.Reader(stream)
     with database.schema_lock():
         loader = database.migration_executor().loader
@@ -44,14 +48,18 @@ def restore(stream: IO[bytes]) -> archive.Manifest:
             reason = archive.DAMAGED if isinstance(error, ValidationError) else str(error).partition("\n")[0]
             raise Refused(f"The database refused the backup's rows, and none was kept: {reason}") from error
         database.upgrade_schema(back_up=False)
-        _forget_last_backup()
+        _start_afresh(datetime.fromisoformat(backup.manifest["made_at"]), public_key)
         adopt_secret_key(backup.secret_keys)
     return backup.manifest
 
 
-def _forget_last_backup() -> None:
-    """It was made on another server, and its row was copied in the middle of a run."""
+def _start_afresh(made_at: datetime, public_key: str) -> None:
+    # The last backup was made on another server, and its row was copied in the middle of a run.
     BackupPlan.objects.update(is_running=False, is_asked_for=True, good_at=None, good_file="", problem="")
+    BackupPlan.objects.update(restored_as_of=made_at)
+    # One from before there was a key was encrypted later, and does not know of the key itself.
+    if public_key and not BackupPlan.locked().public_key:
+        BackupPlan.objects.update(public_key=public_key, key_made_at=timezone.now(), offered_keys=[])
 
 
 def _tables_of(backup: archive.Reader, loader: MigrationLoader) -> list[StoredTable]:
@@ -75,10 +83,14 @@ def _refuse_unless_empty(loader: MigrationLoader) -> None:
     if present - ours - {"django_migrations", "cache"} or any(
         rows.exists() for rows in records if rows.model._meta.db_table in present
     ):
-        raise Refused(
-            f"Nothing was restored, because {database.describe_database()} is not empty. "
-            "Set HCAD_DATA_DIR to a new folder, or DATABASE_URL to a new database."
-        )
+        remedy = "Set DATABASE_URL to a new database."
+        if connection.vendor == "sqlite":
+            remedy = (
+                "To replace its records, stop the site, move every file whose name starts with "
+                f"{Path(connection.settings_dict['NAME']).name} out of that folder, and restore again. "
+                "Or set HCAD_DATA_DIR to a new folder."
+            )
+        raise Refused(f"Nothing was restored, because {database.describe_database()} is not empty. {remedy}")
 
 
 def _migrate_to(wanted: set[tuple[str, str]], loader: MigrationLoader) -> None:

@@ -44,7 +44,7 @@ def write_snapshot(stream: IO[bytes]) -> archive.Manifest:
     loader = migration_executor().loader
     applied = set(loader.applied_migrations)
     tables = tables_at(loader, applied)
-    with archive.writing(stream) as writer, _snapshot([table.name for table in tables]):
+    with archive.writing(stream) as writer, _snapshot([table.name for table in tables]), _streaming():
         made_at = timezone.now().isoformat(timespec="seconds")
         for table in tables:
             writer.add_table(table.name, table.columns, table.read())
@@ -89,6 +89,17 @@ def connect_even_if_full() -> None:
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
     # A connection that failed half way holds its lock until it is collected.
     gc.collect()
+
+
+@contextmanager
+def _streaming() -> Iterator[None]:
+    """A cursor inside one transaction is safe behind a pooler too, and keeps a table out of memory."""
+    options = connection.settings_dict
+    before, options["DISABLE_SERVER_SIDE_CURSORS"] = options.get("DISABLE_SERVER_SIDE_CURSORS"), False
+    try:
+        yield
+    finally:
+        options["DISABLE_SERVER_SIDE_CURSORS"] = before
 
 
 @contextmanager

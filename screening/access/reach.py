@@ -9,6 +9,7 @@ from django.db import transaction
 from screening.access.address import site_address
 from screening.access.networks import Network, network_of
 from screening.models.accounts import User
+from screening.models.backups import BackupPlan
 from screening.models.reach import AddressProof, Outside
 from screening.refusal import Refused
 
@@ -85,6 +86,9 @@ def note_visit(visitor: Network) -> None:
     if visitor is Network.THIS_COMPUTER:
         return
     reach, from_outside = site_reach(), visitor is Network.PUBLIC
+    # The address that was proved before the backup now leads here, so this is no practice copy.
+    if reach.proof and BackupPlan.objects.filter(restored_as_of__gte=reach.proof.opened_at).exists():
+        BackupPlan.take_over()
     if reach.is_local or (reach.proof and (reach.proof.outside == Outside.SEEN or not from_outside)):
         return
     with transaction.atomic():

@@ -39,7 +39,13 @@ def adopt_key(by: User, typed: str) -> str:
     if public_key == plan.public_key:
         return label
     if public_key not in plan.offered_keys:
-        raise Refused("That key is neither the one in use nor a new one from this site. Make a new key.")
+        if not plan.public_key:
+            raise Refused(f"That is key {label}, which this site has not offered lately. Make a new key.")
+        raise Refused(
+            f"That is key {label}, which is neither the one in use nor a new one. Backups have used key "
+            f"{keys.label_of(plan.public_key)} since {timezone.localtime(plan.key_made_at):%d %b %Y}. "
+            "The log says who made it. Find its sheet, and replace the key only if that is lost."
+        )
     kind = log.Kind.RECOVERY_KEY_REPLACED if plan.public_key else log.Kind.RECOVERY_KEY
     plan.public_key, plan.offered_keys, plan.key_made_at = public_key, [], timezone.now()
     _save_and_back_up(plan)
@@ -59,7 +65,7 @@ def set_second_folder(by: User, folder: str) -> None:
         if not (folder or plan.second_folder):
             return
         if folder != plan.second_folder:
-            plan.copied_at = None
+            plan.copied_at, plan.copy_is_on_same_disk = None, False
         plan.second_folder, plan.second_is_new, plan.copy_problem = folder, True, ""
         if not folder:
             plan.save()
@@ -81,6 +87,14 @@ def forget_folder(by: User, folder: str) -> None:
         plan.used_folders.remove(folder)
         plan.save()
         log.record(by, log.Action.CHANGED, log.Kind.BACKUP_FOLDER_FORGOTTEN, folder=folder)
+
+
+@transaction.atomic
+def take_over(by: User) -> None:
+    """The admin's word that this restored copy has replaced the site that it was made from."""
+    if BackupPlan.take_over():
+        log.record(by, log.Action.CHANGED, log.Kind.RESTORED_TOOK_OVER)
+        send_on_commit(TASK)
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from screening.mail.failure import Failure
 from screening.mail.outbox import body_of, note_delivery, remove
 from screening.mail.server import Server, current_server
 from screening.mail.status import state_of
+from screening.models.backups import BackupPlan
 from screening.models.mail import TO_STAFF, Delivery, MailState, QueuedMail, Topic
 from screening.models.mail_faults import OF_ONE_MESSAGE, Fault
 
@@ -33,7 +34,7 @@ _SECONDS_A_TURN = 20
 def deliver_mail() -> None:
     _clear_out()
     server = current_server()
-    if not server or not (message := _claim_next(server)):
+    if not server or BackupPlan.may_be_practice_copy() or not (message := _claim_next(server)):
         return
     stop_at = time.monotonic() + _SECONDS_A_TURN
     try:

@@ -40,6 +40,10 @@ class BackupPlan(models.Model):
     problem = models.TextField(blank=True)
     copied_at = models.DateTimeField(null=True)
     copy_problem = models.TextField(blank=True)
+    copy_is_on_same_disk = models.BooleanField(default=False)
+
+    # When the backup was made, from a restore until the site is known not to be a practice copy.
+    restored_as_of = models.DateTimeField(null=True)
 
     @classmethod
     def current(cls) -> "BackupPlan":
@@ -48,6 +52,19 @@ class BackupPlan(models.Model):
     @classmethod
     def locked(cls) -> "BackupPlan":
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+    @classmethod
+    def may_be_practice_copy(cls) -> bool:
+        """Such a copy must not do the real site's work over again: email, the sync and the second folder."""
+        return cls.objects.exclude(restored_as_of=None).exists()
+
+    @classmethod
+    def take_over(cls) -> bool:
+        return bool(cls.objects.exclude(restored_as_of=None).update(restored_as_of=None, is_asked_for=True))
+
+    @property
+    def is_only_on_server(self) -> bool:
+        return not self.copied_at or self.copy_is_on_same_disk
 
     @property
     def is_under_way(self) -> bool:

@@ -64,6 +64,7 @@ class Kind(StrEnum):
     RECOVERY_KEY_REPLACED = "recovery_key_replaced", "backups, recovery key replaced by: {label}"
     BACKUP_FOLDER = "backup_folder", "backups, second folder set to: {folder}"
     NO_BACKUP_FOLDER = "no_backup_folder", "backups, second folder no longer used"
+    RESTORED_TOOK_OVER = "restored_took_over", "backups, restored copy said to be the real site"
     BACKUP_FOLDER_FORGOTTEN = "backup_folder_forgotten", "backups, copies said to be deleted from: {folder}"
     LOG = "log"
     ERASED_ON_REQUEST = "one student's record, on request"

@@ -1,11 +1,16 @@
 import io
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
 from config.backup import archive, automatic, files, rotation, saving
 from screening.backups import keys, managing
+from screening.models.audit import LogEntry
 from screening.models.backups import KEPT_DAYS, BackupPlan
+from screening.models.log_kinds import Kind
 from tests.support.backups import make_key
 
 
@@ -142,3 +147,49 @@ def test_a_folder_that_is_no_longer_used_is_emptied_in_time(world, home, second,
     later(days=KEPT_DAYS)
     automatic.run_if_due()
     assert not backups_in(second) and "Older copies" not in home("/privacy/backups/")
+
+
+def test_an_erasure_is_followed_by_a_backup(world, later):
+    automatic.run_if_due()
+    before = BackupPlan.current().good_file
+    later(minutes=1)
+    LogEntry.objects.create(action="erased", what=Kind.ERASED_ON_REQUEST, at=timezone.now())
+    later(minutes=5)
+    assert [automatic.run_if_due(), automatic.run_if_due()] == [True, False]
+    assert BackupPlan.current().good_file > before
+
+
+def test_a_second_folder_on_the_same_disk_is_not_called_safe(world, home, second):
+    make_key(world.admin)
+    managing.set_second_folder(world.admin, str(second))
+    assert "would be lost with it" in home()
+    automatic.run_if_due()
+    assert "would be lost with it" in home() and "on the same disk" in home("/privacy/backups/")
+    if not Path("/dev/shm").is_dir():
+        return
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as other_disk:
+        managing.set_second_folder(world.admin, other_disk)
+        automatic.run_if_due()
+    assert "would be lost with it" not in home() and "on the same disk" not in home("/privacy/backups/")
+
+
+def test_a_drive_that_belongs_to_root_is_explained(world, home, second, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    make_key(world.admin)
+    managing.set_second_folder(world.admin, str(second))
+    monkeypatch.setattr(automatic, "_copy_to_second_folder", refuse)
+    automatic.run_if_due()
+    assert "that user is hcad" in home()
+
+
+def test_a_restored_copy_leaves_the_second_folder_alone_until_it_takes_over(world, signed_in, home, second):
+    make_key(world.admin)
+    managing.set_second_folder(world.admin, str(second))
+    BackupPlan.objects.update(restored_as_of=timezone.now())
+    assert automatic.run_if_due() and not list(second.iterdir()) and "This is a restored copy" in home()
+    for _ in range(2):
+        signed_in(world.admin).post("/privacy/backups/", {"take_over": ""})
+    assert automatic.run_if_due() and backups_in(second) and "This is a restored copy" not in home()
+    assert LogEntry.objects.filter(what=Kind.RESTORED_TOOK_OVER).count() == 1

@@ -60,7 +60,8 @@ def test_the_old_key_holds_until_a_new_one_is_typed_back(world, admin):
     assert BackupPlan.current().public_key == before
     admin.post(TYPE, {"key": new})
     assert BackupPlan.current().public_key != before and "replaced" in logged()[-1]
-    assert "neither the one in use" in admin.post(TYPE, {"key": old}).text
+    in_use = f"Backups have used key {BackupPlan.current().public_key[-6:]} since"
+    assert f"That is key {before[-6:]}" in (said := admin.post(TYPE, {"key": old}).text) and in_use in said
 
 
 def test_a_second_folder_needs_a_key_and_counsellors_are_told(world, admin, second):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from screening.mail.outbox import body_of
 from screening.mail.tasks import deliver_mail
 from screening.models.accounts import User
+from screening.models.backups import BackupPlan
 from screening.models.mail import QueuedMail
 from screening.staff import invitations, people
 from screening.web.setup.steps import setup_steps
@@ -90,3 +91,14 @@ def test_a_reset_email_is_dropped_when_its_link_is_replaced_or_expires(world, ad
     QueuedMail.objects.update(expires_at=timezone.now())
     deliver_mail()
     assert states(admin.get(reverse("staff:person", args=[world.teacher.pk]))) == ["Not sent"]
+
+
+def test_a_restored_copy_sends_nothing_until_it_takes_over(world, admin, server):
+    server.start()
+    reminders.remind(world.admin, world.window)
+    BackupPlan.objects.create(pk=1, restored_as_of=timezone.now())
+    deliver_mail()
+    assert not server.received and "it sends no email" in admin.get(reverse("mail:home")).text
+    admin.post(reverse("backups:home"), {"take_over": ""})
+    deliver_mail()
+    assert len(server.received) == 1

@@ -17,6 +17,7 @@ READERS = {
     "CELERY_BROKER_URL": lambda env, folder: env.broker_url(),
     "DATABASE_URL": lambda env, folder: env.database(folder),
     "EMAIL_URL": lambda env, folder: env.mail_server(),
+    "HCAD_DATABASE_DISK": lambda env, folder: env.database_disk({}),
     "HCAD_FROM_EMAIL": lambda env, folder: env.sender(),
     "HCAD_IDLE_MINUTES": lambda env, folder: env.whole_number("HCAD_IDLE_MINUTES", 30, least=1),
     "HCAD_REQUIRE_TWO_STEP": lambda env, folder: env.switch("HCAD_REQUIRE_TWO_STEP"),
@@ -38,6 +39,7 @@ READERS = {
         ("DATABASE_URL", "sqlite://:memory:"),
         ("EMAIL_URL", "mail.example.org"),
         ("EMAIL_URL", "consolemail://"),
+        ("HCAD_DATABASE_DISK", "/no/such/folder"),
         ("HCAD_FROM_EMAIL", "Oak Primary"),
         ("HCAD_IDLE_MINUTES", "0"),
         ("HCAD_IDLE_MINUTES", "half an hour"),
@@ -107,3 +109,9 @@ def test_a_changed_static_file_changes_every_static_address(tmp_path):
     assert static_files.fingerprint(tmp_path) == before
     (tmp_path / "js/page.js").write_text("two")
     assert static_files.fingerprint(tmp_path) != before
+
+
+def test_postgresqls_disk_is_watched_only_on_this_machine(monkeypatch, tmp_path):
+    monkeypatch.setattr("config.environment._POSTGRESQL_FOLDERS", ["/no/such/folder", str(tmp_path)])
+    hosts = ["", "127.0.0.1", "/run/postgresql", "db.example.org"]
+    assert [environment().database_disk({"HOST": host}) for host in hosts] == [str(tmp_path)] * 3 + [""]

@@ -1,4 +1,6 @@
+import os
 import shlex
+import subprocess
 from io import StringIO
 
 import pytest
@@ -62,3 +64,26 @@ def test_the_printed_commands_name_each_path_whole(tmp_path):
     said = write(tmp_path / "a b", "oak.org", "--data-dir=/srv/100% ours")
     words = shlex.split(said.split("\n\n")[1])
     assert {"/srv/100% ours", *map(str, (tmp_path / "a b").iterdir())} <= set(words)
+
+
+def test_root_can_restore_a_file_that_the_sites_user_cannot_open(tmp_path):
+    write(tmp_path)
+    (tmp_path / "runuser").write_text('#!/bin/sh\nshift 4\necho "$@" "$(cat)"\n')
+    (tmp_path / "runuser").chmod(0o755)
+    (tmp_path / "a backup").write_text("records")
+
+    def given(*words):
+        options = {"env": {"PATH": f"{tmp_path}:{os.defpath}"}, "cwd": tmp_path, "text": True}
+        return subprocess.check_output(["sh", "hcad-screen", *words], input="typed", **options).strip()
+
+    assert given("restore", "a backup") == "restore - records"
+    assert given("restore", "missing") == "restore missing typed"
+    assert given("backup", "a backup") == "backup a backup typed"
+
+
+def test_the_servers_own_caddyfile_is_kept(tmp_path):
+    [line] = (each for each in write(tmp_path / "out").splitlines() if each.endswith("/etc/caddy/"))
+    (tmp_path / "Caddyfile").write_text("another site")
+    for _ in range(2):
+        subprocess.run([*shlex.split(line)[:-1], tmp_path], check=True)
+    assert "another site" in [each.read_text() for each in tmp_path.glob("Caddyfile.*")]

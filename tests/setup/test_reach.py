@@ -19,6 +19,7 @@ from screening.consent.letters import make_letters
 from screening.mail.outbox import body_of
 from screening.models.accounts import SignInLink, User
 from screening.models.audit import LogEntry
+from screening.models.backups import BackupPlan
 from screening.models.consent import ConsentLetter
 from screening.models.mail import QueuedMail
 from screening.models.schools import School
@@ -235,3 +236,16 @@ def test_links_that_are_opened_on_the_spot_need_no_proof(world):
     assert "/accounts/link/" in printed.getvalue() and "No other device" in warned.getvalue()
     User.objects.update(is_admin=False)
     assert links.first_admin_link()
+
+
+@pytest.mark.parametrize(
+    ("address", "visitor", "is_real"),
+    [(HOST, ON_THE_INTERNET, True), (HOST, "127.0.0.1", False), ("test.example.org", AT_SCHOOL, False)],
+)
+def test_a_restored_copy_takes_over_when_the_old_address_leads_to_it(settings, address, visitor, is_real):
+    scan(ON_THE_INTERNET)
+    BackupPlan.objects.create(pk=1, restored_as_of=timezone.now())
+    settings.SITE_URL = f"http://{address}"
+    for _ in range(2):
+        scan(visitor)
+    assert BackupPlan.may_be_practice_copy() != is_real

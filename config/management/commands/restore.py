@@ -14,6 +14,7 @@ from config.backup.restoring import restore
 from config.database import describe_database
 from screening.backups.keys import typed_identity
 from screening.health.outage import is_disk_full
+from screening.models.backups import BackupPlan
 from screening.refusal import Refused
 
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
             with ExitStack() as stack:
-                manifest = restore(self.opened(file, stack))
+                manifest = restore(*self.opened(file, stack))
         except Refused as refusal:
             raise CommandError(refusal) from refusal
         except OSError as error:
@@ -38,16 +39,25 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         rows = sum(table["rows"] for table in manifest["tables"].values())
         self.stdout.write(f"Restored {rows:,} rows into {describe_database()}, as of {manifest['made_at']}.")
+        self.stdout.write(
+            "Changes since then are undone: erase students, record refusals and remove staff again as needed."
+        )
+        if BackupPlan.may_be_practice_copy():
+            self.stdout.write(
+                "Email, the nightly sync and the second folder wait until another device opens this copy at "
+                "the site's old address, or an admin says on Home that it is now the real site."
+            )
 
-    def opened(self, file: str, stack: ExitStack) -> IO[bytes]:
+    def opened(self, file: str, stack: ExitStack) -> tuple[IO[bytes], str]:
+        """The zip, and the public half of any key that opened it."""
         stream = stack.enter_context(files.scratch() if file == "-" else Path(file).open("rb"))  # noqa: SIM115
         if file == "-":
             shutil.copyfileobj(sys.stdin.buffer, stream)
         if not files.is_encrypted(stream):
-            return stream
+            return stream, ""
         decrypted = stack.enter_context(files.scratch())
-        files.decrypt(stream, decrypted, self.recovery_key())
-        return decrypted
+        files.decrypt(stream, decrypted, key := self.recovery_key())
+        return decrypted, str(key.to_public())
 
     def recovery_key(self) -> Any:
         """Never an argument, which other users and the shell's history would see."""

@@ -33,9 +33,10 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot write to {out}: {error.strerror}.") from error
         self.stdout.write(
             f"Wrote {', '.join(server.files)} in {out}. Nothing is installed or started yet.\n"
-            "Run these lines as root. They replace any Caddyfile that the server has.\n\n"
+            "Run these lines as root. Any Caddyfile that the server has is set aside.\n\n"
             f"{server.commands(out.resolve())}\n"
-            "The last shows the link that creates the first admin. Leave it with Ctrl+C."
+            "The last shows the link that creates the first admin. Leave it with Ctrl+C.\n"
+            "If you have a backup to restore, do not open the link: see docs/backups.md."
         )
 
 

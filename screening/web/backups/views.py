@@ -21,6 +21,9 @@ def home(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
         if "forget" in request.POST:
             managing.forget_folder(request.user, request.POST["forget"])
+        elif "take_over" in request.POST:
+            managing.take_over(request.user)
+            messages.success(request, "This is now the real site. Whatever was waiting will start shortly.")
         else:
             managing.back_up_now()
         return redirect("backups:home")
@@ -43,8 +46,9 @@ def new_key(request: StaffRequest) -> HttpResponse:
             key, label = managing.offer_key()
             groups = wrap(key.removeprefix(keys.PREFIX), 5)
             sheet = {"prefix": keys.PREFIX, "groups": groups, "label": label, "address": site_address()}
+            kept = {"kept_days": KEPT_DAYS, "folder": settings.BACKUP_DIR}
             # Not a 201, which would be stored for a repeat. A reload makes another key, and either will do.
-            return render(request, "backups/sheet.html", sheet | {"kept_days": KEPT_DAYS})
+            return render(request, "backups/sheet.html", sheet | kept)
     plan = BackupPlan.current()
     return render_form(
         request,

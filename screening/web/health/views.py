@@ -2,7 +2,7 @@ import sys
 import time
 
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError, InterfaceError
+from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -25,7 +25,7 @@ _DISK_FULL = {
     "error": "Disk full: the server has no room to save anything. Tell your admin, and try again later.",
     "code": "disk_full",
 }
-# PostgreSQL's disk is known to be full only from a write that it refused, which cannot itself be stored.
+# PostgreSQL's disk may be known to be full only from a write that it refused, which cannot itself be stored.
 _REFUSAL_COUNTS_SECONDS = 60
 _full_until = 0.0
 
@@ -36,7 +36,8 @@ _full_until = 0.0
 def healthz(request: HttpRequest) -> JsonResponse:
     """Degraded is still a 200: teachers can work, so a load balancer should keep sending them here."""
     room = disk.room()
-    if room.is_full if room else time.monotonic() < _full_until:
+    was_refused = connection.vendor == "postgresql" and time.monotonic() < _full_until
+    if was_refused or (room and room.is_full):
         return JsonResponse(_FULL, status=503)
     try:
         installation, mail = Installation.objects.first(), _mail()

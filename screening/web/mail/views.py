@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from screening.mail.server import current_server, is_set_by_environment
 from screening.mail.status import is_stuck, seen_by_admins, state_of
+from screening.models.backups import BackupPlan
 from screening.models.mail import MailSettings, MailTest, Provider
 from screening.staff import mail_settings
 from screening.web.access.idle import polled
@@ -28,6 +29,7 @@ def home(request: StaffRequest) -> HttpResponse:
     state = state_of(server)
     context: dict[str, Any] = {
         "server": server,
+        "backups": BackupPlan.current(),
         "stored": None if is_set_by_environment() else MailSettings.objects.first(),
         "state": state,
         "is_stuck": is_stuck(state),

@@ -7,8 +7,10 @@ import pytest
 from django.utils import timezone
 
 from screening.imports.sync import managing
+from screening.imports.sync.tasks import sync_if_due
 from screening.jobs import running
 from screening.models.audit import LogEntry
+from screening.models.backups import BackupPlan
 from screening.models.schools import Enrolment, PlannedEnrolment, School, Student, Teaching
 from screening.models.sync import SyncRun, SyncService
 from tests.support.imports import apply, exported, run_waiting_jobs
@@ -225,6 +227,16 @@ def test_it_runs_once_a_night_by_the_schools_clock(sync, monkeypatch, zone):
         if SyncRun.objects.filter(state="waiting").update(state="failed"):
             starts.append(f"{now.astimezone(school_zone):%d %H:%M}")
     assert starts == ["08 02:00", "09 03:00" if "York" in zone else "09 02:00", "10 02:00"]
+
+
+def test_a_restored_copy_does_not_sync_until_it_takes_over(sync):
+    SyncService.objects.update(last_night=None)
+    BackupPlan.objects.create(pk=1, restored_as_of=timezone.now())
+    sync_if_due()
+    assert not managing.job_under_way()
+    BackupPlan.take_over()
+    sync_if_due()
+    assert managing.job_under_way()
 
 
 def test_schedulers_that_ask_together_start_one_run(transactional_db, sync):

@@ -64,6 +64,15 @@ def test_a_school_is_upgraded_backs_itself_up_loses_its_server_and_comes_back(in
     assert b"is encrypted" in new.run("restore", "-", input=piped, text=False, check=False, **alone).stderr
     assert "not a whole" in new.run("restore", copy, input=f"slip\n{key.lower()}\n", **alone).stderr
     assert new.python(READ_SECRET) == "JBSWY3DPEHPK3PXP False"
+    new.run("nightly_backup")
+    assert list((new.data / "backups").iterdir()) and list(drive.glob("*/*")) == [copy]
+
+    # Going back to a backup on the same server, as the refusal says to.
+    refused = new.run("restore", opened, check=False).stderr
+    assert "move every file whose name starts with hcad.sqlite3 out" in refused
+    for each in new.data.glob("hcad.sqlite3*"):
+        each.rename(tmp_path / each.name)
+    assert "it is now the real site" in new.run("restore", opened).stdout
 
     earlier = install(HCAD_RECOVERY_KEY=key)
     public = subprocess.check_output([needs("age-keygen"), "-y"], input=key, text=True).strip()
@@ -71,6 +80,7 @@ def test_a_school_is_upgraded_backs_itself_up_loses_its_server_and_comes_back(in
     earlier.run("restore", "-", input=sealed, text=False)
     assert_holds_every_record(earlier, tmp_path)
     assert not (earlier.data / "backups").exists()
+    assert earlier.python("print(BackupPlan.current().public_key)") == public
 
 
 def test_a_district_is_backed_up_before_migrating_and_once_a_night(

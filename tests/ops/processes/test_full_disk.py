@@ -105,6 +105,13 @@ def test_everyone_is_told_and_the_site_carries_on_when_there_is_room(school, web
     assert "Traceback" not in web.output and "raised at" not in web.output
 
 
+def test_postgresqls_disk_is_warned_of_before_it_is_full(school, install, postgresql):
+    web = install(DATABASE_URL=postgresql.new_database(), HCAD_DATABASE_DISK=str(school.disk)).serve()
+    assert (health(web).status_code, health(web).json()["database"]) == (200, "disk nearly full")
+    with filled(school.disk):
+        assert (health(web).status_code, health(web).json()["database"]) == (503, "disk full")
+
+
 def test_a_row_waits_in_the_browser_until_there_is_room(school, web, chromium):
     with closing(chromium.new_context(base_url=web.url, locale="en-GB")) as browser:
         page = browser.new_page()

@@ -6,6 +6,20 @@ from benchmarks.district import PASSWORD
 from tests.support.installation import Person, wait_until_serving
 from tests.support.teachers import Teacher
 
+CURSORS_OPEN_WHILE_BACKING_UP = """
+import io
+from django.db import connection as c
+from config.backup import archive, saving
+def look(writer, name, columns, batches):
+    if name == "screening_checklist":
+        next(batches)
+        print(*c.cursor().execute("SELECT count(*) FROM pg_cursors").fetchone(), end=" ")
+        batches.close()
+archive.Writer.add_table = look
+saving.write_snapshot(io.BytesIO())
+print(c.settings_dict["DISABLE_SERVER_SIDE_CURSORS"])
+"""
+
 
 def test_the_site_works_through_transaction_pooling(
     install, postgresql, pgbouncer, fill_district, secret_key
@@ -24,6 +38,7 @@ def test_the_site_works_through_transaction_pooling(
     same_day = "from django.db import connection as c; print(*c.cursor().execute('SHOW timezone').fetchone())"
     assert site.python(same_day) == "UTC"
 
+    assert site.python(CURSORS_OPEN_WHILE_BACKING_UP) == "1 True"
     site.run("backup", "pooled.backup")
     copy = postgresql.new_database()
     install(DATABASE_URL=pgbouncer.url(copy)).run("restore", site.folder / "pooled.backup")
