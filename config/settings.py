@@ -108,6 +108,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "screening.web.languages.tags",
                 "screening.web.pages.tags",
+                "screening.web.training.tags",
                 "screening.web.health.tags",
             ],
         },

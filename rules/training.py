@@ -1,12 +1,13 @@
 """Train a rule set on a tally, and report honestly on it. docs/method.md explains each step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from threadpoolctl import threadpool_limits
 
 from rules.learning import verdicts
+from rules.learning.advice import Advice, Choice
 from rules.learning.comparison import advantage, is_clear_loss
 from rules.learning.description import describe_dependencies, describe_rules, describe_tree
 from rules.learning.evaluation import FOLDS, CrossValidation, best_count
@@ -16,21 +17,15 @@ from rules.learning.measures import Estimate, Measures, cross_tabulate, measure
 from rules.learning.patterns import Flags, flags
 from rules.learning.search import FLOOR_FLAGS
 from rules.learning.tally import Tally
-from rules.ruleset import SMALLEST_GROUP, RuleSet, rounded_unless_small_group, unless_small_group
+from rules.learning.trade_off import OperatingPoint, PlainCount, plain_count, trade_off
+from rules.ruleset import RuleSet, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
 
 __all__ = ["DEFAULT_MIN_SPECIFICITY", "Report", "Tally", "Training", "clearly_worse", "train"]
 
 DEFAULT_MIN_SPECIFICITY = 0.90
-_OPERATING_POINTS = (0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.98)
 
 Progress = Callable[[float, str], None]
-
-
-class OperatingPoint(Measures):
-    min_specificity: float
-    chosen: bool
-    reachable: bool
 
 
 class Evaluation(TypedDict):
@@ -43,10 +38,9 @@ class Evaluation(TypedDict):
     advantage: Estimate | None  # sensitivity plus specificity, new less active
 
 
-class Report(TypedDict):
+class Measurements(TypedDict):
     """JSON values only. A figure about fewer than 10 children is None."""
 
-    verdict: str
     notes: list[str]
     provisional: bool
     clearly_worse: bool
@@ -60,6 +54,12 @@ class Report(TypedDict):
     rules: list[dict[str, Any]]
     evaluation: Evaluation | None
     trade_off: list[OperatingPoint]
+    plain_count: PlainCount | None
+
+
+class Report(Measurements):
+    advice: Advice  # reports stored by 0.1.0 have none
+    verdict: str  # the advice as one paragraph
 
 
 @dataclass(frozen=True)
@@ -77,16 +77,21 @@ def train(
     *,
     min_specificity: float = DEFAULT_MIN_SPECIFICITY,
     active: RuleSet = STARTER,
+    active_min_specificity: float = DEFAULT_MIN_SPECIFICITY,
+    students: Mapping[int, int] | None = None,
     progress: Progress = lambda share, step: None,
 ) -> Training:
-    """Always gives a safe rule set. `progress` is told the share done, from 0 to 1, and the step in hand."""
+    """Always gives a safe rule set, and advice on whether it should replace the active one.
+
+    `students` are today's, by pattern, for whom the advice counts its children and cases. `progress` is told
+    the share done, from 0 to 1, and the step in hand.
+    """
     if not 0 <= min_specificity <= 1:
         raise ValueError("The least specificity must be from 0 to 1, such as 0.9.")
-    obstacle = _obstacle(tally)
-    report = Report(
-        verdict=obstacle,
+    provisional = not (_has_enough_outcomes(tally) and outcomes_follow_answers(tally))
+    report = Measurements(
         notes=[],
-        provisional=bool(obstacle),
+        provisional=provisional,
         clearly_worse=False,
         min_specificity=min_specificity,
         floors_specificity=None,
@@ -98,22 +103,36 @@ def train(
         rules=[],
         evaluation=None,
         trade_off=[],
+        plain_count=None,
     )
     rule_set, members = STARTER, []
     if report["children"]:
         progress(0.0, "Growing the tree and choosing rules")
-        learner = Learner(tally, provisional=bool(obstacle))
+        learner = Learner(tally, provisional=provisional)
         rule_set = learner.rule_set(min_specificity)
         report["tree"] = describe_tree(learner.tree, tally, rule_set)
         members = learner.tree.members()
         report["dependencies"] = describe_dependencies(learner.tree, tally)
         report["clearly_worse"] = bool(clearly_worse(tally, rule_set, active, min_specificity))
-        if not obstacle:
+        if not provisional:
             _note_floors(report, 1 - float(learner.target.no_on_record[FLOOR_FLAGS].sum()))
-            _evaluate(report, tally, rule_set, active, progress)
-    report["rules"] = describe_rules(rule_set, tally.without_outcomes() if obstacle else tally)
+            _evaluate(report, tally, learner, active, progress)
+    else:
+        report["notes"].append(verdicts.TOO_FEW_CHECKLISTS)
+    report["rules"] = describe_rules(rule_set, tally.without_outcomes() if provisional else tally)
+    advice = Choice(
+        tally,
+        flags(rule_set),
+        flags(active),
+        min_specificity,
+        students,
+        # Rules that cannot meet a new limit get no credit for following it.
+        active_min_specificity if _is_reachable(report, min_specificity) else None,
+        provisional=provisional,
+        refused=report["clearly_worse"],
+    ).advice()
     progress(1.0, "Finished")
-    return Training(rule_set, report, members)
+    return Training(rule_set, {**report, "advice": advice, "verdict": verdicts.in_full(advice)}, members)
 
 
 def clearly_worse(
@@ -131,29 +150,19 @@ def _has_enough_outcomes(tally: Tally) -> bool:
     return min(tally.yes.sum(), tally.no.sum()) >= verdicts.LEAST_OUTCOMES
 
 
-def _obstacle(tally: Tally) -> str:
-    """Why the outcomes cannot be learnt from, or nothing."""
-    if tally.children.sum() < SMALLEST_GROUP:
-        return verdicts.TOO_FEW_CHECKLISTS
-    if not _has_enough_outcomes(tally):
-        return verdicts.TOO_FEW_OUTCOMES
-    if outcomes_follow_answers(tally):
-        return ""
-    # Flagged children all have many yes answers, so their outcomes alone can hide a real link.
-    return verdicts.NO_SIGNAL if FollowUp(tally).is_representative else verdicts.TOO_FEW_UNFLAGGED
-
-
-def _note_floors(report: Report, floors_specificity: float) -> None:
+def _note_floors(report: Measurements, floors_specificity: float) -> None:
     report["floors_specificity"] = round(floors_specificity, 6)
     if not _is_reachable(report, report["min_specificity"]):
         report["notes"].append(verdicts.unreachable(floors_specificity, report["min_specificity"]))
 
 
-def _is_reachable(report: Report, specificity: float) -> bool:
+def _is_reachable(report: Measurements, specificity: float) -> bool:
     return specificity <= (report["floors_specificity"] or 0)
 
 
-def _evaluate(report: Report, tally: Tally, new: RuleSet, active: RuleSet, progress: Progress) -> None:
+def _evaluate(
+    report: Measurements, tally: Tally, learner: Learner, active: RuleSet, progress: Progress
+) -> None:
     def on_fold(fold: int) -> None:
         progress(0.15 + 0.55 * fold / FOLDS, f"Testing on unseen children ({fold + 1} of {FOLDS})")
 
@@ -170,29 +179,16 @@ def _evaluate(report: Report, tally: Tally, new: RuleSet, active: RuleSet, progr
         advantage=None,
     )
     active_has_seen = bool((flags(active) != flags(STARTER)).any())
-    unchanged = bool((flags(new) == flags(active)).all())
     if active_has_seen:
         report["notes"].append(verdicts.ACTIVE_HAS_SEEN)
-    excuse = verdicts.BREAKS_OPERATING_POINT
-    if follow_up.is_representative:
-        evaluation["count"] = measure(cross_tabulate(validation.counted(least)), follow_up)
-        evaluation["count_cut"] = best_count(tally, least)
-        evaluation["advantage"] = advantage(held_out, flags(active), follow_up, min_specificity=0)
-        if is_clear_loss(advantage(held_out, flags(active), follow_up, least)):
-            # Held-out figures condemn the new rules only if the active ones are as new to these children.
-            report["clearly_worse"] |= not (active_has_seen or unchanged)
-            excuse = verdicts.HAS_SEEN
-        progress(0.7, "Trying other limits on false flags")
-        for point in sorted({*_OPERATING_POINTS, least}):
-            measures = measure(cross_tabulate(validation.learned(point)), follow_up)
-            report["trade_off"].append(
-                {
-                    **measures,
-                    "min_specificity": point,
-                    "chosen": point == least,
-                    "reachable": _is_reachable(report, point),
-                }
-            )
-    report["verdict"] = verdicts.verdict(
-        evaluation["new"], evaluation["advantage"], report["clearly_worse"], excuse, unchanged=unchanged
-    )
+    if not follow_up.is_representative:
+        return
+    evaluation["count"] = measure(cross_tabulate(validation.counted(least)), follow_up)
+    evaluation["count_cut"] = best_count(tally, least)
+    evaluation["advantage"] = advantage(held_out, flags(active), follow_up, min_specificity=0)
+    # Held-out figures condemn the new rules only if the active ones are as new to these children.
+    if not active_has_seen and (flags(learner.bare_rules(least)) != flags(active)).any():
+        report["clearly_worse"] |= is_clear_loss(advantage(held_out, flags(active), follow_up, least))
+    progress(0.7, "Trying other limits on false flags")
+    report["trade_off"] = trade_off(learner, validation, follow_up, least, report["floors_specificity"] or 0)
+    report["plain_count"] = plain_count(tally, least)

@@ -42,7 +42,3 @@ def advantage(
 
 def is_clear_loss(lead: Estimate) -> bool:
     return lead["high"] < 0 and lead["value"] < -_MARGIN
-
-
-def is_clear_gain(lead: Estimate) -> bool:
-    return lead["low"] > 0 and lead["value"] > _MARGIN

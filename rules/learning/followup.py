@@ -7,7 +7,7 @@ from rules.learning.tally import LEVELS, UNKNOWN, YES, Tally
 from rules.ruleset import SMALLEST_GROUP, Level
 
 # Few children are watched, so a random sample of the unflagged holds few of them.
-_LEAST_KNOWN = np.array([3 if level is Level.WATCH else SMALLEST_GROUP for level in LEVELS])
+LEAST_KNOWN = np.array([3 if level is Level.WATCH else SMALLEST_GROUP for level in LEVELS])
 _UNFLAGGED = np.array([level is not Level.REVIEW for level in LEVELS])
 
 
@@ -21,7 +21,7 @@ class FollowUp:
         self.weights: Numbers = self.children / np.maximum(self.known, 1)
         # Levels whose few outcomes cannot speak for their children.
         self.blind: Flags = (self.children >= SMALLEST_GROUP) & (
-            self.known < np.minimum(_LEAST_KNOWN, self.children / 2)
+            self.known < np.minimum(LEAST_KNOWN, self.children / 2)
         )
         self.is_representative = bool(not self.blind.any() and self.known[_UNFLAGGED].sum() >= SMALLEST_GROUP)
 

@@ -1,71 +1,152 @@
-"""What a training run found, in words for an admin who is no statistician."""
+"""A run's advice in words, for a head teacher who is no statistician."""
 
-from rules.learning.comparison import is_clear_gain, is_clear_loss
-from rules.learning.measures import Estimate, Measures
+from typing import TYPE_CHECKING
+
 from rules.ruleset import SMALLEST_GROUP
 
-LEAST_OUTCOMES = 20
+if TYPE_CHECKING:
+    from rules.learning.advice import Advice
+    from rules.learning.waiting import Wait
 
-TOO_FEW_CHECKLISTS = (
-    f"Not enough outcomes yet: with fewer than {SMALLEST_GROUP} checklists there is nothing to learn from, "
-    "so these are the starter rules."
-)
-TOO_FEW_OUTCOMES = (
-    f"Not enough outcomes yet: training needs {LEAST_OUTCOMES} that confirm ADHD and "
-    f"{LEAST_OUTCOMES} that do not, so these provisional rules flag the same children as the starter rules "
-    "and claim no accuracy."
-)
-NO_SIGNAL = (
-    "In these records confirmed ADHD does not go with more yes answers, so these provisional rules flag "
-    "the same children as the starter rules and claim no accuracy."
-)
-TOO_FEW_UNFLAGGED = (
-    "Not enough outcomes yet: training needs some for a random sample of unflagged children too, so these "
-    "provisional rules flag the same children as the starter rules and claim no accuracy."
-)
+LEAST_OUTCOMES = 20
+# A share of false flags is called over the limit only beyond this, since it is an estimate.
+LEEWAY = 0.015
+
+PRESENT = "the present rules"
+_PROVISIONAL = "These provisional rules flag the same children as the starter rules and claim no accuracy."
+NOTHING_TO_JUDGE_BY = "In these records confirmed ADHD does not go with more yes answers."
+NO_SIGNAL = f"{NOTHING_TO_JUDGE_BY} {_PROVISIONAL}"
+UNCHANGED = f"These rules flag exactly the same children as {PRESENT}."
 CLEARLY_WORSE = (
-    "On the outcomes recorded so far these rules are clearly worse than the active ones: "
+    f"On the outcomes recorded so far these rules are clearly worse than {PRESENT}: "
     "they miss more children, or flag more wrongly, without enough gain to make up for it."
 )
-BREAKS_OPERATING_POINT = (
-    "but the older rules flag more children wrongly than your limit on false flags allows"
+TOO_SMALL_TO_SHOW = (
+    "For the same number of cases they might find a few more children, but that could be chance, "
+    "and even twice as many outcomes would probably not settle it."
 )
-HAS_SEEN = "but that is no fair test if the older rules were learnt from these same children"
+TOO_FEW_CHECKLISTS = (
+    f"With fewer than {SMALLEST_GROUP} checklists there is nothing to learn from, "
+    "so these are the starter rules."
+)
 ACTIVE_HAS_SEEN = (
-    "The rules that were active then may have been learnt from some of these children, "
-    "which flatters their figures."
+    "The older rules may have been learnt from some of these children. That flatters them in the table of "
+    "results, but not in the advice."
 )
 
 
-def verdict(
-    new: Measures, lead: Estimate | None, clearly_worse: bool, excuse: str, *, unchanged: bool
-) -> str:
-    if not (lead and new["sensitivity"] and new["specificity"]):
+def in_full(advice: "Advice") -> str:
+    return " ".join(filter(None, [f"{advice['headline']}.", advice["effect"], advice["reason"]]))
+
+
+def headline(action: str, wait: "Wait | None") -> str:
+    if not wait:
+        return "Activate these rules" if action == "activate" else f"Keep {PRESENT}"
+    flagged, unflagged = wait["flagged"], wait["unflagged"]
+    start = f"Wait for about {flagged + unflagged:,} more outcomes"
+    if flagged and unflagged:
         return (
-            "Not enough outcomes yet to say how many children these rules miss: "
-            "record outcomes for a random sample of children at every level, flagged or not."
+            f"{start}: {flagged:,} for flagged children and {unflagged:,} for children who were not flagged"
         )
-    if unchanged:
-        comparison = "no change: they flag exactly the same children as the active rules"
-    elif clearly_worse:
-        comparison = "clearly worse than the active rules"
-    elif is_clear_gain(lead):
-        comparison = "clearly better than the active rules"
-    elif is_clear_loss(lead):
-        comparison = f"a poorer balance than the active rules, {excuse}"
-    else:
-        comparison = "not clearly different from the active rules"
-    return (
-        f"Tested on children they had not seen, rules learnt this way flagged "
-        f"{new['sensitivity']['value']:.0%} of those with confirmed ADHD "
-        f"and {1 - new['specificity']['value']:.0%} of the others, "
-        f"which is {comparison}."
+    return f"{start} for {'flagged children' if flagged else 'children who were not flagged'}"
+
+
+def effect(students: int, found: int | None, cases: int | None) -> str:
+    if cases is None:
+        return ""
+    work = f"about {_more(cases)} cases to work" if cases else "about as many cases to work"
+    start = f"Among about {students:,} students, these rules would"
+    if found is None:
+        return f"{start} give counsellors {work} {'than' if cases else 'as'} {PRESENT}."
+    children = (
+        f"{_more(found)} {_children(found)} with ADHD than" if found else "as many children with ADHD as"
     )
+    return f"{start} find about {children} {PRESENT}, and give counsellors {work}."
+
+
+def lacking(wait: "Wait", provisional: bool) -> str:
+    needs = []
+    if wait["flagged"]:
+        needs.append(f"it takes {LEAST_OUTCOMES} that confirm ADHD and {LEAST_OUTCOMES} that do not")
+    if wait["unflagged"]:
+        needs.append("only those of unflagged children can show who is missed")
+    reason = f"Not enough outcomes yet: {', and '.join(needs)}. {_where_from(wait)}"
+    return f"{reason} {_PROVISIONAL}" if provisional else reason
+
+
+def promising(wait: "Wait") -> str:
+    return (
+        "For the same number of cases they seem to find more children, "
+        f"but that could still be chance. {_where_from(wait)}"
+    )
+
+
+def better(gain: int) -> str:
+    more = f"about {gain:,} more" if gain > 1 else "more of the children with ADHD"
+    return (
+        f"They choose better: for the same number of cases they would find {more}, "
+        "which is unlikely to be chance."
+    )
+
+
+def no_better(loss: int) -> str:
+    if loss > 0:
+        return f"They choose less well: for the same number of cases they would find about {loss:,} fewer."
+    return "For the same number of cases, the records show no gain that is worth a change of rules."
+
+
+def follows_limit(limit: float) -> str:
+    return (
+        f"They follow the limit on false flags that you have chosen ({_in_100(limit)}), "
+        f"and for the same number of cases they choose as well as {PRESENT}."
+    )
+
+
+def over_limit(false_flags: float, limit: float) -> str:
+    return (
+        f"They would flag about {100 * false_flags:.0f} in 100 children without ADHD, "
+        f"which is over your limit on false flags ({_in_100(limit)})."
+    )
+
+
+def trade(found: int | None, cases: int | None, active_false_flags: float, limit: float) -> str:
+    """A further sentence, if the new rules give up children to come down to the limit."""
+    if (found or 0) >= 0 or (cases or 0) >= 0 or active_false_flags <= limit:
+        return ""
+    return (
+        f" They find fewer because they flag fewer, to meet your limit on false flags ({_in_100(limit)}), "
+        f"which {PRESENT} are over."
+    )
+
+
+def only_if(trade: str) -> str:
+    return trade and " That trade is worth making only if counsellors cannot keep up with their cases."
 
 
 def unreachable(floors_specificity: float, min_specificity: float) -> str:
     return (
-        f"A specificity of {min_specificity:.1%} cannot be reached: the safety floors alone flag "
-        f"{1 - floors_specificity:.1%} of the children without ADHD. "
-        "The floors always apply, so this set holds no other rule. Train again with a lower figure."
+        f"Your limit on false flags ({_in_100(1 - min_specificity)}) cannot be met: "
+        f"the safety floors alone flag about {100 * (1 - floors_specificity):.0f} in 100 children "
+        "without ADHD. The floors always apply, so this set holds no other rule. Retrain with a looser limit."
     )
+
+
+def _where_from(wait: "Wait") -> str:
+    sources = []
+    if wait["flagged"]:
+        sources.append("Counsellors record an outcome on a child's case after an assessment.")
+    if wait["unflagged"]:
+        sources.append("Each window's random sample gives the unflagged children.")
+    return " ".join([*sources, "Then retrain."])
+
+
+def _more(change: int) -> str:
+    return f"{abs(change):,} {'more' if change > 0 else 'fewer'}"
+
+
+def _children(number: int) -> str:
+    return "child" if abs(number) == 1 else "children"
+
+
+def _in_100(limit: float) -> str:
+    return f"at most {round(100 * limit, 1):g} in 100"

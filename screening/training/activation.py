@@ -2,11 +2,13 @@
 
 from rules import store
 from rules.document import InvalidRuleSet
+from rules.learning.verdicts import CLEARLY_WORSE
 from rules.models import Activation, StoredRuleSet
 from screening.audit import log
 from screening.models.accounts import User
 from screening.models.training import TrainingSettings
 from screening.refusal import Refused
+from screening.training.advice import current_advice
 from screening.training.tally import current_tally
 
 
@@ -47,6 +49,10 @@ def objection(candidate: StoredRuleSet, active_version: int) -> str | None:
         return standing
     least = TrainingSettings.current().min_specificity
     if candidate.is_trained:
+        # The run has just judged this very choice. Once enough outcomes have come since, its advice lapses.
+        advice = current_advice(candidate, active_version)
+        if advice and advice["action"] == "activate":
+            return None
         least = candidate.report.get("min_specificity", least)
     return clearly_worse(current_tally(), store.load(candidate.version), store.load(active_version), least)
 
@@ -61,7 +67,5 @@ def standing_objection(candidate: StoredRuleSet, active_version: int) -> str | N
     # What was found on the day of an import is not held against a set that can be measured again.
     still_holds = candidate.is_trained or "measured_at" in candidate.report
     if found_worse and still_holds and not candidate.activations.exists():
-        from rules.learning.verdicts import CLEARLY_WORSE
-
         return CLEARLY_WORSE
     return None

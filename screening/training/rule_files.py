@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from rules import store
 from rules.document import InvalidRuleSet, from_json, to_json
+from rules.learning.verdicts import in_full
 from rules.models import StoredRuleSet
 from rules.ruleset import RuleSet, rounded_to_ten, rounded_unless_small_group, unless_small_group
 from rules.starter import STARTER
@@ -15,6 +16,7 @@ from screening.audit import log
 from screening.models.accounts import User
 from screening.models.training import TrainingSettings
 from screening.refusal import Refused
+from screening.training.current_students import count_students
 from screening.training.level_changes import level_changes
 from screening.training.tally import current_tally
 
@@ -74,7 +76,8 @@ def measured_now(stored: StoredRuleSet) -> StoredRuleSet:
 
 def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
     """The parts of a training report that need no training."""
-    from rules.learning.description import describe_rules  # NumPy stays out of web start-up.
+    from rules.learning.advice import Choice  # NumPy stays out of web start-up.
+    from rules.learning.description import describe_rules
     from rules.learning.followup import FollowUp
     from rules.learning.measures import cross_tabulate, measure
     from rules.learning.patterns import flags
@@ -86,31 +89,37 @@ def _report_on(rule_set: RuleSet, active: RuleSet) -> dict[str, Any]:
         for name, each in (("new", rule_set), ("active", active), ("starter", STARTER))
     }
     children, flagged = tally.children.sum(), tally.children[flags(rule_set)].sum()
-    verdict, notes = ["These rules came from a file."], _fewest_yes_notes(rule_set)
+    measured, notes = ["These rules came from a file."], _fewest_yes_notes(rule_set)
     if unless_small_group(flagged):
         share = rounded_to_ten(flagged) / rounded_to_ten(children)
-        verdict.append(f"They flag about {share:.0%} of the children in the records here.")
+        measured.append(f"They flag about {share:.0%} of the children in the records here.")
     if (found := evaluation["new"]["sensitivity"]) and (cleared := evaluation["new"]["specificity"]):
-        verdict.append(
+        measured.append(
             f"They flag {found['value']:.0%} of those with confirmed ADHD "
             f"and {1 - cleared['value']:.0%} of the others."
         )
         if cleared["high"] < least:
-            verdict.append(f"That is over your limit on false flags, which is {100 - 100 * least:g}%.")
+            measured.append(f"That is over your limit on false flags, which is {100 - 100 * least:g}%.")
         notes.append("If these rules were learnt from the children here, the figures flatter them.")
     else:
-        verdict.append("There are not enough outcomes yet to say how often they are right.")
+        measured.append("There are not enough outcomes yet to say how often they are right.")
+    students, refused = count_students(), bool(clearly_worse(tally, rule_set, active, least))
+    advice = Choice(
+        tally, flags(rule_set), flags(active), least, students.by_pattern, refused=refused
+    ).advice()
     return {
-        "verdict": " ".join(verdict),
+        "advice": advice,
+        "verdict": " ".join([in_full(advice), *measured]),
         "notes": notes,
-        "clearly_worse": bool(clearly_worse(tally, rule_set, active, least)),
+        "measured": " ".join(measured),
+        "clearly_worse": refused,
         "min_specificity": least,
         "children": rounded_unless_small_group(children),
         "outcomes_yes": unless_small_group(tally.yes.sum()),
         "outcomes_no": unless_small_group(tally.no.sum()),
         "rules": describe_rules(rule_set, tally),
         "evaluation": evaluation,
-        "level_changes": level_changes(rule_set, active),
+        "level_changes": level_changes(rule_set, active, students),
     }
 
 

@@ -18,6 +18,7 @@ from screening.models.jobs import UNFINISHED
 from screening.models.training import TrainingRun, TrainingSettings
 from screening.refusal import Refused
 from screening.training.cluster_findings import assessed_children, publish_findings
+from screening.training.current_students import count_students
 from screening.training.level_changes import level_changes
 from screening.training.tally import current_tally
 
@@ -68,19 +69,23 @@ def change_settings(admin: User, **fields: float) -> None:
 
 
 def perform(run: TrainingRun, claim: running.Claim) -> None:
-    from rules.training import train  # NumPy stays out of web start-up.
+    from rules.training import DEFAULT_MIN_SPECIFICITY, train  # NumPy stays out of web start-up.
 
     claim.progress(0.05, "Counting checklists and outcomes")
     active_version = store.active_version()
     active = store.load(active_version)
+    made_for = StoredRuleSet.objects.values_list("report__min_specificity", flat=True).get(pk=active_version)
+    students = count_students()
     training = train(
         current_tally(),
         min_specificity=run.min_specificity,
         active=active,
+        active_min_specificity=DEFAULT_MIN_SPECIFICITY if made_for is None else made_for,
+        students=students.by_pattern,
         progress=lambda share, step: claim.progress(0.25 + 0.65 * share, step) if share < 1 else None,
     )
-    claim.progress(0.9, "Counting the students who would change level")
-    report = {**training.report, "level_changes": level_changes(training.rule_set, active)}
+    claim.progress(0.9, "Counting what assessments found")
+    report = {**training.report, "level_changes": level_changes(training.rule_set, active, students)}
     assessed = assessed_children()
     with claim.finishing() as fields:
         report["findings"] = publish_findings(training, assessed)
@@ -109,7 +114,8 @@ def _waiting_run(admin: User | None, min_specificity: float | None, scheduled: b
 
 def _tell_admins(stored: StoredRuleSet) -> None:
     body = (
-        f"Scheduled training has made version {stored.version} of the rules. "
+        f"Scheduled training has made version {stored.version} of the rules.\n\n"
+        f"Advice: {stored.report['advice']['headline']}.\n\n"
         "Nothing changes until an admin reads and activates it.\n"
     )
     if staff_can_reach():

@@ -2,6 +2,7 @@
 
 from rules import store
 from rules.models import StoredRuleSet
+from screening.training.advice import current_advice
 
 
 def waiting_version() -> StoredRuleSet | None:
@@ -11,6 +12,6 @@ def waiting_version() -> StoredRuleSet | None:
 
 
 def advised_action(stored: StoredRuleSet) -> str:
-    """One of "activate", "keep" and "wait", or "" for a version that came with no recommendation."""
-    action: str = (stored.report.get("advice") or {}).get("action", "")
-    return action
+    """One of "activate", "keep" and "wait", or "" for a version with no advice that still holds."""
+    advice = current_advice(stored, store.active_version())
+    return advice["action"] if advice else ""

@@ -85,7 +85,8 @@ def test_a_small_sample_that_finds_nobody_missed_leaves_the_interval_wide():
 def test_no_sensitivity_is_shown_until_unflagged_children_have_outcomes(levels):
     known = np.array([STARTER.score(pattern).level in levels for pattern in PATTERNS])
     report = train(tally_of(PATTERNS, OUTCOMES, known)).report
-    assert report["verdict"].startswith("Not enough outcomes yet")
+    assert report["advice"]["wait"] == {"flagged": 0, "unflagged": 15}
+    assert report["advice"]["found_change"] is None
     assert report["trade_off"] == []
     for method in ("new", "active", "starter"):
         assert report["evaluation"][method]["sensitivity"] is None
@@ -109,7 +110,7 @@ def test_the_trade_off_misses_more_children_as_it_flags_fewer():
 def test_better_rules_are_called_better_and_cannot_be_undone_by_a_worse_set():
     tally = tally_of(*simulate(teacher_items, 0, 3000))
     training = train(tally)
-    assert "clearly better than the active rules" in training.report["verdict"]
+    assert training.report["advice"]["action"] == "activate"
     assert not training.report["clearly_worse"]
     assert clearly_worse(tally, STARTER, training.rule_set)
 
@@ -129,13 +130,14 @@ def test_an_operating_point_that_no_rules_can_reach_excuses_nothing():
 def test_a_stricter_operating_point_that_the_admin_chose_is_not_held_against_the_rules():
     training = train(TALLY, min_specificity=0.95)
     assert not training.report["clearly_worse"]
-    assert training.report["verdict"].endswith("than your limit on false flags allows.")
+    assert training.report["advice"]["action"] == "activate"
+    assert "limit on false flags that you have chosen (at most 5 in 100)" in training.report["verdict"]
     assert clearly_worse(TALLY, training.rule_set, STARTER, min_specificity=0.85)
 
 
 def test_retraining_on_the_same_records_says_that_nothing_changes():
     again = train(TALLY, active=train(TALLY).rule_set).report
-    assert again["verdict"].endswith("they flag exactly the same children as the active rules.")
+    assert again["verdict"].startswith("Keep the present rules. These rules flag exactly the same children")
     assert not again["clearly_worse"]
 
 
@@ -143,4 +145,4 @@ def test_outcomes_of_flagged_children_alone_are_not_said_to_show_that_answers_me
     flagged = [(pattern, "review", outcome, 20) for pattern in (31, 255) for outcome in (True, False)]
     report = train(Tally.from_rows([*flagged, (0, "no_concern", None, 700)])).report
     assert report["provisional"]
-    assert "random sample of unflagged children" in report["verdict"]
+    assert report["verdict"].startswith("Wait for about 10 more outcomes for children who were not flagged.")

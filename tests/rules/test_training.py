@@ -109,7 +109,7 @@ def test_the_operating_point_carries_over_to_new_children():
 def test_a_specificity_that_the_floors_rule_out_is_explained():
     training = train(tally_of(*simulate(teacher_items, 0, 1500)), min_specificity=0.999)
     assert training.rule_set.rules == FLOORS
-    assert "99.9% cannot be reached: the safety floors alone" in training.report["notes"][0]
+    assert "(at most 0.1 in 100) cannot be met: the safety floors alone" in training.report["notes"][0]
     assert not training.report["trade_off"][-1]["reachable"]
 
 
@@ -136,7 +136,7 @@ def test_records_that_teach_nothing_score_like_the_starter_rules_and_say_why(tal
     training = train(tally)
     assert_safe_and_discreet(training)
     assert [score.level for score in training.rule_set.table] == [score.level for score in STARTER.table]
-    assert explanation in training.report["verdict"]
+    assert explanation in " ".join([training.report["verdict"], *training.report["notes"]])
     assert training.report["provisional"]
     assert training.report["evaluation"] is None
     assert not any(rule.evidence.outcomes for rule in training.rule_set.rules if rule.evidence)

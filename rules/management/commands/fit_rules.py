@@ -9,6 +9,7 @@ from django.core.management.base import CommandError
 from rules.answer_files import checklist_heading, read_outcomes, read_patterns
 from rules.document import to_json
 from rules.learning.measures import Estimate
+from rules.learning.verdicts import PRESENT
 from rules.management.file_command import FileCommand
 from rules.starter import STARTER
 from rules.training import DEFAULT_MIN_SPECIFICITY, Report, Tally, train
@@ -74,7 +75,7 @@ class Command(FileCommand):
 
 def _summary(report: Report) -> Iterator[str]:
     for sentence in (report["verdict"], *report["notes"]):
-        yield sentence.replace("active rules", "starter rules")
+        yield sentence.replace(PRESENT, "the starter rules")
     yield ""
     for rule in report["rules"]:
         yield f"{rule['id']}: {rule['sentence']}"

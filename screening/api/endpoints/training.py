@@ -5,7 +5,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,6 +18,31 @@ from screening.api.viewsets import CreateMixin
 from screening.models.accounts import Role
 from screening.models.training import TrainingRun
 from screening.training import activation, rule_files, runs
+from screening.training.advice import current_advice
+
+
+class WaitSerializer(serializers.Serializer):
+    flagged = serializers.IntegerField()
+    unflagged = serializers.IntegerField(help_text="Each window's random sample gives these.")
+
+
+class AdviceSerializer(serializers.Serializer):
+    action = serializers.CharField(help_text="`activate`, `keep` or `wait`.")
+    headline = serializers.CharField()
+    effect = serializers.CharField(allow_blank=True)
+    reason = serializers.CharField()
+    students = serializers.IntegerField(allow_null=True, help_text="How many the two changes are among.")
+    found_change = serializers.IntegerField(allow_null=True, help_text="More children found: an estimate.")
+    cases_change = serializers.IntegerField(allow_null=True, help_text="More cases to work, rounded to 10.")
+    wait = WaitSerializer(allow_null=True, help_text="About how many more outcomes, if the action is `wait`.")
+
+
+def _advice_field() -> AdviceSerializer:
+    return AdviceSerializer(
+        allow_null=True,
+        help_text="Whether to activate the rule set. Null if there is no advice that still holds: the set is "
+        "active, it was compared with one that no longer is, or many outcomes have been recorded since.",
+    )
 
 
 class TrainingRunSerializer(serializers.ModelSerializer):
@@ -27,6 +52,13 @@ class TrainingRunSerializer(serializers.ModelSerializer):
             *("id", "state", "percent", "step", "error", "rule_set", "min_specificity"),
             *("started_by", "scheduled", "created_at", "finished_at"),
         ]
+
+
+class TrainingRunWithAdviceSerializer(TrainingRunSerializer):
+    advice = _advice_field()
+
+    class Meta(TrainingRunSerializer.Meta):
+        fields = [*TrainingRunSerializer.Meta.fields, "advice"]
 
 
 class NewTrainingRun(Input):
@@ -40,7 +72,7 @@ class RunFilters(ListFilters):
 
 
 @extend_schema(tags=["Training runs"])
-class TrainingRunViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
+class TrainingRunViewSet(ListModelMixin, CreateMixin):
     queryset = TrainingRun.objects.all()
     serializer_class = TrainingRunSerializer
     filterset_class = RunFilters
@@ -55,6 +87,13 @@ class TrainingRunViewSet(ListModelMixin, RetrieveModelMixin, CreateMixin):
         `failed`. It never activates the rule set that it makes.
         """
         return runs.retrain(self.user, min_specificity).pk
+
+    @extend_schema(responses=TrainingRunWithAdviceSerializer)
+    def retrieve(self, request: Request, id: int) -> Response:
+        """Read a training run and its advice"""
+        run = self.record
+        run.advice = run.rule_set and current_advice(run.rule_set, store.active_version())
+        return Response(TrainingRunWithAdviceSerializer(run).data)
 
 
 class RuleSetSerializer(serializers.ModelSerializer):
@@ -73,13 +112,15 @@ class RuleSerializer(serializers.Serializer):
 
 class RuleSetWithReportSerializer(RuleSetSerializer):
     rules = RuleSerializer(many=True)
+    advice = _advice_field()
     report = serializers.DictField(
         help_text="What the Rules pages show. Empty for the starter rules. A figure about fewer than 10 "
-        "children is null. An imported set is measured again at each reading, against `compared_with`."
+        "children is null. Its `verdict` and `advice` are those of the day it was made. An imported set is "
+        "measured again at each reading, against `compared_with`."
     )
 
     class Meta(RuleSetSerializer.Meta):
-        fields = [*RuleSetSerializer.Meta.fields, "rules", "report"]
+        fields = [*RuleSetSerializer.Meta.fields, "rules", "advice", "report"]
 
 
 class RuleFile(Input):
@@ -125,8 +166,9 @@ class RuleSetViewSet(ListModelMixin, CreateMixin):
     @extend_schema(responses=RuleSetWithReportSerializer)
     def retrieve(self, request: Request, id: int) -> Response:
         """Read a rule set and its evaluation"""
-        self.record.rules = store.load(id).rules
-        return Response(RuleSetWithReportSerializer(rule_files.measured_now(self.record)).data)
+        stored: Any = rule_files.measured_now(self.record)
+        stored.rules, stored.advice = store.load(id).rules, current_advice(stored, store.active_version())
+        return Response(RuleSetWithReportSerializer(stored).data)
 
     @extend_schema(responses=RuleFile)
     @action(detail=True, url_path="export")

@@ -27,7 +27,7 @@ class Command(BaseCommand):
             raise CommandError(refusal) from refusal
         stored = run.rule_set
         assert stored
-        lines = [stored.report["verdict"], *stored.report["notes"], ""]
+        lines = [stored.verdict, *stored.report["notes"], ""]
         lines += [f"{rule.id}: {rule.sentence}" for rule in store.load(stored.version).rules]
         lines += ["", f"Saved as version {stored.version}. An admin can read it under Rules."]
         self.stdout.write("\n".join(lines))
