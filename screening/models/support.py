@@ -114,8 +114,6 @@ class Disclosure(models.Model):
 
     @property
     def copy_in_words(self) -> str:
-        if self.copy is None:
-            return "No copy: this was recorded before copies were kept."
         copy = self.summary
         lines = [copy.get("letterhead", {}).get(part) for part in ("name", "address", "phone")]
         lines.append(f"Referral summary, {copy['dated']}")

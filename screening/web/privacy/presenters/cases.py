@@ -95,7 +95,7 @@ def documents(record: Record) -> Iterator[Block]:
         )
     previous = None
     for given in record.rows(Disclosure):
-        copy = given.copy_in_words if given.copy else _("No copy was kept.")
+        copy = given.copy_in_words if given.copy else _("No copy: this was recorded before copies were kept.")
         yield Entry(
             _("Referral given to %(recipient)s") % {"recipient": given.recipient},
             [
