@@ -71,7 +71,8 @@ class ApiSchema(AutoSchema):
         return " ".join([*self.paragraphs[1:], f"For: {roles}."])
 
     def get_extensions(self) -> dict[str, Any]:
-        return {"x-roles": [role.value for role in self.view.roles_for(self.method)]}
+        roles = [role.value for role in self.view.roles_for(self.method)]
+        return {"x-roles": roles, "x-changes": self.view.is_change(self.method)}
 
     def get_auth(self) -> list[Any]:
         return [{"token": []}]

@@ -1,6 +1,7 @@
 """What describes the API. It is the same for every installation, so it needs no token."""
 
-from functools import cache
+from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +16,8 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from screening.access.address import site_address
+from screening.api.examples import add_examples
+from screening.models.schools import School
 
 
 @login_not_required
@@ -24,9 +27,15 @@ def index(request: HttpRequest, routes: list[URLPattern]) -> HttpResponse:
     return JsonResponse({name: site_address() + reverse(f"api:{name}") for name in names})
 
 
-@cache
 def openapi() -> dict[str, Any]:
-    return SchemaGenerator().get_schema(public=True)
+    return _openapi_on(School().today())
+
+
+@lru_cache(maxsize=1)
+def _openapi_on(today: date) -> dict[str, Any]:
+    document = SchemaGenerator().get_schema(public=True)
+    add_examples(document, today)
+    return document
 
 
 @login_not_required

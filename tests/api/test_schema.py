@@ -36,6 +36,7 @@ def test_the_reference_is_accessible_and_asks_no_other_site(browse, live_server,
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     page.goto(reverse("api:docs"))
     page.get_by_text("Save and score a student's checklist").click()
+    page.get_by_role("tab", name="Schema").first.click()
     note = page.get_by_text("For a correction, the version that you last read").bounding_box()
     assert note["x"] + note["width"] <= viewport["width"]
     assert_accessible(page)

@@ -9,6 +9,7 @@ from screening.casework.second_look.parent_links import make_link
 from screening.models.answers import State
 from screening.models.audit import LogEntry
 from screening.privacy.record import SECRET
+from tests.support.api import Api
 from tests.support.world import FLAGGED
 
 
@@ -91,6 +92,9 @@ def test_a_parents_checklist_has_no_level_as_in_the_export(world, signed_in):
         assert (row["level"], row["rule"], row["rule_set"]) == ("", None, None)
         assert row["answers"][FLAGGED[0]] is True
     assert "Result" not in fetch(client, world.student, "privacy:record").text
+    api = Api(world.counsellor)
+    assert [each["result"] for each in api.get("checklists/")["results"]] == [None]
+    assert api.ids("checklists/?level=review") == []
 
 
 def test_a_watch_rule_does_not_read_as_if_it_had_fired(world, signed_in):

@@ -35,7 +35,8 @@ class VisibleResult(ResultSerializer):
 
     def get_attribute(self, instance: Checklist | Revision) -> Any:
         checklist: Any = instance.checklist if isinstance(instance, Revision) else instance
-        return instance if instance.level and checklist.school not in self.context["view"].hiding else None
+        has_level = instance.level and checklist.shows_level
+        return instance if has_level and checklist.school not in self.context["view"].hiding else None
 
     def to_representation(self, instance: Checklist | Revision) -> dict[str, Any]:
         return result(instance.yes, instance.level, instance.rule, instance.rule_set_id)
@@ -170,7 +171,8 @@ class ChecklistFilters(ListFilters):
 
     def filter_level(self, checklists: QuerySet, name: str, level: str) -> QuerySet:
         hiding = self.request.parser_context["view"].hiding
-        return checklists.filter(level=level).exclude(student__school__in=hiding)
+        from_teachers = checklists.exclude(source=Checklist.Source.PARENT)
+        return from_teachers.filter(level=level).exclude(student__school__in=hiding)
 
 
 @extend_schema(tags=["Checklists"])
