@@ -7,9 +7,11 @@ import numpy as np
 
 from rules.items import ITEMS, Domain
 from rules.learning.tally import Tally
+from rules.ruleset import Level
 from rules.starter import STARTER
 
 PREVALENCE = 0.07
+FOLLOWED_UP = {Level.REVIEW: 0.9, Level.WATCH: 0.15, Level.NO_CONCERN: 0.08}
 _BITS = np.array([item.bit for item in ITEMS])
 _INATTENTION = np.array([item.domain is Domain.INATTENTION for item in ITEMS])
 
@@ -94,6 +96,12 @@ def tally_of(patterns: np.ndarray, outcomes: np.ndarray, known: np.ndarray | boo
         (pattern, STARTER.score(pattern).level, outcome, children)
         for (pattern, outcome), children in rows.items()
     )
+
+
+def followed_up(patterns: np.ndarray, outcomes: np.ndarray, seed: int) -> Tally:
+    """With outcomes mostly for the children whom the starter rules flag."""
+    chance = [FOLLOWED_UP[STARTER.score(pattern).level] for pattern in patterns.tolist()]
+    return tally_of(patterns, outcomes, np.random.default_rng([seed, 1]).random(len(patterns)) < chance)
 
 
 def _ticked(random: np.random.Generator, log_odds: np.ndarray) -> np.ndarray:

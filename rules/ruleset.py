@@ -58,6 +58,11 @@ class Evidence:
     outcomes: int | None = None  # those of them whose outcome is known
     right: float | None = None  # the share of those outcomes that bore the flag out
 
+    @property
+    def yes_steps(self) -> tuple[tuple[str, bool], ...]:
+        """The part of the path that the rule uses. A rule file's path may hold no answers too."""
+        return tuple(step for step in self.path if step[1])
+
 
 @dataclass(frozen=True)
 class Rule:

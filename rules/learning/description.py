@@ -7,10 +7,19 @@ import numpy as np
 from rules.items import KEYS
 from rules.learning.fit import evidence
 from rules.learning.followup import FollowUp
-from rules.learning.patterns import ANSWERS, fires
+from rules.learning.patterns import ANSWERS, fires, flags
 from rules.learning.tally import Tally
 from rules.learning.tree import ChecklistTree
-from rules.ruleset import SMALLEST_GROUP, Evidence, Rule, RuleSet, rounded_to_ten
+from rules.placement import way_down
+from rules.ruleset import (
+    SMALLEST_GROUP,
+    Evidence,
+    Origin,
+    Rule,
+    RuleSet,
+    rounded_to_ten,
+    rounded_unless_small_group,
+)
 from rules.sentences import branch_sentence, path_sentence
 
 _LEVELS_SHOWN = 2
@@ -23,13 +32,13 @@ def describe_tree(tree: ChecklistTree, tally: Tally, rule_set: RuleSet) -> list[
     A profile is made from rounded counts, so multiplying it by the size finds no small group.
     """
     nodes = tree.nodes
-    sources = {rule.id: tree.node_by_yes_answers[rule.required] for rule in rule_set.rules if rule.evidence}
+    rules = [rule for rule in rule_set.rules if rule.origin is not Origin.FLOOR]
+    branches = {node.id: node.children for node in nodes}
+    ways = {rule.id: way_down(rule.required, branches, dict(enumerate(tree.paths))) for rule in rules}
     opened = {node.id for node in nodes if node.depth < _LEVELS_SHOWN}
-    for node in sources.values():
-        while node.parent is not None:
-            opened.add(node.parent)
-            node = nodes[node.parent]
+    opened.update(cluster for way in ways.values() for cluster in way[:-1])
     children = tally.children
+    flagged, flagged_by = children * flags(rule_set), {rule.id: children * fires(rule) for rule in rules}
     clusters = []
     for node, members in zip(nodes, tree.members(), strict=True):
         if node.parent is not None and node.parent not in opened:
@@ -41,11 +50,15 @@ def describe_tree(tree: ChecklistTree, tally: Tally, rule_set: RuleSet) -> list[
                 "parent": node.parent,
                 "depth": node.depth,
                 "branches": list(node.children) if node.id in opened else [],
-                "rules": [id for id, source in sources.items() if source is node],
+                "rules": [id for id, way in ways.items() if way[-1] == node.id],
                 "split": [KEYS[column] for column in node.split] if node.id in opened else [],
                 "answers": branch_sentence([KEYS[column] for column in node.attributes], node.values),
                 "path": [list(step) for step in tree.paths[node.id]],
                 "children": rounded_to_ten(size),
+                "flagged": rounded_unless_small_group(flagged[members].sum()),
+                "flagged_by": {
+                    id: rounded_unless_small_group(each[members].sum()) for id, each in flagged_by.items()
+                },
                 "profile": [round(rounded_to_ten(each) / rounded_to_ten(size), 2) for each in with_yes],
                 "mean_yes": round(float(with_yes.sum() / size), 1),
             }
@@ -72,7 +85,7 @@ def describe_rules(rule_set: RuleSet, tally: Tally) -> list[dict[str, Any]]:
                 "id": rule.id,
                 "origin": rule.origin.value,
                 "sentence": rule.sentence,
-                "path": path_sentence(rule.evidence.path) if rule.evidence else None,
+                "path": path_sentence(rule.evidence.yes_steps) if rule.evidence else None,
                 "children": found.children,
                 "outcomes": found.outcomes,
                 "right": found.right,

@@ -6,9 +6,9 @@ import numpy as np
 
 from rules.items import ALL_ITEMS, PATTERN_COUNT
 from rules.learning.followup import FollowUp
-from rules.learning.patterns import ANSWERS, Numbers, blurred, fires, flags, yes_count
-from rules.learning.risk import estimate_risk
-from rules.learning.search import WHOLE_GROUPS, RuleSearch, Target, counted_sets
+from rules.learning.patterns import ANSWERS, Numbers, blurred, fires, yes_count
+from rules.learning.risk import Risk, estimate_risk
+from rules.learning.search import RuleSearch, Target
 from rules.learning.tally import LEVELS, Tally
 from rules.learning.tree import ChecklistTree
 from rules.ruleset import SMALLEST_GROUP, Evidence, Level, Rule, RuleSet, rounded_unless_small_group
@@ -25,26 +25,31 @@ _ASSUMED_CHILDREN, _ASSUMED_RISK = 20, 0.02
 class Learner:
     """Grows the tree and estimates the risk once, and then gives rules for any operating point.
 
-    A provisional learner ignores the outcomes, and fits its rules to the starter rules' verdicts.
+    A provisional learner ignores the outcomes, and gives the starter rules.
     """
 
     def __init__(self, tally: Tally, *, provisional: bool = False) -> None:
         self.tree = ChecklistTree.grow(tally.children)
-        self._tally = tally.without_outcomes() if provisional else tally
-        self._provisional = provisional
-        self.target, counted = _starter_target() if provisional else _outcome_target(tally)
-        self._search = RuleSearch(self.tree.node_by_yes_answers, counted, self.target)
+        self._tally = tally
+        self._search = None
+        if not provisional:
+            risk = _risk(tally)
+            self.target = _target(tally, risk)
+            self._search = RuleSearch(self.tree.paths_by_yes_answers, risk, self.target)
 
     def bare_rules(self, min_specificity: float) -> RuleSet:
-        """Enough to flag with: the rules have no ids or evidence yet."""
-        return RuleSet((*self._search.best_rules(0 if self._provisional else min_specificity), *FLOORS))
+        """Enough to flag with: learned rules have no ids or evidence yet."""
+        return RuleSet((*self._search.best_rules(min_specificity), *FLOORS)) if self._search else STARTER
 
     def rule_set(self, min_specificity: float) -> RuleSet:
-        learned = [rule for rule in self.bare_rules(min_specificity).rules if rule not in FLOORS]
-        children = self._tally.children
-        learned.sort(key=lambda rule: -children[fires(rule)].sum())
+        if not self._search:
+            return STARTER
+        children, paths = self._tally.children, self.tree.paths_by_yes_answers
+        learned = sorted(
+            self._search.best_rules(min_specificity), key=lambda rule: -children[fires(rule)].sum()
+        )
         named = [
-            replace(rule, id=f"rule-{number}", evidence=evidence(self._tally, rule, self.tree.path_for(rule)))
+            replace(rule, id=f"rule-{number}", evidence=evidence(self._tally, rule, paths[rule.required]))
             for number, rule in enumerate(learned, 1)
         ]
         return RuleSet((*named, *FLOORS))
@@ -74,20 +79,22 @@ def outcomes_follow_answers(tally: Tally) -> bool:
     return bool(count_z > 2 or max(item_z) > 3)
 
 
-def _outcome_target(tally: Tally) -> tuple[Target, list[int]]:
+def _risk(tally: Tally) -> Risk:
     assumed = _assumed_children(tally)
-    risk = estimate_risk(tally.yes + assumed * _ASSUMED_RISK, tally.no + assumed * (1 - _ASSUMED_RISK))
+    return estimate_risk(tally.yes + assumed * _ASSUMED_RISK, tally.no + assumed * (1 - _ASSUMED_RISK))
+
+
+def _target(tally: Tally, risk: Risk) -> Target:
     children = tally.children.astype(float)
     trust = children.sum() / (children.sum() + _CHILDREN_FOR_EQUAL_BLEND)
     expected = trust * children + (1 - trust) * blurred(children, _SLIP)
     no_on_record = tally.no + (children - tally.yes - tally.no) * (1 - risk.chance)
-    target = Target(
+    return Target(
         yes=expected * risk.chance / (children @ risk.chance),
         no=expected * (1 - risk.chance) / (children @ (1 - risk.chance)),
         no_on_record=no_on_record / no_on_record.sum(),
         no_children=no_on_record.sum(),
     )
-    return target, counted_sets(risk)
 
 
 def _assumed_children(tally: Tally) -> Numbers:
@@ -97,12 +104,3 @@ def _assumed_children(tally: Tally) -> Numbers:
     if not FollowUp(tally).blind[level]:
         return np.zeros(PATTERN_COUNT)
     return _ASSUMED_CHILDREN * children / max(children.sum(), SMALLEST_GROUP)
-
-
-def _starter_target() -> tuple[Target, list[int]]:
-    """Every pattern matters alike, and a flag that the starter rules do not give is never worth it."""
-    flagged = flags(STARTER)
-    cleared = 1.0 * ~flagged
-    return Target(flagged / flagged.sum(), cleared, cleared / cleared.sum(), cleared.sum()), list(
-        WHOLE_GROUPS
-    )

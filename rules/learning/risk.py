@@ -2,6 +2,7 @@
 
 The model is logistic. It starts from "every yes counts the same" and departs from that only as far as the
 outcomes warrant: models with more and less freedom are averaged, each weighted by its marginal likelihood.
+Items are told apart only if that does better on held-out children.
 
 Outcomes are not weighted here. Who is followed up depends on the answers, so the chance of an outcome *given*
 the answers is the same among those followed up as among everyone.
@@ -53,6 +54,7 @@ class Risk:
     chance: Numbers  # by pattern
     weights: Numbers  # by item: what a yes adds to the log odds, on average
     combinations: tuple[int, ...]  # sets of items that say more together than apart
+    items_differ: bool  # whether the records show that it matters which items of a domain are yes
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +82,43 @@ def estimate_risk(yes: Numbers, no: Numbers) -> Risk:
         best = _fit(features[seen], yes, total, penalty, np.append(best.coefficients, 0))
     if combinations:
         models = _fit_all(features[seen], yes, total, best.coefficients)
-        best = max(models, key=lambda model: model.log_evidence)
+    items_differ = bool(combinations) or _items_differ(features[seen], yes, total, models)
+    if not items_differ:
+        models = models[: len(_SHAPE_SPREADS)]
+    best = max(models, key=lambda model: model.log_evidence)
     belief = np.exp([model.log_evidence - best.log_evidence for model in models])
     log_odds = features @ np.average([model.coefficients for model in models], axis=0, weights=belief)
     weights = log_odds @ np.where(ANSWERS, 2, -2) / len(log_odds)
     # MacKay's correction: where the model is unsure, the chance is nearer to even.
     doubt = (features @ np.linalg.inv(best.precision) * features).sum(axis=1)
-    return Risk(_chance(log_odds / np.sqrt(1 + np.pi * doubt / 8)), weights, tuple(combinations))
+    return Risk(
+        _chance(log_odds / np.sqrt(1 + np.pi * doubt / 8)), weights, tuple(combinations), items_differ
+    )
+
+
+def _items_differ(features: Numbers, yes: Numbers, total: Numbers, models: list[_Model]) -> bool:
+    """Whether giving each item its own weight foretells the outcomes of held-out children any better.
+
+    Models whose items were picked by looking at the outcomes have seen every child, and so take no part.
+    """
+    unpicked = models[: len(_ITEM_SPREADS) * len(_SHAPE_SPREADS)]
+    scores = [_held_out(features, yes, total, model) for model in unpicked]
+    alike, *unlike = np.reshape(scores, (len(_ITEM_SPREADS), -1)).max(axis=1)
+    return bool(max(unlike) > alike)
+
+
+def _held_out(features: Numbers, yes: Numbers, total: Numbers, model: _Model) -> float:
+    """The log likelihood of each child's outcome when that child is left out, by one Newton step."""
+    log_odds = features @ model.coefficients
+    chance = _chance(log_odds)
+    doubt = (features @ np.linalg.inv(model.precision) * features).sum(axis=1)
+    pull = doubt / np.maximum(1 - doubt * chance * (1 - chance), 1e-3)
+    without_a_yes, without_a_no = log_odds - pull * (1 - chance), log_odds + pull * chance
+    return -float(yes @ np.logaddexp(0, -without_a_yes) + (total - yes) @ np.logaddexp(0, without_a_no))
 
 
 def _fit_all(features: Numbers, yes: Numbers, total: Numbers, start: Numbers) -> list[_Model]:
-    """Models in which all items differ a little or a lot, then those in which some stand out."""
+    """Models in which items are alike, then differ more and more, then those in which some stand out."""
     columns = np.arange(features.shape[1])
     models = {}
     for spreads in product(_ITEM_SPREADS, _SHAPE_SPREADS):

@@ -1,8 +1,9 @@
-"""Choose the few "path plus count" rules that best separate the patterns at an operating point."""
+"""Choose the fewest "path plus count" rules that best separate the patterns at an operating point."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from math import sqrt
 
 import numpy as np
@@ -21,8 +22,10 @@ FLOOR_FLAGS = flags(RuleSet(FLOORS))
 # The floors have settled every other pattern, and the pattern with no yes is never flagged.
 _OPEN = PATTERNS[~FLOOR_FLAGS][1:]
 
-# What a rule must add to sensitivity plus specificity to be worth a teacher's reading.
+# What the shortest rule must add to sensitivity plus specificity for the search to try it.
 _RULE_COST = 0.001
+# The share of the "yes" children that it must find, beyond what a smaller set can, to be worth the reading.
+_PLACE_IF_ITEMS_DIFFER, _PLACE_IF_ALIKE = 0.002, 0.005
 # A broad first rule cannot be taken back, so the search also starts from more cautious rules.
 _CAUTIONS = (1.0, 3.0, 10.0)
 _MOST_PASSES = 3
@@ -31,6 +34,7 @@ _ROUNDING = 1e-6
 _MOST_PATHS = 24
 # Eight in all is a floor, so no rule needs to count higher.
 _HIGHEST_COUNT = 7
+_MOST_LEFT_OUT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +47,13 @@ class Target:
     no_children: float  # how many of those there are
 
 
-def counted_sets(risk: Risk) -> list[int]:
+def _counted_sets(risk: Risk) -> list[int]:
     """The items that a rule may count: a whole domain, the heaviest few, or a telling combination."""
     heaviest_first = [ITEMS[index].bit for index in np.argsort(-risk.weights.round(6), kind="stable")]
     heaviest = [np.cumsum([bit for bit in heaviest_first if bit & group]).tolist() for group in WHOLE_GROUPS]
+    if not risk.items_differ:
+        # Leaving out an item or two gives a count the steps between whole numbers, in one rule.
+        return [*WHOLE_GROUPS, *heaviest[0][-1 - _MOST_LEFT_OUT : -1]]
     return list(
         dict.fromkeys([*WHOLE_GROUPS, *risk.combinations, *(items for run in heaviest for items in run)])
     )
@@ -55,12 +62,12 @@ def counted_sets(risk: Risk) -> list[int]:
 class RuleSearch:
     """A candidate is a path's yes answers and a count. Sums for all of them are one matrix product."""
 
-    def __init__(self, paths: Iterable[int], counted: Sequence[int], target: Target) -> None:
+    def __init__(self, paths: Iterable[int], risk: Risk, target: Target) -> None:
         busiest = sorted(paths, key=lambda items: (-round(target.yes[all_yes(items)].sum(), 9), items))
         self._paths = np.array(busiest[:_MOST_PATHS])
         self._counts = [
             (items, least)
-            for items in counted
+            for items in _counted_sets(risk)
             for least in range(1, min(items.bit_count(), _HIGHEST_COUNT) + 1)
         ]
         items, least = np.array(self._counts, dtype=np.uint16).T
@@ -69,23 +76,58 @@ class RuleSearch:
         self._on_path_by_pattern = np.ascontiguousarray(self._on_path.T, dtype=np.float32)
         self._reaches_by_pattern = np.ascontiguousarray(self._reaches.T, dtype=np.float32)
         self._yes, self._no, self._spend = target.yes[_OPEN], target.no[_OPEN], target.no_on_record[_OPEN]
-        self._no_children = target.no_children
+        self._all_yes, self._no_children = target.yes.sum(), target.no_children
         self._floor_spend = target.no_on_record[FLOOR_FLAGS].sum()
         # Of two rules that do nearly as well, the one with the shorter sentence wins.
         named = np.where(np.isin(items, WHOLE_GROUPS), 0, 0.5)
-        self._cost = _RULE_COST * (1 + 0.25 * np.bitwise_count(self._paths)[:, None] + named).ravel()
+        length = (1 + 0.25 * np.bitwise_count(self._paths)[:, None] + named).ravel()
+        self._cost = _RULE_COST * length
+        self._place = (_PLACE_IF_ITEMS_DIFFER if risk.items_differ else _PLACE_IF_ALIKE) * length
 
     def best_rules(self, min_specificity: float) -> list[Rule]:
-        """The most sensitivity plus specificity, with no more false flags than are allowed."""
-        budget = 1 - min_specificity - self._floor_spend
-        if budget < -_ROUNDING:
+        """The set that finds the most children within the limit, once each rule has paid for its place."""
+        allowed = 1 - min_specificity - self._floor_spend
+        if allowed < -_ROUNDING:
             return []
         # Rules picked to just fit these children would overshoot on others, by about a standard error.
-        budget = max(budget - sqrt(min_specificity * (1 - min_specificity) / self._no_children), 0)
-        chosen = self._balanced
-        if self._spend[self._covered(chosen)].sum() > budget:
-            chosen = self._choose(budget)
-        return [self._rule(candidate) for candidate in chosen]
+        budget = max(allowed - sqrt(min_specificity * (1 - min_specificity) / self._no_children), 0)
+        limit_binds = self._spend[self._covered(self._balanced)].sum() > budget
+        fullest = self._choose(budget) if limit_binds else self._balanced
+        # A whole-number count can leave much of the limit unused, and then it does not do as well.
+        found = self._yes / self._all_yes - (0 if limit_binds else self._no)
+        # A plain count was not picked to fit, so it needs nothing in hand.
+        sets = [self._plain_count(allowed), *self._ever_fewer(fullest, budget)]
+        best = max(sets, key=lambda each: found[self._covered(each)].sum() - self._place[each].sum())
+        return [self._rule(candidate) for candidate in self._without_idle(best)]
+
+    def _plain_count(self, budget: float) -> list[int]:
+        """The best "k or more of 13" that fits, or no rule if the floors do better."""
+        first = self._paths.tolist().index(0) * len(self._counts) + self._counts.index((ALL_ITEMS, 1))
+        counts = [[first + step] for step in range(_HIGHEST_COUNT)]
+        fitting = [each for each in counts if self._spend[self._covered(each)].sum() <= budget]
+        return max([[], *fitting], key=lambda each: self._worth(each, self._yes - self._no))
+
+    def _ever_fewer(self, chosen: list[int], budget: float) -> Iterator[list[int]]:
+        """The set, and then each smaller one: the weakest rule goes, and the others take up its budget."""
+        yield chosen
+        priced = self._yes - self._price(budget) * self._no
+        while len(chosen) > 1:
+            chosen = max(
+                map(list, combinations(chosen, len(chosen) - 1)), key=lambda c: self._worth(c, priced)
+            )
+            chosen = self._improve(chosen, self._yes - self._no, budget, most=len(chosen))
+            yield chosen
+
+    def _without_idle(self, chosen: list[int]) -> list[int]:
+        """Drop each rule that flags no pattern which the others and the floors would not."""
+        for candidate in chosen:
+            others = [other for other in chosen if other != candidate]
+            if not (self._fires(candidate) & ~self._covered(others)).any():
+                chosen = others
+        return chosen
+
+    def _worth(self, chosen: list[int], gain: Numbers) -> float:
+        return float(gain[self._covered(chosen)].sum() - self._cost[chosen].sum())
 
     @cached_property
     def _balanced(self) -> list[int]:
@@ -98,7 +140,7 @@ class RuleSearch:
         for values in (priced, gain):
             distinct = dict.fromkeys(tuple(sorted(chosen)) for chosen in found)
             found = [self._improve(list(chosen), values, budget) for chosen in distinct]
-        return max(found, key=lambda chosen: gain[self._covered(chosen)].sum() - self._cost[chosen].sum())
+        return max(found, key=lambda chosen: self._worth(chosen, gain))
 
     def _price(self, budget: float) -> float:
         """The cost of a false flag at which flagging every pattern worth that cost just fits the budget."""
@@ -107,21 +149,30 @@ class RuleSearch:
         over = np.cumsum(self._spend[order]) > budget
         return float(np.clip(worth[order[over.argmax()]], 1, 1e3)) if over.any() else 1.0
 
-    def _extend(self, chosen: list[int], gain: Numbers, budget: float, sums: Sums | None = None) -> list[int]:
+    def _extend(
+        self,
+        chosen: list[int],
+        gain: Numbers,
+        budget: float,
+        sums: Sums | None = None,
+        most: int = MAX_LEARNED_RULES,
+    ) -> list[int]:
         """Add the best affordable rule until none is worth its cost. `sums` is kept up to date."""
         covered = self._covered(chosen)
         sums = self._sums(gain, ~covered) if sums is None else sums
-        while len(chosen) < MAX_LEARNED_RULES and (best := self._best(sums, covered, budget)) is not None:
+        while len(chosen) < most and (best := self._best(sums, covered, budget)) is not None:
             sums -= self._sums(gain, self._fires(best) & ~covered)
             covered |= self._fires(best)
             chosen = [*chosen, best]
         return chosen
 
-    def _improve(self, chosen: list[int], gain: Numbers, budget: float) -> list[int]:
+    def _improve(
+        self, chosen: list[int], gain: Numbers, budget: float, most: int = MAX_LEARNED_RULES
+    ) -> list[int]:
         """Take out each rule in turn, and put in the best that then fits, if any."""
         sums = self._sums(gain, ~self._covered(chosen))
         for _ in range(_MOST_PASSES):
-            before = chosen = self._extend(chosen, gain, budget, sums)
+            before = chosen = self._extend(chosen, gain, budget, sums, most)
             for candidate in before:
                 others = [other for other in chosen if other != candidate]
                 covered = self._covered(others)

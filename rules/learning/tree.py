@@ -13,7 +13,6 @@ from clustering.options import Options
 from clustering.tree import Tree
 from rules.items import KEYS, pattern_of
 from rules.learning.patterns import ANSWERS, Flags
-from rules.ruleset import Rule
 
 DEPTH = 4
 LEAST_LEAF = 20
@@ -44,15 +43,13 @@ class ChecklistTree:
         return paths
 
     @cached_property
-    def node_by_yes_answers(self) -> dict[int, Node]:
-        """A rule keeps only its path's yes answers. Of the paths that share them, the shortest is given."""
-        nodes: dict[int, Node] = {}
-        for node in sorted(self.nodes, key=lambda node: (not self.paths[node.id], node.depth)):
-            nodes.setdefault(pattern_of(key for key, answer in self.paths[node.id] if answer), node)
-        return nodes
-
-    def path_for(self, rule: Rule) -> Path:
-        return self.paths[self.node_by_yes_answers[rule.required].id]
+    def paths_by_yes_answers(self) -> dict[int, Path]:
+        """The paths without their no answers, which no rule uses. The root's is empty: it is for everyone."""
+        paths: dict[int, Path] = {}
+        for path in sorted(self.paths, key=len):
+            yes_steps = tuple(step for step in path if step[1])
+            paths.setdefault(pattern_of(key for key, _ in yes_steps), yes_steps)
+        return paths
 
     def members(self) -> list[Flags]:
         """For each node, the patterns that reach it."""

@@ -39,6 +39,7 @@ def assert_safe_and_discreet(training):
     report = json.loads(json.dumps(training.report, allow_nan=False))
     assert report == training.report
     counts = [report["children"], *(cluster["children"] for cluster in report["tree"])]
+    counts += [n for cluster in report["tree"] for n in (cluster["flagged"], *cluster["flagged_by"].values())]
     counts += [rule[figure] for rule in report["rules"] for figure in ("children", "outcomes")]
     assert all(count is None or count % 10 == 0 for count in counts)
     counts += [report["outcomes_yes"], report["outcomes_no"]]
@@ -46,13 +47,12 @@ def assert_safe_and_discreet(training):
     assert all(rule["right"] is None for rule in report["rules"] if rule["outcomes"] is None)
 
 
-def test_each_learned_rule_comes_from_a_path_of_the_tree_that_is_shown(training):
+def test_each_learned_rule_keeps_the_yes_answers_of_its_path_and_its_record(training):
     assert_safe_and_discreet(training)
     learned = [rule for rule in training.rule_set.rules if rule not in FLOORS]
     assert any(rule.required for rule in learned)
     for rule in learned:
-        (cluster,) = [cluster for cluster in training.report["tree"] if rule.id in cluster["rules"]]
-        assert [tuple(step) for step in cluster["path"]] == list(rule.evidence.path)
+        assert all(answer for _, answer in rule.evidence.path)
         assert rule.required == pattern_of(key for key, answer in rule.evidence.path if answer)
         flagged = fires(rule)[PATTERNS]
         assert rule.evidence.children == pytest.approx(flagged.sum(), abs=5)
@@ -135,11 +135,10 @@ def rows(*entries):
 def test_records_that_teach_nothing_score_like_the_starter_rules_and_say_why(tally, explanation):
     training = train(tally)
     assert_safe_and_discreet(training)
-    assert [score.level for score in training.rule_set.table] == [score.level for score in STARTER.table]
+    assert training.rule_set == STARTER
     assert explanation in " ".join([training.report["verdict"], *training.report["notes"]])
     assert training.report["provisional"]
     assert training.report["evaluation"] is None
-    assert not any(rule.evidence.outcomes for rule in training.rule_set.rules if rule.evidence)
     assert all("Not enough outcomes yet" in rule["record"] for rule in training.report["rules"])
 
 
