@@ -1,4 +1,4 @@
-"""Who may see what. Every read of a child, by a page or by the API, starts from one of these queries.
+"""Who may see what. Pages and endpoints find the classes, students and cases in reach through these queries.
 
 A page asks for one role. The API asks for all of a person's roles at once, with the `visible_` queries.
 """
