@@ -1,4 +1,4 @@
-"""How many actions a class of 30 takes, from My classes to finished: `python -m benchmarks.actions`.
+"""How many actions a class of 30 takes, from Home to finished: `python -m benchmarks.actions`.
 
 One class is filled in Chromium by mouse, one by keyboard and one on a phone, counting the page's events.
 That checks the sum (one to open the class, one a student, one a tick), which is then taken of many classes.
@@ -67,7 +67,7 @@ def by_keyboard(page: Page, patterns: list[int]) -> None:
         while not page.locator(f"{selector}:focus").count():
             page.keyboard.press("Tab")
 
-    tab_to(".class-card .button")
+    tab_to(".tasks .button[href*=windows]")
     with page.expect_navigation():
         page.keyboard.press("Enter")
     tab_to(".tick input")

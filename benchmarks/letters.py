@@ -48,7 +48,7 @@ def main(students: int) -> None:
         lambda: admin.get(reverse("consent:school", args=[school.pk])),
         repeats=20,
     )
-    report("home", "admin", lambda: admin.get(reverse("setup:home")), repeats=20)
+    report("home", "admin", lambda: admin.get(reverse("home")), repeats=20)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def main(students: int) -> None:
         actions.add(counsellor, case, "Call home", today - timedelta(1), outsider="School nurse")
 
     pages = {
-        reverse("checklists:classes"): teacher,
+        reverse("home"): teacher,
         reverse("ratings:rate"): teacher,
         reverse("casework:queue"): counsellor,
         reverse("meetings:list"): counsellor,

@@ -2,14 +2,14 @@ from django.urls import include, path
 
 from screening.web.access import views as access
 from screening.web.health import views as health
-from screening.web.pages import views as pages
+from screening.web.home.views import home
 from screening.web.setup import address
 
 handler500 = health.server_error
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
-    path("", pages.home, name="home"),
+    path("", home, name="home"),
     # Routes are tried in order, and most requests are saves of a row.
     path("classes/", include("screening.web.checklists.urls")),
     path("", include("screening.web.casework.progress.rating_urls")),

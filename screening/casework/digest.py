@@ -60,6 +60,6 @@ def _body(counts: dict[str, int]) -> str:
     lines = "".join(f"{label}: {counts[key]}\n" for key, label in _LINES.items() if counts.get(key))
     return (
         f"Open cases in your schools: {counts['open']}\n\n{lines}\n"
-        f"{site_address()}{reverse('casework:queue')}\n\n"
-        "You can stop this email at the foot of that page.\n"
+        f"{site_address()}{reverse('home')}\n\n"
+        "You can stop this email at the foot of the Cases page.\n"
     )

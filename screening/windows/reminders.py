@@ -106,7 +106,7 @@ def _message(teacher: User, window: Window, classes: list[Progress]) -> Message:
             gettext("Hello %(name)s,") % {"name": teacher.name},
             gettext("“%(window)s” at %(school)s closes on %(date)s.") % names,
             "\n".join(f"- {_how_far(each)}" for each in classes),
-            gettext("Carry on here: %(link)s") % {"link": site_address() + reverse("checklists:classes")},
+            gettext("Carry on here: %(link)s") % {"link": site_address() + reverse("home")},
         ]
         subject = gettext("Please finish your class checklist by %(date)s") % {"date": day}
     return teacher.email, subject, "\n\n".join(paragraphs)

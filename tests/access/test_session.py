@@ -15,7 +15,7 @@ def minutes_pass(monkeypatch):
 
 
 def test_activity_keeps_a_person_signed_in_but_polling_does_not(world, signed_in, minutes_pass):
-    client, classes = signed_in(world.teacher), reverse("checklists:classes")
+    client, classes = signed_in(world.teacher), reverse("home")
     for _ in range(3):
         assert client.get(classes).status_code == 200
         minutes_pass(29)
@@ -25,7 +25,7 @@ def test_activity_keeps_a_person_signed_in_but_polling_does_not(world, signed_in
 
 
 def test_pages_are_not_cached_framed_or_open_to_inline_script(world, signed_in):
-    headers = signed_in(world.teacher).get(reverse("checklists:classes")).headers
+    headers = signed_in(world.teacher).get(reverse("home")).headers
     assert "no-store" in headers["Cache-Control"]
     policy = headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
@@ -37,7 +37,7 @@ def test_pages_are_not_cached_framed_or_open_to_inline_script(world, signed_in):
 def test_only_our_own_stale_forms_are_offered_again(world, signed_in, origin, offered):
     client = signed_in(world.teacher, enforce_csrf_checks=True)
     typed = {"note": "A long note", "password1": "hunter2"}
-    response = client.post(reverse("checklists:classes"), typed, headers={"Origin": origin})
+    response = client.post(reverse("home"), typed, headers={"Origin": origin})
     assert response.status_code == 403
     assert ("A long note" in response.text) is offered
     assert "hunter2" not in response.text

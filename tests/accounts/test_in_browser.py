@@ -46,7 +46,7 @@ def test_a_first_admin_lets_a_teacher_in_and_out(browse, viewport):
     teacher.goto(admin.evaluate("navigator.clipboard.readText()"))
     type_password(teacher)
     press(teacher, "Save and sign in")
-    expect(teacher.get_by_role("heading", name="My classes")).to_be_visible()
+    expect(teacher.get_by_role("heading", name="Home")).to_be_visible()
 
     press(admin, "Done", "link")
     press(admin, "Mark as left", "link")

@@ -105,9 +105,9 @@ def test_nobody_elses_sign_in_name_links(world, provider, name, claims):
 def test_a_refused_secret_is_named_until_it_works(world, provider, signed_in, name, answer, words):
     admin, claims = signed_in(world.admin), TEACHER | WORKSPACE | MEMBER
     provider.token_answer = answer, 401
-    assert words in arrive(provider, claims, name).text and words in admin.get("/manage/").text
+    assert words in arrive(provider, claims, name).text and words in admin.get("/").text
     provider.token_answer = None
-    assert who_is(arrive(provider, claims, name).client) and words not in admin.get("/manage/").text
+    assert who_is(arrive(provider, claims, name).client) and words not in admin.get("/").text
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_provider_that_fails_or_hangs_is_not_blamed_on_the_secret(
 ):
     provider.token_answer, settings.SOCIALACCOUNT_REQUESTS_TIMEOUT = answer, 1
     assert "did not finish" in arrive(provider, MEMBER, "microsoft").text
-    assert "Nobody can sign in" not in signed_in(world.admin).get("/manage/").text
+    assert "Nobody can sign in" not in signed_in(world.admin).get("/").text
 
 
 def test_gmail_needs_no_hosted_domain(world, provider):
@@ -184,9 +184,7 @@ def test_a_provider_that_is_down_gives_a_message(world, provider):
         assert "did not finish" in client.get(address, follow=True).text
 
 
-@pytest.mark.parametrize(
-    ("asked", "reached"), [("/accounts/", "/accounts/"), ("//elsewhere.invalid/", "/classes/")]
-)
+@pytest.mark.parametrize(("asked", "reached"), [("/accounts/", "/accounts/"), ("//elsewhere.invalid/", "/")])
 def test_it_goes_on_only_to_this_site(world, provider, asked, reached):
     assert arrive(provider, TEACHER | WORKSPACE, next=asked).redirect_chain[-1][0] == reached
 

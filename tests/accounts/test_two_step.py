@@ -91,7 +91,7 @@ def test_new_recovery_codes_replace_the_old(world):
 
 def test_it_can_be_required_of_counsellors_and_admins_only(world, settings, signed_in):
     settings.REQUIRE_TWO_STEP = True
-    assert signed_in(world.teacher).get(reverse("checklists:classes")).status_code == 200
+    assert signed_in(world.teacher).get(reverse("home")).status_code == 200
     for person, route in ((world.counsellor, "casework:queue"), (world.admin, "staff:list")):
         client = signed_in(person)
         assert client.get(reverse(route)).url == reverse("mfa_activate_totp")

@@ -29,7 +29,7 @@ def small_snapshots(monkeypatch, later):
 
 @pytest.fixture
 def home(world, signed_in):
-    return lambda path="/manage/": signed_in(world.admin).get(path).text
+    return lambda path="/": signed_in(world.admin).get(path).text
 
 
 def backups_in(folder):

@@ -119,6 +119,6 @@ def test_an_admin_makes_a_key_and_names_a_folder(transactional_db, world, chromi
     page.get_by_role("link", name="Check again").click()
     page.get_by_text("not reaching the second folder").wait_for()
     check()
-    for address in ("/manage/", TYPE):
+    for address in ("/", TYPE):
         page.goto(address)
         check()

@@ -27,14 +27,11 @@ def test_one_step_passes_plans_on_and_one_that_is_left_out_stays_out(world, sign
     passed, kept = moved_with_plans(world, world.students[:2])
     cases.decide(world.counsellor, passed.case, "closed")
     client, address = signed_in(world.counsellor), reverse("support:school_plans", args=[world.school.pk])
-    assert "2 students have joined a class" in client.get("/cases/").text
+    assert "2 support plans to hand over" in client.get("/").text
     assert client.get(address).text.count(world.other_teacher.name) == 2
     shown = ticks(world)
     page = client.post(address, {"shown": " ".join(shown.values()), "plans": shown[passed]}, follow=True)
-    assert (
-        "Plans handed over: 1. Left out: 1." in page.text
-        and "Hand over plans" not in client.get("/cases/").text
-    )
+    assert "Plans handed over: 1. Left out: 1." in page.text and "Hand over plans" not in client.get("/").text
     assert page.context["settled"][0].readers.reached == [world.other_teacher.name]
     assert page.context["to_hand_over"][0].was_left_out
     save_plan(world.counsellor, kept.case, "Editing does not share it")

@@ -81,14 +81,14 @@ def test_a_teacher_sees_their_own_action_and_only_while_they_may(world, signed_i
     actions.add(world.counsellor, case, "Call home", today, outsider=world.teacher.name)
     with pytest.raises(Refused):
         actions.add(world.counsellor, case, "Observe", today, world.other_teacher)
-    shown = page_of(client, "checklists:classes")
+    shown = page_of(client, "home")
     assert ("Collect work" in shown, "Call home" in shown) == (True, False)
     for sent, done_by in [({"done": ""}, world.teacher), ({"done": ""}, world.teacher), ({}, None)]:
         client.post(reverse("meetings:mark_action", args=[own.pk]), sent)
         assert CaseAction.objects.get(pk=own.pk).done_by == done_by
     assert case.events.filter(what="action_done").count() == 1
     record_consent(world.admin, [world.student.pk], screening=False, training=False)
-    assert "Collect work" not in page_of(client, "checklists:classes")
+    assert "Collect work" not in page_of(client, "home")
     record_consent(world.admin, [world.student.pk], screening=True, training=True)
     Enrolment.objects.filter(student=world.student).end(today)
     assert client.post(reverse("meetings:mark_action", args=[own.pk]), {"done": ""}).status_code == 404
@@ -105,10 +105,10 @@ def test_an_overdue_action_lifts_its_case_and_outlasts_it(world, signed_in, toda
         actions.change(world.counsellor, action, 0, "Write home", today, world.counsellor, "")
     cases.decide(world.counsellor, last, "closed")
     client = signed_in(world.counsellor)
-    assert "One action is overdue" in page_of(client, "casework:queue")
+    assert "1 action is overdue" in page_of(client, "home")
     assert "Call home" in page_of(client, "meetings:list")
     actions.mark(world.counsellor, action, done=True)
-    assert "action is overdue" not in page_of(client, "casework:queue")
+    assert "action is overdue" not in page_of(client, "home")
 
 
 def fill(world, student, words):

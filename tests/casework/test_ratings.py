@@ -141,7 +141,7 @@ def test_a_week_falls_due_on_thursday_and_a_holiday_never(world, plan, clock, si
     assert owed(world) == []
     clock(4)
     assert owed(world) == [1]
-    assert "1 to rate" in signed_in(world.teacher).get(reverse("checklists:classes")).text
+    assert "1 to rate" in signed_in(world.teacher).get(reverse("home")).text
     clock(8)
     assert "<h2>Week of 1 January" in signed_in(world.teacher).get(PAGE).text
     rate_goals(world, plan, 5, 5, day=jan(1))

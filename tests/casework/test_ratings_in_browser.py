@@ -95,7 +95,7 @@ def test_unsent_ratings_outlive_the_end_of_one_goal(browse, world, plans):
     again = page.context.new_page()
     page.close()
     plans[0].goals.filter(pk=plans[0].goals.first().pk).update(ended_on=world.school.today())
-    again.goto("/classes/")
+    again.goto("/")
     expect(again.locator("#unsent")).to_contain_text("The goals of this plan have changed")
     again.locator("#unsent").get_by_role("link", name="Open ratings").click()
     expect(again.locator(".rating-card .status").first).to_have_text("Saved")

@@ -122,9 +122,9 @@ def test_links_are_limited_and_need_consent(world, case):
 @pytest.mark.parametrize("ending", sorted(set(ENDINGS) - {"expired"}))
 def test_a_teachers_request_ends_in_the_same_ways(world, case, signed_in, ending):
     asked = asking.ask_teacher(world.counsellor, case, "second_teacher", world.other_teacher)
-    assert teacher_inbox(world.other_teacher)["inbox_invitations"] == [asked]
+    assert teacher_inbox(world.other_teacher).invitations == [asked]
     ENDINGS[ending](world)
-    assert teacher_inbox(world.other_teacher)["inbox_invitations"] == []
+    assert teacher_inbox(world.other_teacher).invitations == []
     response = signed_in(world.other_teacher).post(reverse("second_look:teacher", args=[asked.pk]), POSTED)
     assert response.status_code in (404, 410) and "Zuri" not in response.text
     assert not Reply.objects.exists()
@@ -179,11 +179,11 @@ def test_a_re_rating_reaches_the_teacher_on_its_date(world, case, settings):
         )
     assert case.due_on == today + timedelta(weeks=11)
     send_casework_mail()
-    assert not teacher_inbox(world.teacher)["inbox_invitations"] and not QueuedMail.objects.exists()
+    assert not teacher_inbox(world.teacher).invitations and not QueuedMail.objects.exists()
     RaterInvitation.objects.update(opens_on=today)
     send_casework_mail()
     send_casework_mail()
-    assert teacher_inbox(world.teacher)["inbox_invitations"] == [booked]
+    assert teacher_inbox(world.teacher).invitations == [booked]
     assert QueuedMail.objects.filter(to=world.teacher.email).count() == 1
 
 

@@ -52,7 +52,7 @@ def test_a_plan_says_whom_it_has_reached(world, signed_in):
     add_to_roster(world)
     event, pages = said("Two")
     assert "some teachers" in event and ">Shared with some<" in pages
-    assert "On My classes for Teacher." in pages and "not reached Ngozi Named (not invited)" in pages
+    assert "On Home for Teacher." in pages and "not reached Ngozi Named (not invited)" in pages
     world.teacher.teachings.all().delete()
     event, pages = said("Three")
     assert "No teacher can see it" in event and ">No teacher can see it<" in pages
@@ -88,7 +88,7 @@ def test_an_outcome_is_said_to_be_used_only_when_it_will_be(world, signed_in):
 
 
 @pytest.mark.parametrize(
-    ("came_from", "goes_to"), [("/classes/?row=7", "/classes/?row=7"), ("//elsewhere.example/", "/classes/")]
+    ("came_from", "goes_to"), [("/classes/?row=7", "/classes/?row=7"), ("//elsewhere.example/", "/")]
 )
 def test_a_concern_returns_to_the_page_that_it_was_raised_from(world, signed_in, came_from, goes_to):
     client = signed_in(world.teacher)

@@ -52,14 +52,14 @@ def test_a_plan_reaches_new_teachers_only_when_a_counsellor_passes_it_on(world, 
     old, new = signed_in(world.teacher), signed_in(world.other_teacher)
     counsellor = signed_in(in_charge := move(world))
     for teacher in (old, new):
-        assert "Zuri" not in teacher.get("/classes/").text
+        assert "Zuri" not in teacher.get("/").text
         assert teacher.get(address).status_code == 404
     queue = counsellor.get("/cases/").text
     queue = queue.partition("<tbody>")[2]
     assert "Plan not passed on" in queue and ">4B<" in queue and ">3A<" not in queue
     assert "new teachers cannot see" in counsellor.get(reverse("support:plan", args=[case.pk])).text
 
-    assert "Hand over plans" in counsellor.get("/cases/").text
+    assert "Hand over plans" in counsellor.get("/").text
     hand_over_all(in_charge, in_charge.counselled_schools.get())
     assert (old.get(address).status_code, new.get(address).status_code) == (404, 200)
     assert "Plan not passed on" not in counsellor.get("/cases/").text
@@ -70,7 +70,7 @@ def test_withdrawn_consent_takes_the_plan_from_teachers(world, signed_in):
     case, teacher = world.flag(), signed_in(world.teacher)
     plan = save_plan(world.counsellor, case, "Sit near the front")
     record_consent(world.admin, [world.student.pk], screening=False, training=False)
-    assert "Zuri" not in teacher.get("/classes/").text
+    assert "Zuri" not in teacher.get("/").text
     assert teacher.get(reverse("support:shared_plan", args=[plan.pk])).status_code == 404
     page = signed_in(world.counsellor).get(reverse("support:plan", args=[case.pk]))
     assert "Teachers cannot see this plan" in page.text

@@ -69,14 +69,14 @@ def test_a_colleagues_impact_is_a_conflict(world, class_page):
     expect_impact(page, world.student, "A little", 1)
 
 
-@pytest.mark.parametrize("sender", ["class page", "My classes"])
+@pytest.mark.parametrize("sender", ["class page", "Home"])
 def test_a_draft_from_a_page_that_never_asked_is_saved(world, class_page, sender):
     world.rate(world.student, ["talks"], impact=2)
     page = class_page()
     key = f"draft:{world.teacher.pk}:{urlsplit(page.url).path}:{world.student.pk}"
     draft = {"version": 1, "unconfirmed": None, "answers": {"state": "finished", "yes": ["loses"]}}
     page.evaluate("(pair) => localStorage.setItem(...pair)", [key, json.dumps(draft)])
-    page.reload() if sender == "class page" else page.goto("/classes/")
+    page.reload() if sender == "class page" else page.goto("/")
     for _ in range(100):
         if not page.evaluate("localStorage.length"):
             break

@@ -49,14 +49,14 @@ def test_by_keyboard_alone(world, class_page):
         second: pattern_of(["sustain", "listen"]),
         third: pattern_of(["careless", "interrupts"]),
     }
-    expect(page.get_by_role("link", name="Back to My classes")).to_be_visible()
+    expect(page.get_by_role("link", name="Back to Home")).to_be_visible()
 
 
 def test_continuing_a_class_starts_at_the_first_student_still_to_do(world, class_page):
     world.rate(world.students[0])
     page = class_page()
     expect(row(page, world.students[1]).get_by_role("checkbox").first).to_be_focused()
-    expect(page.get_by_role("link", name="Back to My classes")).to_be_hidden()
+    expect(page.get_by_role("link", name="Back to Home")).to_be_hidden()
 
 
 def test_on_a_phone_each_child_is_a_card(world, class_page):

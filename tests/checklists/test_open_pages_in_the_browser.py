@@ -48,7 +48,7 @@ def test_a_colleagues_changes_arrive_by_themselves(world, class_page, colleague)
     expect(row(page, world.student)).not_to_contain_text("Review")
     expect(ticks(page, world.student)).to_have_count(1)
     expect(page.locator(".tally")).to_have_text("2 of 3 answered Everything is saved")
-    expect(page.get_by_role("link", name="Back to My classes")).to_be_hidden()
+    expect(page.get_by_role("link", name="Back to Home")).to_be_hidden()
 
 
 def test_a_changed_list_is_counted_and_moves_no_row(world, class_page):
@@ -85,7 +85,7 @@ def test_the_saved_answers_are_the_ones_saved_now(world, class_page, colleague):
 def test_an_old_unsent_row_is_offered_and_never_put_over_newer_answers(world, class_page, choice, kept):
     page = left_unsent(world, class_page(), "Talks too much")
     world.rate(world.student, ["fidgets"])
-    page.goto("/classes/")
+    page.goto("/")
     expect(page.locator("#unsent")).to_contain_text("3A: 1 row is not saved. Newer answers have been saved")
     page.locator("#unsent").get_by_role("link", name="Open checklist").click()
     expect(row(page, world.student)).to_contain_text("Your older, unsent answers: Talks too much.")
@@ -114,14 +114,14 @@ def test_the_tally_moves_and_admits_to_a_save_that_hangs(world, class_page):
 
 def test_my_classes_sends_what_waits_in_the_browser(world, class_page):
     page = left_unsent(world, class_page(), "Fidgets", "Interrupts")
-    page.goto("/classes/")
+    page.goto("/")
     expect(page.locator("#unsent")).to_have_text("1 row is now saved, after waiting in this browser.")
     expect(page.get_by_text("1 of 3 students answered")).to_be_visible()
     assert saved() == {world.student: pattern_of(["fidgets", "interrupts"])}
     assert page.evaluate("localStorage.length") == 0
 
 
-@pytest.mark.parametrize("waiting_on", ["the open page", "the closed page", "My classes"])
+@pytest.mark.parametrize("waiting_on", ["the open page", "the closed page", "Home"])
 def test_a_row_refused_by_a_closed_window_is_sent_once_it_is_extended(world, class_page, waiting_on):
     page = class_page()
     close_window_in(world, -1)
@@ -130,7 +130,7 @@ def test_a_row_refused_by_a_closed_window_is_sent_once_it_is_extended(world, cla
     page.on("dialog", lambda dialog: dialog.accept())
     page.clock.install()
     if waiting_on != "the open page":
-        page.goto("/classes/" if waiting_on == "My classes" else page.url)
+        page.goto("/" if waiting_on == "Home" else page.url)
         expect(page.locator(".notice.warning:visible")).to_contain_text("window has closed")
     close_window_in(world, 1)
     with page.expect_response(lambda response: response.request.method == "POST" and response.ok):

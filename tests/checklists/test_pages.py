@@ -107,7 +107,7 @@ def test_a_new_teacher_sees_nothing_of_a_closed_window(world, teacher, signed_in
     Teaching.objects.create(teacher=world.other_teacher, school_class=world.school_class)
     newcomer = signed_in(world.other_teacher)
     assert "level-review" in teacher.get(address(world)).text
-    assert ["Your answers from" in each.get("/classes/").text for each in (teacher, newcomer)] == [
+    assert ["Your answers from" in each.get("/").text for each in (teacher, newcomer)] == [
         True,
         False,
     ]
@@ -182,22 +182,22 @@ def test_a_class_is_not_signed_off_over_ticks_that_were_never_scored(world, teac
     assert SignOff.objects.exists()
 
 
-def test_my_classes_takes_as_many_queries_for_six_as_for_one(world, teacher, django_assert_max_num_queries):
-    teacher.get("/classes/")
+def test_home_takes_as_many_queries_for_six_as_for_one(world, teacher, django_assert_max_num_queries):
+    teacher.get("/")
     with django_assert_max_num_queries(20) as one:
-        teacher.get("/classes/")
+        teacher.get("/")
     queries = len(one)
     for name in "BCDEF":
         world.school.classes.create(name=name).teachings.create(teacher=world.teacher)
     with django_assert_max_num_queries(queries):
-        assert teacher.get("/classes/").text.count("This term") == 6
+        assert teacher.get("/").text.count("Raise a concern<") == 6
 
 
 def test_a_concern_can_be_raised_with_no_window_open(world, teacher):
     world.window.delete()
     refused = world.add_student(screening_consent=False)
     class_list = reverse("casework:class_concern", args=[world.school_class.pk])
-    assert class_list in teacher.get("/classes/").text
+    assert class_list in teacher.get("/").text
     page = teacher.get(class_list).text
     offered = [reverse("casework:raise_concern", args=[each.pk]) in page for each in (world.student, refused)]
     assert offered == [True, False]
@@ -231,7 +231,7 @@ def test_the_first_rater_keeps_a_row_that_a_colleague_corrected(world, teacher):
     checklist = world.rate(world.student, ["talks"])
     world.rate(world.student, ["fidgets"], teacher=world.staff("co_teacher", teaches=world.school_class))
     Window.objects.update(closes_on=world.school.today() - timedelta(1))
-    assert "Your answers from" in teacher.get("/classes/").text
+    assert "Your answers from" in teacher.get("/").text
     assert "Last saved by Co Teacher" in teacher.get(address(world)).text
     assert "Talks too much" in teacher.get(address(world, "history", world.student.pk)).text
     assert list(scope.visible_checklists(world.teacher)) == [checklist]
@@ -279,5 +279,5 @@ def test_a_one_day_window_and_its_answers_keep_the_schools_own_date(world, teach
     teacher.post(address(world, "row", world.student.pk), {"version": 0, "state": "finished"})
     add_checklist(world.student.pk, Answers(0, ALL_ITEMS), "parent", None)
     assert [each.rated_on for each in Checklist.objects.all()] == [today, today]
-    assert "Continue checklist" in teacher.get("/classes/").text
+    assert "Continue checklist" in teacher.get("/").text
     assert scope.visible_checklists(world.staff("co_teacher", teaches=world.school_class)).count() == 1

@@ -113,7 +113,7 @@ def test_a_correction_that_flags_reaches_the_counsellor_however_it_ends(world, c
     if ending == "done":
         row(page, world.student).get_by_role("button", name="A little").click()
     elif ending == "leaving":
-        page.get_by_role("link", name="My classes").last.click()
+        page.get_by_role("link", name="Home").last.click()
     else:
         page.clock.fast_forward("01:01")
     wait_for_case("new")

@@ -146,7 +146,7 @@ def test_the_office_is_shown_a_disagreement_until_it_keeps_the_no(world, signed_
     address = reverse("consent:school", args=[world.school.pk])
     page = admin.get(address).text
     assert "Ada Abara (mother)" in page and "Ben Abara (father)" in page
-    assert f"{address}#disagreements" in admin.get(reverse("setup:home")).text
+    assert f"{address}#disagreements" in admin.get(reverse("home")).text
     keep = reverse("consent:keep_no", args=[world.student.pk, ConsentRecord.objects.latest("pk").pk])
     admin.post(keep)
     assert not disagreeing() and held(world.student) == NO

@@ -69,13 +69,14 @@ def test_an_admin_sets_a_school_up(browse):
     page.keyboard.insert_text(key)
     keys.follow("button", "Check the key")
     keys.follow("link", "Home")
-    expect(page.get_by_role("heading", name="Teachers can start")).to_be_visible()
+    expect(page.get_by_text("Teachers can start")).to_be_visible()
 
 
 def test_a_counsellor_works_a_case(world, browse):
     world.flag()
     page = browse(world.counsellor)
     keys = Keys(page)
+    keys.follow("link", "See new cases")
     keys.tick("Select Zuri Abara")
     keys.follow("button", "Assign")
     keys.follow("link", "Zuri Abara")
@@ -134,7 +135,7 @@ def test_a_teacher_meets_no_result_where_the_school_hides_them(world, browse):
     seen.append(page.content())
     keys.follow("link", "History")
     seen.append(page.content())
-    page.goto(reverse("checklists:classes"))
+    page.goto(reverse("home"))
     seen.append(page.content())
 
     assert Case.objects.get().student == world.student

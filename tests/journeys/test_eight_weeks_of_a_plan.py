@@ -39,7 +39,7 @@ def write_plan(page):
 
 
 def rate(phone, answers):
-    phone.goto("/classes/")
+    phone.goto("/")
     phone.locator("a.button[href^='/classes/ratings/']").tap()
     this_week = phone.locator(".period-head h2")
     if "This week" not in this_week.inner_text():
@@ -56,6 +56,7 @@ def test_from_goals_to_a_referral(world, browse, tmp_path):
     case = world.flag()
     counsellor = browse(world.counsellor)
     phone = browse(world.teacher, viewport=PHONE, has_touch=True)
+    follow(counsellor, "link", "Cases")
     follow(counsellor, "link", world.student.name)
     counsellor.get_by_role("radio", name="Support in school and monitor").check()
     follow(counsellor, "button", "Save decision")
@@ -76,7 +77,7 @@ def test_from_goals_to_a_referral(world, browse, tmp_path):
         assert not case.setback
         weeks_pass(1)
 
-    phone.goto("/classes/")
+    phone.goto("/")
     with phone.expect_navigation():
         phone.locator(f"a[href='/classes/plans/{case.plan.pk}/']").first.tap()
     chart = phone.locator(".goal-chart", has_text=TURN)

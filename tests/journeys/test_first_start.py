@@ -49,7 +49,7 @@ def follow(page, role, name):
 def next_step(page, name):
     """Go home, and take the one step that the checklist puts forward."""
     page.get_by_role("link", name="Home").first.click()
-    expect(page.locator(".steps .next .button")).to_have_text(name)
+    expect(page.locator(".tasks .button:not(.quiet)")).to_have_text(name)
     follow(page, "link", name)
 
 
@@ -146,7 +146,7 @@ def set_up(admin, link):
     follow(admin, "button", "Show the new key")
     type_key_back(admin)
     follow(admin, "link", "Home")
-    expect(admin.get_by_role("heading", name="Teachers can start")).to_be_visible()
+    expect(admin.get_by_text("Teachers can start")).to_be_visible()
     return invitation
 
 

@@ -31,6 +31,7 @@ def test_from_a_tick_to_a_new_rule_set(world, browse):
 
     counsellor = browse(world.counsellor)
     assert_accessible(counsellor)
+    follow(counsellor, "link", "See new cases")
     expect(counsellor.get_by_text(untroubled.name)).to_have_count(0)
     follow(counsellor, "link", flagged.name)
     expect(counsellor.locator("main")).to_contain_text("at least 5 of the 8 inattention items")

@@ -101,7 +101,7 @@ def test_so_are_results_questions_ratings_and_charts(world, signed_in):
         [world.school_class.pk, world.window.pk],
     )
     for name, *arguments in [
-        ["checklists:classes"],
+        ["home"],
         ["checklists:class", *place],
         ["checklists:history", *place, world.students[1].pk],
         ["second_look:all_questions"],

@@ -30,7 +30,7 @@ def test_enter_signs_in_and_does_not_switch(browse, world):
     expect(page.get_by_label("Email")).to_have_value(world.teacher.email)
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="My classes")).to_be_visible()
+    expect(page.get_by_role("heading", name="Home")).to_be_visible()
 
 
 def test_the_class_pages_script_speaks_the_language_and_keeps_unsent_rows(browse, world):

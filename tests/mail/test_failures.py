@@ -14,7 +14,7 @@ from screening.models.mail import MailState, QueuedMail, Topic
 from screening.models.mail_faults import Fault
 from tests.support.mail_server import HANG, HANG_UP, PASSWORD, entra_error
 
-HOME = "/manage/"
+HOME = "/"
 
 
 def pytest_generate_tests(metafunc):

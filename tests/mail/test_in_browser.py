@@ -33,7 +33,7 @@ def test_an_admin_mistypes_a_password_is_told_and_mends_it(browse, stand_in, vie
     expect(page.get_by_text("Email is paused")).to_be_visible()
     invitations.new_link(world.admin, User.objects.create_user("unknown@example.org", "New"), by_email=True)
     queue_mail("parent@example.org", "Subject", "Body")
-    page.goto("/manage/")
+    page.goto("/")
     follow("Go to email")
     follow("Change")
     save(PASSWORD)

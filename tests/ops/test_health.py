@@ -26,7 +26,7 @@ def test_a_late_worker_shows_until_its_next_heartbeat(world, client, signed_in):
 @pytest.mark.parametrize(
     ("path", "accept", "words"),
     [
-        ("/classes/", "text/html", "Unavailable for now"),
+        ("/", "text/html", "Unavailable for now"),
         ("/session/", "application/json", '{"error": "The site cannot reach its records'),
         ("/api/v1/", "*/*", '"code": "unavailable"'),
         ("/healthz", "*/*", '"database": "down"'),

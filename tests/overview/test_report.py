@@ -37,7 +37,7 @@ def test_an_admin_gives_the_role_and_leaving_ends_it(world, signed_in, settings)
     assert link.status_code < 300 and leader.sign_in_links.exists()
     client, api = signed_in(leader), Api(leader)
     assert api.get("me/")["roles"] == ["leader"]
-    assert "No report yet" in client.get("/", follow=True).text
+    assert "There is no report yet" in client.get("/").text and "No report yet" in client.get("/report/").text
     settings.REQUIRE_TWO_STEP = True
     assert client.get("/report/").url == reverse("mfa_activate_totp")
     turn_on_two_step(leader)

@@ -152,16 +152,16 @@ def test_home_waits_for_the_scan_and_then_says_what_the_address_lacks(world, sig
     world.other_school.delete()
     admin = signed_in(world.admin)
     settings.SITE_URL, settings.MAIL_CONFIGURED = "http://127.0.0.1:8000", False
-    home = admin.get("/manage/").text
+    home = admin.get("/").text
     assert "Teachers can start" not in home and "Give it an address" in home
     page = admin.get(reverse("setup:address")).text
     assert "server_files" in page and "<svg viewBox" not in page
 
     settings.SITE_URL = "http://10.0.0.4:8000"
-    assert "Show the QR code" in admin.get("/manage/").text
+    assert "Show the QR code" in admin.get("/").text
     link = re.search(r"http://10.0.0.4:8000(/check/\w+/)", admin.get(reverse("setup:address")).text)[1]
     Client(REMOTE_ADDR=AT_SCHOOL).get(link)
-    home = admin.get("/manage/").text
+    home = admin.get("/").text
     assert "Teachers can start" in home and "plain HTTP" in home and "Families get no links" in home
 
 

@@ -59,7 +59,7 @@ def test_between_windows_a_school_is_set_up_until_a_new_year_starts(world, signe
     admin = signed_in(world.admin)
     assert "Teachers can start" in admin.get("/", follow=True).text
     scheduling.close_now(world.admin, world.window)
-    assert "No window is open" in admin.get("/manage/").text
+    assert "No window is open" in admin.get("/").text
     plan = {world.school_class.pk: "4B", world.other_class.pk: Fate.LEAVE}
     start_new_year(world.admin, world.school, plan, keep_classes=True, advance_year_groups=True)
     assert to_do() == ["Open a window"]
@@ -83,17 +83,17 @@ def test_teachers_cannot_start_while_a_class_waits_for_its_first_consent(world, 
     School.objects.update(consent_mode="opt_in")
     older, admin = world.add_student(school_class=world.other_class), signed_in(world.admin)
     record_consent(world.admin, [world.student.pk], True, True)
-    page = admin.get("/manage/").text
+    page = admin.get("/").text
     assert "Teachers can start" not in page and "In 1 of 2 classes at Oak Primary" in page
     record_consent(world.admin, [older.pk], False, False)
-    assert "Teachers can start" in admin.get("/manage/").text
+    assert "Teachers can start" in admin.get("/").text
     record_consent(world.admin, [each.pk for each in world.students], False, False)
-    assert "In 2 of 2 classes" in admin.get("/manage/").text
+    assert "In 2 of 2 classes" in admin.get("/").text
 
 
 def test_home_asks_once_for_a_time_zone(world, signed_in):
     admin = signed_in(world.admin)
     School.objects.update(time_zone="")
-    assert "Which time zone" in admin.get("/manage/").text
+    assert "Which time zone" in admin.get("/").text
     admin.post(reverse("schools:time_zone"), {"time_zone": "America/Los_Angeles"})
-    assert "Which time zone" not in admin.get("/manage/").text
+    assert "Which time zone" not in admin.get("/").text

@@ -32,12 +32,19 @@ def actions_counselled(counsellor: User) -> QuerySet[CaseAction]:
 
 def overdue_for(counsellor: User) -> QuerySet[CaseAction]:
     """On closed cases too: what was promised is still owed."""
+    return _at_their_schools(counsellor, CaseAction.objects.filter(action_overdue_q()))
+
+
+def coming_for(counsellor: User) -> QuerySet[CaseAction]:
+    """Their own that are still to do, and not yet overdue."""
+    own = CaseAction.objects.filter(owner=counsellor, for_teacher=False, done_at=None)
+    return _at_their_schools(counsellor, own.exclude(action_overdue_q()))
+
+
+def _at_their_schools(counsellor: User, actions: QuerySet[CaseAction]) -> QuerySet[CaseAction]:
     # Starting from the few that are undone spares a pass over a district's cases.
-    late = CaseAction.objects.filter(action_overdue_q())
-    mine = late.filter(
-        Exists(scope.schools_counselled(counsellor).filter(pk=OuterRef("case__student__school")))
-    )
-    return mine.select_related(*_RELATED).order_by("due_on", "pk")
+    counselled = scope.schools_counselled(counsellor).filter(pk=OuterRef("case__student__school"))
+    return actions.filter(Exists(counselled)).select_related(*_RELATED).order_by("due_on", "pk")
 
 
 def given_to(teacher: User) -> QuerySet[CaseAction]:

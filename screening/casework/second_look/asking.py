@@ -194,7 +194,7 @@ def _request_email(teacher: User, school: School) -> Message:
             "A counsellor has a few questions for you about one or more students. Each takes a few minutes."
         )
         subject = gettext("Class Checklist: a few questions for you")
-    return teacher.email, subject, f"{news}\n\n{site_address()}{reverse('checklists:classes')}\n"
+    return teacher.email, subject, f"{news}\n\n{site_address()}{reverse('home')}\n"
 
 
 def begin_gathering(counsellor: User, case: Case) -> None:

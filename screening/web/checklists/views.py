@@ -23,7 +23,6 @@ from screening.refusal import Refused
 from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import render_student_form
-from screening.web.casework.second_look.inbox import teacher_inbox
 from screening.web.checklists import class_form, presenters
 from screening.web.checklists.forms import NewStudentForm, RowForm
 from screening.web.pages.form_page import announcing_refusal, posted, render_form, showing_refusal
@@ -31,8 +30,8 @@ from screening.web.pages.form_page import announcing_refusal, posted, render_for
 
 @role_required(Role.TEACHER)
 def my_classes(request: StaffRequest) -> HttpResponse:
-    context = {"cards": presenters.class_cards(request.user), **teacher_inbox(request.user)}
-    return render(request, "checklists/classes.html", context)
+    """Emails that teachers still have, and their bookmarks, lead here."""
+    return redirect("home")
 
 
 @role_required(Role.TEACHER)
@@ -58,6 +57,7 @@ def class_checklist(request: StaffRequest, class_id: int, window_id: int) -> Htt
         "next_row": next(iter(to_do), None),
         "namesakes": presenters.namesakes_among([student for student, _ in rows]),
         "undoable": undoable,
+        "hides_results": scope.hides_results_from_teachers(school_class.school),
         "unsaved": unsaved,
         "unsaved_off_list": [
             (presenters.in_words(entry.answers), entry.reason)
@@ -90,7 +90,7 @@ def _after_saving(
             messages.success(
                 request, gettext("Thank you. %(name)s is marked as finished.") % {"name": school_class.name}
             )
-            return reverse("checklists:classes")
+            return reverse("home")
         return here
     student_id = class_form.pressed_student(request.POST)
     return f"{here}#s{student_id}" if student_id else f"{here}#main"

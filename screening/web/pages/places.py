@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
@@ -15,6 +16,12 @@ View = Callable[..., HttpResponseBase]
 _SEARCHES = "searches"
 _MOST_SEARCHES = 20
 _LONGEST_SEARCH = 300
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    address: str
 
 
 def return_address(request: HttpRequest, default: str) -> str:

@@ -18,12 +18,7 @@ from screening.models.backups import BackupPlan
 from screening.models.consent import may_screen_q
 from screening.models.schools import Enrolment, School, SchoolClass, Teaching, today_at
 from screening.models.windows import Window
-
-
-@dataclass(frozen=True)
-class Link:
-    label: str
-    address: str
+from screening.web.pages.places import Link
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,14 @@ class Step:
     done: bool = False
     detail: str = ""
     links: tuple[Link, ...] = ()
+    # Not done, though the admin has only to wait.
+    is_in_hand: bool = False
+    # Done as far as the site can tell, though the admin may have something to do outside it.
+    reminds: bool = False
+
+    @property
+    def is_a_task(self) -> bool:
+        return self.reminds or (bool(self.links) and not self.done and not self.is_in_hand)
 
 
 def setup_steps() -> list[Step]:
@@ -162,7 +165,7 @@ def _invitation_step(reach: Reach) -> Step:
         return Step(title, False, detail, links)
     if count := with_a_role.filter(awaiting_email_q()).count():
         detail = f"{count:,} invitation{pluralize(count, ' is,s are')} waiting for the mail server."
-        return Step(title, False, detail, (_link("See your staff", "staff:list"),))
+        return Step(title, False, detail, (_link("See your staff", "staff:list"),), is_in_hand=True)
     return Step(title, teachers.exists())
 
 
@@ -188,9 +191,8 @@ def _consent_step(ready: list[School], classes: QuerySet[SchoolClass], classes_a
             return Step(title, False, detail, links)
     if ready and all(each.is_opt_out for each in ready):
         notice = _link("Print the letters", "consent:school", ready[0].pk)
-        return Step(
-            title, True, "With opt-out, send the letters first, so that parents can say no.", (notice,)
-        )
+        detail = "With opt-out, send the letters first, so that parents can say no."
+        return Step(title, True, detail, (notice,), reminds=not ready[0].windows.exists())
     return Step(title, bool(ready))
 
 
@@ -214,6 +216,8 @@ def _window_step(ready: list[School]) -> Step:
         return Step(title, bool(ready))
     if coming := waiting[0].windows.filter(opens_on__gt=today).last():
         detail = f"“{coming.name}” at {waiting[0].name} opens on {date_format(coming.opens_on)}."
-        return Step(title, False, detail, (Link("See the window", coming.get_absolute_url()),))
+        return Step(
+            title, False, detail, (Link("See the window", coming.get_absolute_url()),), is_in_hand=True
+        )
     detail = f"{_schools_have(waiting)} no window. Teachers fill in checklists only while one is open."
     return Step(title, False, detail, (_link("Open a window", "windows:add", waiting[0].pk),))

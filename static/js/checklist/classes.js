@@ -1,4 +1,4 @@
-// My classes sends the rows that are still waiting in this browser, and says what became of them.
+// Home sends the rows that are still waiting in this browser, and says what became of them.
 import { gettext, ngettext } from "../words.js";
 import { discardButton, dropDraft, ownDrafts } from "../saving/drafts.js";
 import { fetchVersions, same, saveRow, signedOut } from "../saving/server.js";
@@ -59,7 +59,7 @@ function report() {
     const [{ listUrl }] = drafts;
     const reason = reasonOf(drafts[0]);
     const classId = listUrl.match(/^\/classes\/(\d+)/)?.[1];
-    const name = classId ? (document.querySelector(`#class-${classId} h2`)?.textContent ?? gettext("A former class")) : gettext("Ratings of goals");
+    const name = classId ? (document.querySelector(`#class-${classId} h3`)?.textContent ?? gettext("A former class")) : gettext("Ratings of goals");
     const open = Object.assign(document.createElement("a"), { href: listUrl, textContent: classId ? gettext("Open checklist") : gettext("Open ratings") });
     const actions = [NO_REPLY, CHANGED].includes(reason) ? [open] : [discardButton(drafts, report)];
     // When one goal has ended, the ratings page can still save the others.
@@ -74,8 +74,8 @@ function report() {
 
 async function showNewCounts() {
   const html = await fetch(location.href).then((response) => response.text(), () => "");
-  const cards = new DOMParser().parseFromString(html, "text/html").getElementById("classes");
-  if (cards) document.getElementById("classes").replaceWith(cards);
+  const work = new DOMParser().parseFromString(html, "text/html").getElementById("work");
+  if (work) document.getElementById("work").replaceWith(work);
 }
 
 async function sendAll() {

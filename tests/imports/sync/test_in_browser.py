@@ -44,7 +44,7 @@ def test_an_admin_sets_it_up_and_later_settles_a_held_night(browse, world, servi
     SyncService.objects.update(last_night=dt.date.min)
     sync_if_due()
     run_waiting_jobs()
-    page.goto("/manage/")
+    page.goto("/")
     see("It would remove 3 of 8 students")
     page.get_by_role("link", name="Go to the nightly sync").click()
     see("Held back")

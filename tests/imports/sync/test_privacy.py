@@ -37,7 +37,7 @@ def test_a_new_secret_alone_leaves_the_sync_on(sync, service):
     service.secret = "replaced"
     sync.night()
     sync.save(secret="replaced")
-    assert "sync failed" not in sync.html("/manage/") and sync.night().applied
+    assert "sync failed" not in sync.html("/") and sync.night().applied
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_the_first_run_changes_nothing_until_it_is_accepted(new_sync):
     new_sync.do("run")
     assert new_sync.night().by == new_sync.admin
     assert classes() == {}
-    assert "The nightly sync is not on yet" in new_sync.html("/manage/")
+    assert "The nightly sync is not on yet" in new_sync.html("/")
 
     page = new_sync.open_preview()
     assert "Asha Rao" in page.html and f"OneRoster {new_sync.service.version}" in page.html
@@ -42,7 +42,7 @@ def test_the_first_run_changes_nothing_until_it_is_accepted(new_sync):
     assert len(classes()) == 8
     assert Teaching.objects.get(school_class__name="Robins").teacher.email == "robins@example.org"
     assert "Students added: 8." in new_sync.html()
-    assert "nightly sync" not in new_sync.html("/manage/")
+    assert "nightly sync" not in new_sync.html("/")
 
 
 @both_versions
@@ -96,7 +96,7 @@ def test_a_doubtful_night_changes_nothing_and_tells_the_admin(sync, service, cha
     change(service)
     assert not sync.night().applied
     assert exported() == before
-    home = sync.html("/manage/")
+    home = sync.html("/")
     assert heading in home and words in home and "Asha" not in home
 
 
@@ -116,9 +116,9 @@ def test_a_mass_removal_waits_until_it_is_confirmed(sync, service):
     sync.do("preview")
     page = sync.open_preview()
     assert "Confirm that these students have left" in page.start()
-    assert WAITING in sync.html("/manage/") and len(classes()) == 8
+    assert WAITING in sync.html("/") and len(classes()) == 8
     sync.accept(page, confirm="on")
-    assert WAITING not in sync.html("/manage/") and len(classes()) == 5
+    assert WAITING not in sync.html("/") and len(classes()) == 5
 
 
 def test_choosing_to_keep_absent_students_holds(sync, service):
@@ -209,7 +209,7 @@ def test_a_fault_that_has_passed_clears_by_itself(sync, service):
     service.faults["users", None] = Answer(500)
     assert sync.night().error
     service.faults.clear()
-    assert sync.night().applied and FAILED not in sync.html("/manage/")
+    assert sync.night().applied and FAILED not in sync.html("/")
 
 
 @pytest.mark.parametrize("zone", ["Asia/Kolkata", "America/New_York"])
@@ -267,7 +267,7 @@ def test_a_run_can_be_stopped_while_it_waits_for_the_service(transactional_db, s
         at_once(lambda: managing.stop(sync.admin)) and Answer(429, headers={"Retry-After": 290})
     )
     assert "Stopped" in sync.do("run")
-    assert "Ivy" not in classes() and FAILED not in sync.html("/manage/")
+    assert "Ivy" not in classes() and FAILED not in sync.html("/")
 
 
 def test_one_run_at_a_time_and_only_the_latest_are_kept(sync, monkeypatch):

@@ -97,13 +97,13 @@ def test_a_released_database_is_upgraded_whole_and_its_links_still_work(install,
     pages = {
         "counsellor": [here, f"{here}referral/", f"/privacy/students/{case['student']}/", "/overview/"],
         "admin": [
-            "/manage/",
+            "/",
             "/privacy/log/",
             "/model/comparison/",
             "/model/versions/2/",
             "/model/versions/3/",
         ],
-        "teacher": ["/classes/"],
+        "teacher": ["/"],
     }
     for role, addresses in pages.items():
         person = Person(web, f"{role}@demo.example", PASSWORD)

@@ -34,8 +34,11 @@ def meetings(request: StaffRequest) -> HttpResponse:
     size_of = dict(sizes.values_list("pk", "size"))
     overdue = actions.overdue_for(request.user)
     shown = actions.with_reach(CaseAction.objects.filter(pk__in=overdue.values("pk")[:MOST_OVERDUE_SHOWN]))
-    log.record(request.user, log.Action.VIEWED, log.Kind.ACTION, {each.case.student_id for each in shown})
+    own = actions.with_reach(actions.coming_for(request.user))
+    named = {each.case.student_id for each in (*shown, *own)}
+    log.record(request.user, log.Action.VIEWED, log.Kind.ACTION, named)
     context = {
+        "own": own,
         "page": page,
         "rows": [(each, size_of.get(each.pk, 0)) for each in page],
         "overdue": shown,

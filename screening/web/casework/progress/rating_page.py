@@ -94,7 +94,7 @@ def _usual_period(plans: list[RatedPlan]) -> Period:
 
 
 def summary_of(plans: list[RatedPlan]) -> dict[str, Any]:
-    """For My classes: each period that is owed, with how many students it is owed for."""
+    """For Home: each period that is owed, with how many students it is owed for."""
     periods = sorted({period for each in plans for period in each.outstanding}, reverse=True)
     owed = [(period, sum(period in each.outstanding for each in plans)) for period in periods]
     # Of two periods of one span, the later is the one that the address keeps.

@@ -1,5 +1,6 @@
-"""What counsellors have sent a teacher, for the My classes page."""
+"""What counsellors have sent a teacher, for their Home page."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -17,14 +18,23 @@ from screening.models.support import SupportPlan
 from screening.web.casework.progress.rating_page import summary_of
 
 
+@dataclass(frozen=True)
+class Inbox:
+    # Short requests that are answered on one page, and those that each have their own.
+    together: list[RaterInvitation]
+    invitations: list[RaterInvitation]
+    actions: list[CaseAction]
+    plans: list[SupportPlan]
+    ratings: dict[str, Any] | None
+
+
 def waiting_for(teacher: User) -> list[RaterInvitation]:
     """By name: the order of asking would give away the order of the counsellor's queue."""
     waiting = answerable().filter(addressed_to(teacher)).select_related("case__student")
     return list(waiting.order_by("case__student__family_name", "case__student__given_name", "pk"))
 
 
-def teacher_inbox(user: User) -> dict[str, Any]:
-    """The context of casework/teacher_inbox.html, and the plans that are listed after the classes."""
+def teacher_inbox(user: User) -> Inbox:
     invitations, plans, actions = [], [], []
     # Most teachers have neither, and the full queries take several times longer to build than these.
     if RaterInvitation.objects.filter(UNANSWERED, teacher=user).exists():
@@ -40,10 +50,5 @@ def teacher_inbox(user: User) -> dict[str, Any]:
     short = [each for each in invitations if each.kind == RaterInvitation.Kind.IMPACT]
     # Only the page for several shows what was left unfinished there.
     together = short if len(short) > 1 or any(each.drafts.exists() for each in short) else []
-    return {
-        "inbox_together": together,
-        "inbox_invitations": [each for each in invitations if each not in together],
-        "inbox_actions": actions,
-        "inbox_plans": plans,
-        "ratings": summary_of(to_rate) if (to_rate := plans and plans_to_rate(user)) else None,
-    }
+    ratings = summary_of(to_rate) if (to_rate := plans and plans_to_rate(user)) else None
+    return Inbox(together, [each for each in invitations if each not in together], actions, plans, ratings)

@@ -9,8 +9,6 @@ from django.views.decorators.http import require_POST
 
 from screening.audit import log
 from screening.casework import bulk, cases, digest, queue
-from screening.casework.meetings.actions import overdue_for
-from screening.casework.support.handover import waiting_by_school
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import counselled_case
 from screening.web.casework.kept import keep, kept
@@ -47,8 +45,6 @@ def case_queue(request: StaffRequest) -> HttpResponse:
         "page": page,
         "rows": rows,
         "counts": queue.queue_counts(request.user, known),
-        "to_hand_over": sum(waiting_by_school(request.user).values()),
-        "overdue_actions": overdue_for(request.user).count(),
         "wants_digest": digest.wants_digest(request.user),
         "many_schools": "school" in form.fields,
         "filtered": bool(form.filters),

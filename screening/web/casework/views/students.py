@@ -64,7 +64,7 @@ def class_concern(request: StaffRequest, class_id: int) -> HttpResponse:
 def raise_concern(request: StaffRequest, student_id: int) -> HttpResponse:
     student = get_object_or_404(cases.students_open_to_concern(request.user), pk=student_id)
     counsels = scope.schools_counselled(request.user).filter(pk=student.school_id).exists()
-    usual = reverse("casework:student", args=[student.pk]) if counsels else reverse("checklists:classes")
+    usual = reverse("casework:student", args=[student.pk]) if counsels else reverse("home")
     form, back = ConcernForm(posted(request)), return_address(request, usual)
     if form.is_valid():
         with showing_refusal(form):

@@ -82,7 +82,7 @@ def close_class(request: StaffRequest, class_id: int) -> HttpResponse:
 def add_teacher(request: StaffRequest, class_id: int) -> HttpResponse:
     school_class = current_class(class_id)
     form = TeacherForm(posted(request))
-    back = reverse("setup:home") if "setup" in request.GET else school_class.get_absolute_url()
+    back = reverse("home") if "setup" in request.GET else school_class.get_absolute_url()
     elsewhere_only = Teaching.objects.exclude(school_class__school=school_class.school).values("teacher")
     here = Teaching.objects.filter(school_class__school=school_class.school).values("teacher")
     staff = User.objects.filter(is_active=True)

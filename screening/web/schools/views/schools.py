@@ -31,7 +31,7 @@ def add_school(request: StaffRequest) -> HttpResponse:
         with showing_refusal(form):
             classes.save_school(request.user, form.instance)
             messages.success(request, "The school is added.")
-            return redirect("setup:home")
+            return redirect("home")
     return render_form(
         request,
         form,
@@ -77,7 +77,7 @@ def school_settings(request: StaffRequest, school_id: int) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, "The settings are saved.")
-            return redirect(request.path if school.consent_mode else "setup:home")
+            return redirect(request.path if school.consent_mode else "home")
     return render(request, "schools/settings.html", {"form": form, "school": school})
 
 
@@ -94,7 +94,7 @@ def answer_zone_question(request: StaffRequest) -> HttpResponse:
     with announcing_refusal(request):
         time_zones.set_missing_zones(request.user, request.POST.get("time_zone", ""))
         messages.success(request, "The time zone is saved.")
-    return redirect("setup:home")
+    return redirect("home")
 
 
 @role_required(Role.ADMIN)

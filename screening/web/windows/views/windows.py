@@ -48,7 +48,10 @@ def add_window(request: StaffRequest, school_id: int) -> HttpResponse:
         school=school, name=date_format(today, "F Y"), opens_on=today, closes_on=today + _USUAL_LENGTH
     )
     back = reverse("windows:school", args=[school_id])
-    return _window_form(request, window, title="Add a screening window", submit="Add window", back=back)
+    intro = "A window is the few weeks in which teachers fill in their checklists."
+    return _window_form(
+        request, window, title="Add a screening window", intro=intro, submit="Add window", back=back
+    )
 
 
 @role_required(Role.ADMIN)

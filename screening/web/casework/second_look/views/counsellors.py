@@ -65,7 +65,7 @@ def ask_teacher(request: StaffRequest, case_id: int, kind: str) -> HttpResponse:
             done = (
                 "Re-rating booked."
                 if kind == Kind.RE_RATING
-                else "The questions are on the teacher's My classes page."
+                else "The questions are on the teacher's Home page."
             )
             _say_who_was_reached(request, [form.cleaned_data["teacher"]], done)
             return redirect(case_address(request, case))
@@ -83,7 +83,7 @@ def ask_all_teachers(request: StaffRequest, case_id: int) -> HttpResponse:
         with showing_refusal(form):
             teachers = form.cleaned_data["teachers"]
             asking.ask_for_full_forms(request.user, case, teachers)
-            _say_who_was_reached(request, teachers, "The form is on each teacher's My classes page.")
+            _say_who_was_reached(request, teachers, "The form is on each teacher's Home page.")
             return redirect(case_address(request, case))
     return render_case_form(
         request, case, form, title="Ask all teachers", intro=_FULL_FORM, submit="Ask teachers"

@@ -31,7 +31,7 @@ def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse
             impact, ratings = sitting.form.reply
             answering.answer(asked, impact, ratings, Giving.on_screen())
             messages.success(request, _thanks_for(impact))
-            return redirect("checklists:classes")
+            return redirect("home")
     if not answerable().filter(pk=asked.pk).exists():
         return render(request, "casework/second_look/not_needed.html", status=410)
     if response := sitting.keep_draft():

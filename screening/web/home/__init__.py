@@ -1,0 +1,1 @@
+"""Home: one list of what needs doing, from all of a person's roles."""
