@@ -22,7 +22,7 @@ from screening.models.cases import OPEN, Case, Outcome
 from screening.models.checklists import Checklist
 from screening.models.second_look import RaterInvitation
 
-_SHARE_ASSESSED = {Level.REVIEW: 0.9, Level.WATCH: 0.4, Level.NO_CONCERN: 0.25}
+_SHARE_ASSESSED = {Level.REVIEW: 0.9, Level.WATCH: 0.6, Level.NO_CONCERN: 0.45}
 _REASONS = {
     Case.State.GATHERING: "Need to know whether this gets in the way of learning.",
     Case.State.MONITORING: "Try support in class for six weeks before deciding on a referral.",

@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from rules.full_form import FULL_ITEMS
 from rules.items import ITEMS, Domain
@@ -19,23 +20,46 @@ FAMILIES = """Abara Ahmed Alvarez Baptiste Bell Brennan Castillo Chen Clarke Cos
     Moreau Murphy Nair Nguyen Novak O'Dea Okafor Patel Petrov Quinn Rahman Reyes Rossi Santos Shah
     Tanaka Vega Walsh Young"""
 
-# For each item: how rare a yes is, and how much it says about the child and not the teacher.
-_ITEM_TRAITS = {
-    "careless": (1.6, 0.9),
-    "sustain": (2.2, 2.1),
-    "listen": (2.3, 1.4),
-    "instructions": (2.5, 2.1),
-    "organise": (2.3, 1.8),
-    "loses": (2.9, 1.0),
-    "distracted": (1.2, 1.9),
-    "forgets": (2.6, 1.5),
-    "fidgets": (1.9, 1.9),
-    "quiet": (2.7, 1.8),
-    "talks": (1.4, 0.9),
-    "blurts": (2.2, 1.6),
-    "interrupts": (2.3, 1.9),
+
+class ItemTraits(NamedTuple):
+    """In log odds: how rare a yes is, and what the child's trait, liveliness and condition each add."""
+
+    rarity: float
+    trait: float
+    liveliness: float = 0
+    condition: float = 0
+
+
+USUAL_ITEMS = {
+    "careless": ItemTraits(1.6, 0.9),
+    "sustain": ItemTraits(2.2, 2.1),
+    "listen": ItemTraits(2.3, 1.4),
+    "instructions": ItemTraits(2.5, 2.1),
+    "organise": ItemTraits(2.3, 1.8),
+    "loses": ItemTraits(2.9, 1.0),
+    "distracted": ItemTraits(1.2, 1.9),
+    "forgets": ItemTraits(2.6, 1.5),
+    "fidgets": ItemTraits(1.9, 1.9),
+    "quiet": ItemTraits(2.7, 1.8),
+    "talks": ItemTraits(1.4, 0.9),
+    "blurts": ItemTraits(2.2, 1.6),
+    "interrupts": ItemTraits(2.3, 1.9),
 }
-# Ticks are as weak a sign as teachers' scales are known to be: the starter rules find about 7 in 10.
+# The demo's own: five items say far more than real ones are known to, and the rest mostly tell who is lively.
+# So retraining has something to find in one small school.
+_TELLING = ItemTraits(3.0, 0.5, condition=3.0)
+UNEVEN_ITEMS = {
+    "careless": ItemTraits(1.0, 0.3, 1.5),
+    "listen": ItemTraits(1.4, 0.3, 1.6),
+    "loses": ItemTraits(2.0, 0.3, 1.4),
+    "distracted": ItemTraits(0.7, 0.5, 1.5),
+    "forgets": ItemTraits(2.0, 0.3, 1.4),
+    "quiet": ItemTraits(1.8, 0.1, 1.8),
+    "talks": ItemTraits(0.8, 0.1, 1.9),
+    "blurts": ItemTraits(1.6, 0.1, 1.9),
+    **dict.fromkeys(("sustain", "instructions", "organise", "fidgets", "interrupts"), _TELLING),
+}
+# The usual ticks are as weak a sign as teachers' scales are known to be: the starter rules find 7 in 10.
 _CONDITION_ABOVE, _UNSEEN_AT_SCHOOL = 2.07, 0.7
 # Where the stronger trait, as a teacher sees it, passes from one step of impact to the next.
 _IMPACT_STEPS, _IMPACT_NOISE = (0.3, 1.4, 2.3), 0.6
@@ -51,13 +75,14 @@ class Child:
     traits: dict[Domain, float]
     has_condition: bool
 
-    def ticks(self, random: Random, strictness: float = 0) -> int:
+    def ticks(self, random: Random, strictness: float = 0, items: dict[str, ItemTraits] = USUAL_ITEMS) -> int:
         """A teacher's answers. As in real schools, boys and the youngest are rated higher."""
         bias = strictness + (0.3 if self.sex == "M" else -0.4) + (self.months_younger - 5.5) * 0.06
-        pattern = 0
+        pattern, liveliness = 0, Random(f"{self.traits}liveliness").gauss(0, 1)
         for item in ITEMS:
-            rarity, telling = _ITEM_TRAITS[item.key]
-            log_odds = telling * self.traits[item.domain] - rarity + bias
+            each = items[item.key]
+            log_odds = each.trait * self.traits[item.domain] - each.rarity + bias
+            log_odds += each.liveliness * liveliness + each.condition * self.has_condition
             if random.random() < 1 / (1 + math.exp(-log_odds)):
                 pattern |= item.bit
         return pattern

@@ -1,4 +1,4 @@
-"""The fictional school: last term screened and followed up, this term under way."""
+"""The fictional school: last term screened and followed up, this term under way, and new rules to read."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -12,7 +12,7 @@ from rules import store
 from screening.checklists.placing import place_due_windows
 from screening.checklists.saving import fill_in
 from screening.demo import casework
-from screening.demo.children import FAMILIES, GIRLS, Child, simulate_child
+from screening.demo.children import FAMILIES, GIRLS, UNEVEN_ITEMS, Child, simulate_child
 from screening.demo.consent import answer_letters
 from screening.demo.families import add_addresses, set_family_languages, type_in_a_sheet
 from screening.demo.letterhead import add_letterhead
@@ -26,7 +26,6 @@ from screening.models.answers import Answers, State
 from screening.models.checklists import Checklist, Revision
 from screening.models.schools import Enrolment, School, SchoolClass, Student, Teaching
 from screening.models.windows import Window
-from screening.training.activation import activate
 from screening.training.runs import retrain_here
 
 ACCOUNTS = {
@@ -53,7 +52,7 @@ class FilledClass:
 
 @transaction.atomic
 def build_school() -> None:
-    random = Random(2014)
+    random = Random(4)
     staff = {
         role: User.objects.create_user(email, name, is_admin=role == "admin", last_login=timezone.now())
         for role, (email, name) in ACCOUNTS.items()
@@ -72,9 +71,6 @@ def build_school() -> None:
     last_term = _add_window(school, "Last term", today - timedelta(125), today - timedelta(100))
     earlier = _rate(last_term, classes, {}, random)
     casework.follow_up(earlier, children, staff["counsellor"], random)
-    trained = retrain_here(staff["admin"]).rule_set
-    assert trained
-    activate(staff["admin"], trained)
     this_term = _add_window(school, "This term", today - timedelta(14), today + timedelta(45))
     current = _rate(this_term, classes, _ROWS_FILLED, random)
     place_due_windows()
@@ -89,6 +85,7 @@ def build_school() -> None:
     type_in_a_sheet(staff["counsellor"], this_term)
     place_due_windows()
     report_on(last_term, staff["counsellor"], staff["leader"])
+    retrain_here(staff["admin"])
 
 
 def _add_window(school: School, name: str, opens_on: date, closes_on: date) -> Window:
@@ -148,7 +145,7 @@ def _rate(
                 rater=each.teacher,
                 rated_on=when.astimezone(window.school.zone).date(),
             )
-            ticks = child.ticks(random, each.strictness)
+            ticks = child.ticks(random, each.strictness, UNEVEN_ITEMS)
             answers = Answers.ticked(ticks, State.FINISHED, child.impact(window.name))
             revision = fill_in(checklist, answers, version, each.teacher)
             checklist.saved_at = revision.saved_at = when
