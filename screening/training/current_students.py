@@ -20,7 +20,7 @@ from screening.training.tally import checklists_latest_first
 
 # A page can count this many students each time. A larger count is kept, and pages say when it was made.
 QUICK_TO_COUNT = 5000
-_KEPT_FOR_SECONDS = 24 * 60 * 60
+_KEPT_FOR_SECONDS = 60 * 60
 
 
 class Flagged(NamedTuple):

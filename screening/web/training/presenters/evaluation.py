@@ -13,21 +13,10 @@ from screening.training.current_students import CurrentStudents
 # key: (plain name, what it means, a statistician's name)
 MEASURES = {
     "sensitivity": ("Found", "Of children with confirmed ADHD, those flagged", "sensitivity"),
-    "specificity": ("Left alone", "Of children without ADHD, those not flagged", "specificity"),
+    "false_flags": ("False flags", "Of children without ADHD, those flagged", "1 less specificity"),
     "ppv": ("Rightly flagged", "Of flagged children, those with ADHD", "positive predictive value"),
     "npv": ("Rightly not flagged", "Of unflagged children, those without ADHD", "negative predictive value"),
 }
-_STARTER_VERDICT = (
-    "The starter rules count yes answers. They work from the first day, before you have any outcomes, "
-    "and claim no accuracy."
-)
-
-
-def verdict(stored: StoredRuleSet) -> str:
-    """Names the rules that were active at the time, since this very set may be the active one by now."""
-    compared = stored.compared_with_id
-    name = "the starter rules" if compared == STARTER_VERSION else f"version {compared}"
-    return (stored.verdict or _STARTER_VERDICT).replace("the active rules", name)
 
 
 class Compared(NamedTuple):
@@ -49,11 +38,24 @@ def evaluation_table(stored: StoredRuleSet, students: CurrentStudents) -> dict[s
         "students": students,
         "flagged": [students.flagged_by(each.rules) if each.rules else None for each in columns],
         "rows": [
-            {"name": name, "of": of, "term": term, "estimates": [each.measures[key] for each in columns]}
+            {
+                "name": name,
+                "of": of,
+                "term": term,
+                "estimates": [_estimate(each.measures, key) for each in columns],
+            }
             for key, (name, of, term) in MEASURES.items()
         ],
         "folds": evaluation.get("folds"),
     }
+
+
+def _estimate(measures: dict[str, Any], key: str) -> dict[str, float] | None:
+    """False flags are shown, and not specificity, so that they can be read against the limit."""
+    if key != "false_flags":
+        return measures[key]
+    cleared = measures["specificity"]
+    return cleared and {"value": 1 - cleared["value"], "low": 1 - cleared["high"], "high": 1 - cleared["low"]}
 
 
 def alternatives(stored: StoredRuleSet) -> list[Compared]:

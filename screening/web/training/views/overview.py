@@ -12,7 +12,6 @@ from screening.training.current_students import students_counted_for
 from screening.training.versions import advised_action, waiting_version
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.places import page_asked_for
-from screening.web.training.presenters.evaluation import verdict
 from screening.web.training.presenters.operating_point import false_flags_in_100, operating_point
 from screening.web.training.presenters.rule_list import rules_of
 from screening.web.training.views.versions import stored_version
@@ -31,7 +30,6 @@ def home(request: StaffRequest) -> HttpResponse:
         "point": operating_point(active, students_counted_for(request.user)),
         "rules": rules_of(active),
         "waiting": waiting,
-        "verdict": waiting and verdict(waiting),
         "advised": waiting and advised_action(waiting),
         "run": TrainingRun.objects.order_by("pk").last(),
         "settings": settings,

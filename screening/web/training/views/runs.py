@@ -18,7 +18,6 @@ from screening.web.access import idle
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted, render_form
 from screening.web.training.forms import ActivationForm, ImportForm, LimitForm, SettingsForm
-from screening.web.training.presenters.evaluation import verdict
 from screening.web.training.presenters.operating_point import false_flags_in_100
 from screening.web.training.views.versions import stored_version
 
@@ -81,7 +80,6 @@ def activate(request: StaffRequest, version: int) -> HttpResponse:
     objection = objection or activation.standing_objection(candidate, active_version)
     context = {
         "stored": candidate,
-        "verdict": verdict(candidate),
         "active_version": active_version,
         "going_back": candidate.activations.exists(),
         "objection": objection,

@@ -16,7 +16,7 @@ from screening.training.versions import advised_action
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import posted
 from screening.web.training.forms import TryForm
-from screening.web.training.presenters.evaluation import evaluation_table, verdict
+from screening.web.training.presenters.evaluation import evaluation_table
 from screening.web.training.presenters.findings import findings_table
 from screening.web.training.presenters.operating_point import operating_point
 from screening.web.training.presenters.rule_list import rules_of
@@ -119,7 +119,6 @@ def _page(request: StaffRequest, name: str, stored: StoredRuleSet, **parts: Any)
     context = {
         "stored": stored,
         "report": stored.report,
-        "verdict": verdict(stored),
         "active_version": store.active_version(),
         "items": ITEMS,
         "yes_means": YES_MEANS,
