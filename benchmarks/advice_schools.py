@@ -20,6 +20,7 @@ from rules.training import DEFAULT_MIN_SPECIFICITY
 SIZES = (600, 1500, 5000)
 KINDS = ITEMS_ALIKE * 2 + ITEMS_UNLIKE
 FRESH_CHILDREN, NEIGHBOUR_CHILDREN = 100_000, 4000
+_ROOM = 3 * max(SIZES)
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Truth:
 
 @dataclass(frozen=True)
 class School:
-    kind: str
+    """Its arrays go on past `size`, with the children who have yet to come."""
+
+    size: int
     patterns: np.ndarray
     levels: np.ndarray
     outcomes: np.ndarray
@@ -42,14 +45,20 @@ class School:
     truth: Truth
 
     def tally(self) -> Tally:
-        outcomes = np.where(self.known, self.outcomes, np.array(None)).tolist()
-        rows = Counter(zip(self.patterns.tolist(), self.levels.tolist(), outcomes, strict=True))
+        columns = self.patterns, self.levels, np.where(self.known, self.outcomes, np.array(None))
+        rows = Counter(zip(*(column[: self.size].tolist() for column in columns), strict=True))
         return Tally.from_rows((*row, children) for row, children in rows.items())
 
-    def with_more_outcomes(self, among: np.ndarray, number: int, random: np.random.Generator) -> "School":
-        known = self.known.copy()
-        known[random.permutation(np.flatnonzero(among & ~known))[:number]] = True
-        return replace(self, known=known)
+    def with_more_outcomes(self, flagged: int, unflagged: int) -> "School":
+        """For the children here who have none, and then for later ones."""
+        known, size = self.known.copy(), self.size
+        for among, number in (
+            (self.levels == Level.REVIEW, flagged),
+            (self.levels != Level.REVIEW, unflagged),
+        ):
+            assessed = np.flatnonzero(among & ~known)[:number]
+            known[assessed], size = True, max(size, assessed.max(initial=0) + 1)
+        return replace(self, known=known, size=size)
 
 
 def learn(tally: Tally) -> RuleSet:
@@ -62,18 +71,20 @@ def learn(tally: Tally) -> RuleSet:
 def schools(seed: int) -> Iterator[School]:
     """One of each size, from one population."""
     random, kind = np.random.default_rng([seed, 17]), KINDS[seed % len(KINDS)]
-    patterns, outcomes = _varied(*simulate(kind, seed, 2 * FRESH_CHILDREN), random)
-    fresh, neighbour = slice(-FRESH_CHILDREN, None), slice(sum(SIZES), sum(SIZES) + NEIGHBOUR_CHILDREN)
+    patterns, outcomes = _varied(*simulate(kind, seed, 3 * FRESH_CHILDREN), random)
+    fresh, neighbour = slice(-FRESH_CHILDREN, None), slice(NEIGHBOUR_CHILDREN)
     truth = Truth(*(np.bincount(patterns[fresh], each, PATTERN_COUNT) for each in (None, outcomes[fresh])))
     elsewhere = {
         "a like school": learn(tally_of(patterns[neighbour], outcomes[neighbour])),
         "an unlike school": learn(tally_of(*simulate(random.choice(KINDS), seed + 10**6, 1500))),
     }
-    for end, size in zip(np.cumsum(SIZES), SIZES, strict=True):
-        own, ended = patterns[end - size : end], outcomes[end - size : end]
+    for number, size in enumerate(SIZES):
+        start, length = NEIGHBOUR_CHILDREN + number * _ROOM, 3 * size
+        own, ended = patterns[start : start + length], outcomes[start : start + length]
         shares = {Level.REVIEW: random.uniform(0.6, 0.95), Level.NO_CONCERN: random.uniform(0.03, 0.1)}
         shares[Level.WATCH] = shares[Level.NO_CONCERN] * random.uniform(1, 2)
-        luck, early = random.random(size), np.arange(size) < size * random.uniform(0.4, 0.9)
+        luck, early = random.random(length), np.arange(length) < size * random.uniform(0.4, 0.9)
+        luck[size:] = 1
         levels = _levels(STARTER, own)
         known = luck < [shares[level] for level in levels]
         earlier = learn(tally_of(own[early], ended[early], known[early]))
@@ -84,7 +95,7 @@ def schools(seed: int) -> Iterator[School]:
         actives = {"starter": STARTER, **elsewhere}
         if (flags(earlier) != flags(STARTER)).any():
             actives["the same children"] = earlier
-        yield School(kind.__name__, own, levels, ended, known, actives, truth)
+        yield School(size, own, levels, ended, known, actives, truth)
 
 
 def _varied(
@@ -102,4 +113,4 @@ def _varied(
 
 
 def _levels(rule_set: RuleSet, patterns: np.ndarray) -> np.ndarray:
-    return np.array([rule_set.score(pattern).level for pattern in patterns.tolist()], dtype=object)
+    return np.array([score.level for score in rule_set.table], dtype=object)[patterns]
