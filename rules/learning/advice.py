@@ -25,7 +25,8 @@ _SURE = 1.3  # standard errors
 _LEAST_GAIN = 0.02
 _PROMISING = 0.03
 _TOLERABLE_LOSS = 0.02
-_SURE_OF_NO_LOSS = 1.645
+# A later run learns other rules too, so its lead moves further than the outcomes alone would move this one.
+_RELEARNING = 1.5
 
 
 class Advice(TypedDict):
@@ -90,7 +91,7 @@ class Choice:
         trade = verdicts.trade(*self._changes, active_false, limit)
         if lead.value - _SURE * lead.error > _LEAST_GAIN:
             return "activate", verdicts.better(gain) + trade, None
-        if self._follows_new_limit and lead.value - _SURE_OF_NO_LOSS * lead.error > -_TOLERABLE_LOSS:
+        if self._follows_new_limit and lead.at_worst > -_TOLERABLE_LOSS:
             return "activate", verdicts.follows_limit(limit), None
         if lead.value < _PROMISING:
             worse = lead.value + _SURE * lead.error < 0
@@ -144,7 +145,7 @@ class Choice:
 
 def _chance_of_answer(lead: Lead, later_error: float) -> float:
     """That the estimate will have moved out of the band in which the advice is to wait."""
-    later = NormalDist(lead.value, max(lead.error**2 - later_error**2, 1e-12) ** 0.5)
+    later = NormalDist(lead.value, _RELEARNING * max(lead.error**2 - later_error**2, 1e-12) ** 0.5)
     return 1 - later.cdf(_LEAST_GAIN + _SURE * later_error) + later.cdf(_PROMISING)
 
 

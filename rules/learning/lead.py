@@ -20,6 +20,8 @@ _SPREADS = ((0.15, 0.3), (0.4, 0.3), (0.4, 1.5), (1.0, 0.5), (2.0, 0.5))
 _ACTIVE_SPREAD = 0.7
 # No number of outcomes removes the error of the model's own form. It is a standard error, in sensitivity.
 _MODEL_ERROR = 0.01
+# At worst the lead is out by so many standard errors, and by this share of the children exchanged.
+_WORST_ERRORS, _WORST_MISJUDGED = 2.5, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +39,14 @@ class Lead:
     def __init__(self, tally: Tally, new: Flags, active: Flags) -> None:
         children, yes, no = (each.astype(float) for each in (tally.children, tally.yes, tally.no))
         combinations = risk.estimate_risk(yes, no).combinations
-        self._features = np.column_stack([risk._FEATURES, *map(all_yes, combinations), active])
+        self._features = np.column_stack([risk.FEATURES, *map(all_yes, combinations), active])
         self._children, self._swapped = children, at_equal_workload(new, active, children)
         seen, models = np.flatnonzero(yes + no), []
         for spreads in _SPREADS:
-            prior = risk._prior(self._features.shape[1], *spreads)
+            prior = risk.prior_covariance(self._features.shape[1], *spreads)
             prior[-1, -1] = _ACTIVE_SPREAD**2
             outcomes = self._features[seen], yes[seen], (yes + no)[seen]
-            models.append(risk._fit(*outcomes, np.linalg.inv(prior), np.zeros(len(prior))))
+            models.append(risk.fit_model(*outcomes, np.linalg.inv(prior), np.zeros(len(prior))))
         evidence = np.array([model.log_evidence for model in models])
         weights = np.exp(evidence - np.logaddexp.reduce(evidence))
         self._beliefs = [
@@ -57,6 +59,13 @@ class Lead:
         self._within_models = self._variance([each.precision for each in self._beliefs])
         self._lasting = _MODEL_ERROR**2 + self._variance_of_intake()
         self.error = float(np.sqrt(self._within_models + self._between_models + self._lasting))
+
+    @property
+    def at_worst(self) -> float:
+        """A cautious bound. Sets that would exchange few children cannot be far apart, whatever the model."""
+        exchanged = self._children * self.chance @ np.abs(self._swapped) / (self._children @ self.chance)
+        sampling_error = np.sqrt(self.error**2 - _MODEL_ERROR**2 + 1e-12)
+        return float(self.value - _WORST_ERRORS * sampling_error - _WORST_MISJUDGED * exchanged)
 
     def errors_after(self, among: Numbers, outcomes: Numbers) -> Numbers:
         """The standard error after each number of further outcomes, for children drawn from those given."""
@@ -75,7 +84,7 @@ class Lead:
         features, children = self._features, self._children
         doubt = (features @ np.linalg.inv(precision) * features).sum(axis=1)
         caution = 1 / np.sqrt(1 + np.pi * doubt / 8)
-        chance = risk._chance(features @ coefficients * caution)
+        chance = risk.chance_of(features @ coefficients * caution)
         found = children * chance / (children @ chance)
         lead = float(found @ self._swapped)
         gradient = (found * (self._swapped - lead) * (1 - chance) * caution) @ features

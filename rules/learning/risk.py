@@ -44,9 +44,9 @@ def _features() -> Numbers:
     return np.column_stack([np.ones_like(total), total - 4, ANSWERS - total[:, None] / len(ITEMS), *shape])
 
 
-_FEATURES = _features()
+FEATURES = _features()
 _ITEM_COLUMNS = 2 + np.arange(len(ITEMS))
-_SHAPES = _FEATURES.shape[1] - 2 - len(ITEMS)
+_SHAPES = FEATURES.shape[1] - 2 - len(ITEMS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Risk:
 
 
 @dataclass(frozen=True, eq=False)
-class _Model:
+class Model:
     coefficients: Numbers
     penalty: Numbers
     precision: Numbers
@@ -68,7 +68,7 @@ class _Model:
 def estimate_risk(yes: Numbers, no: Numbers) -> Risk:
     seen = np.flatnonzero(yes + no)
     yes, total = yes[seen], (yes + no)[seen]
-    features = _FEATURES
+    features = FEATURES
     models = _fit_all(features[seen], yes, total, np.zeros(features.shape[1]))
     best = max(models, key=lambda model: model.log_evidence)
     combinations: list[int] = []
@@ -79,7 +79,7 @@ def estimate_risk(yes: Numbers, no: Numbers) -> Risk:
         features = np.column_stack([features, all_yes(combination)])
         penalty = np.pad(best.penalty, (0, 1))
         penalty[-1, -1] = _COMBINATION_SPREAD**-2
-        best = _fit(features[seen], yes, total, penalty, np.append(best.coefficients, 0))
+        best = fit_model(features[seen], yes, total, penalty, np.append(best.coefficients, 0))
     if combinations:
         models = _fit_all(features[seen], yes, total, best.coefficients)
     items_differ = bool(combinations) or _items_differ(features[seen], yes, total, models)
@@ -92,11 +92,11 @@ def estimate_risk(yes: Numbers, no: Numbers) -> Risk:
     # MacKay's correction: where the model is unsure, the chance is nearer to even.
     doubt = (features @ np.linalg.inv(best.precision) * features).sum(axis=1)
     return Risk(
-        _chance(log_odds / np.sqrt(1 + np.pi * doubt / 8)), weights, tuple(combinations), items_differ
+        chance_of(log_odds / np.sqrt(1 + np.pi * doubt / 8)), weights, tuple(combinations), items_differ
     )
 
 
-def _items_differ(features: Numbers, yes: Numbers, total: Numbers, models: list[_Model]) -> bool:
+def _items_differ(features: Numbers, yes: Numbers, total: Numbers, models: list[Model]) -> bool:
     """Whether giving each item its own weight foretells the outcomes of held-out children any better.
 
     Models whose items were picked by looking at the outcomes have seen every child, and so take no part.
@@ -107,30 +107,32 @@ def _items_differ(features: Numbers, yes: Numbers, total: Numbers, models: list[
     return bool(max(unlike) > alike)
 
 
-def _held_out(features: Numbers, yes: Numbers, total: Numbers, model: _Model) -> float:
+def _held_out(features: Numbers, yes: Numbers, total: Numbers, model: Model) -> float:
     """The log likelihood of each child's outcome when that child is left out, by one Newton step."""
     log_odds = features @ model.coefficients
-    chance = _chance(log_odds)
+    chance = chance_of(log_odds)
     doubt = (features @ np.linalg.inv(model.precision) * features).sum(axis=1)
     pull = doubt / np.maximum(1 - doubt * chance * (1 - chance), 1e-3)
     without_a_yes, without_a_no = log_odds - pull * (1 - chance), log_odds + pull * chance
     return -float(yes @ np.logaddexp(0, -without_a_yes) + (total - yes) @ np.logaddexp(0, without_a_no))
 
 
-def _fit_all(features: Numbers, yes: Numbers, total: Numbers, start: Numbers) -> list[_Model]:
+def _fit_all(features: Numbers, yes: Numbers, total: Numbers, start: Numbers) -> list[Model]:
     """Models in which items are alike, then differ more and more, then those in which some stand out."""
     columns = np.arange(features.shape[1])
     models = {}
     for spreads in product(_ITEM_SPREADS, _SHAPE_SPREADS):
-        models[spreads] = _fit(features, yes, total, np.linalg.inv(_prior(len(columns), *spreads)), start)
+        models[spreads] = fit_model(
+            features, yes, total, np.linalg.inv(prior_covariance(len(columns), *spreads)), start
+        )
         start = models[spreads].coefficients
     ranking = models[_ITEM_SPREADS[1], _SHAPE_SPREADS[0]].coefficients
     heaviest_first = _ITEM_COLUMNS[np.argsort(-ranking[_ITEM_COLUMNS].round(6), kind="stable")]
-    two_kinds: list[_Model] = []
+    two_kinds: list[Model] = []
     for size in range(2, len(ITEMS) - 1):
         lift = _TELLING_SPREAD * np.isin(columns, heaviest_first[:size])
-        prior = _prior(len(columns), _ITEM_SPREADS[0], _SHAPE_SPREADS[0]) + np.outer(lift, lift)
-        model = _fit(
+        prior = prior_covariance(len(columns), _ITEM_SPREADS[0], _SHAPE_SPREADS[0]) + np.outer(lift, lift)
+        model = fit_model(
             features, yes, total, np.linalg.inv(prior), two_kinds[-1].coefficients if two_kinds else ranking
         )
         # The items were picked by looking at the outcomes, so the model pays for all that could have been.
@@ -138,13 +140,15 @@ def _fit_all(features: Numbers, yes: Numbers, total: Numbers, start: Numbers) ->
     return [*models.values(), *two_kinds]
 
 
-def _prior(columns: int, item_spread: float, shape_spread: float) -> Numbers:
+def prior_covariance(columns: int, item_spread: float, shape_spread: float) -> Numbers:
     """The coefficients' covariance before any outcome is seen."""
     spreads = [_BASE_SPREAD, _SLOPE_SPREAD, *[item_spread] * len(ITEMS), *[shape_spread] * _SHAPES]
     return np.diag(np.square(spreads + [_COMBINATION_SPREAD] * (columns - len(spreads))))
 
 
-def _fit(features: Numbers, yes: Numbers, total: Numbers, penalty: Numbers, coefficients: Numbers) -> _Model:
+def fit_model(
+    features: Numbers, yes: Numbers, total: Numbers, penalty: Numbers, coefficients: Numbers
+) -> Model:
     """Newton's method, with Laplace's approximation to the marginal likelihood."""
 
     def log_posterior(at: Numbers) -> float:
@@ -153,7 +157,7 @@ def _fit(features: Numbers, yes: Numbers, total: Numbers, penalty: Numbers, coef
 
     height = log_posterior(coefficients)
     for _ in range(_NEWTON_STEPS):
-        chance = _chance(features @ coefficients)
+        chance = chance_of(features @ coefficients)
         gradient = (yes - total * chance) @ features - penalty @ coefficients
         precision = (features.T * (total * chance * (1 - chance))) @ features + penalty
         step = np.linalg.solve(precision, gradient)
@@ -165,14 +169,14 @@ def _fit(features: Numbers, yes: Numbers, total: Numbers, penalty: Numbers, coef
     log_evidence = (
         height + (np.linalg.slogdet(penalty).logabsdet - np.linalg.slogdet(precision).logabsdet) / 2
     )
-    return _Model(coefficients, penalty, precision, log_evidence)
+    return Model(coefficients, penalty, precision, log_evidence)
 
 
 def _missing_combination(
-    seen: np.ndarray, features: Numbers, yes: Numbers, total: Numbers, model: _Model
+    seen: np.ndarray, features: Numbers, yes: Numbers, total: Numbers, model: Model
 ) -> int:
     """The two to four items whose children most exceed the model's risk (a score test), or 0 if none do."""
-    chance = _chance(features @ model.coefficients)
+    chance = chance_of(features @ model.coefficients)
     variance = total * chance * (1 - chance)
     sums = np.zeros((len(PATTERNS), 2 + features.shape[1]))
     sums[seen] = np.column_stack([yes - total * chance, variance, variance[:, None] * features])
@@ -186,5 +190,5 @@ def _missing_combination(
     return int(_COMBINATIONS[evidence.argmax()]) if evidence.max() > 0 else 0
 
 
-def _chance(log_odds: Numbers) -> Numbers:
+def chance_of(log_odds: Numbers) -> Numbers:
     return (1 + np.tanh(log_odds / 2)) / 2

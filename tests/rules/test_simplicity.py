@@ -70,16 +70,16 @@ def test_items_are_told_apart_only_where_held_out_children_bear_it_out(school, l
 
 def test_the_held_out_score_is_that_of_really_leaving_each_child_out():
     patterns, outcomes = simulate(weighted_items, 0, 300)
-    features, yes, one = risk._FEATURES[patterns], 1.0 * outcomes, np.ones(len(patterns))
-    penalty = np.linalg.inv(risk._prior(features.shape[1], 0.6, 0.05))
-    model = risk._fit(features, yes, one, penalty, np.zeros(len(penalty)))
+    features, yes, one = risk.FEATURES[patterns], 1.0 * outcomes, np.ones(len(patterns))
+    penalty = np.linalg.inv(risk.prior_covariance(features.shape[1], 0.6, 0.05))
+    model = risk.fit_model(features, yes, one, penalty, np.zeros(len(penalty)))
 
     def score(child, fitted):
         return -np.logaddexp(0, (1 - 2 * yes[child]) * (features[child] @ fitted.coefficients))
 
     exact = seen = 0
     for child, others in enumerate(1 - np.eye(len(patterns))):
-        exact += score(child, risk._fit(features, yes * others, others, penalty, model.coefficients))
+        exact += score(child, risk.fit_model(features, yes * others, others, penalty, model.coefficients))
         seen += score(child, model)
     assert abs(risk._held_out(features, yes, one, model) - exact) < (seen - exact) / 5
 
