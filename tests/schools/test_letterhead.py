@@ -1,6 +1,8 @@
+import re
 from io import BytesIO
 
 import pytest
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template import Context, Template
 from django.template.loader import render_to_string
@@ -98,3 +100,28 @@ def test_a_sheet_about_every_school_names_them_and_has_only_a_logo_that_all_use(
     School.objects.update(logo_digest=world.school.logo_digest)
     School.objects.bulk_create(School(name=name, logo_digest=world.school.logo_digest) for name in "ABCDEF")
     assert f"{School.objects.count()} schools" in sheet() and "<img" in sheet()
+
+
+def test_every_template_with_a_print_button_has_the_letterhead():
+    sources = {
+        path.relative_to(folder).as_posix(): path.read_text()
+        for folder in [settings.BASE_DIR / "templates"]
+        for path in folder.rglob("*.html")
+    }
+
+    def has_letterhead(name):
+        included = re.findall(r'{% include "([^"]+)"', sources[name])
+        heirs = [each for each, source in sources.items() if f'{{% extends "{name}"' in source]
+        return (
+            name == "schools/letterhead.html"
+            or "{% printed_letterhead" in sources[name]
+            or any(has_letterhead(each) for each in included if each != name)
+            or bool(heirs and all(map(has_letterhead, heirs)))
+        )
+
+    printed = [name for name, source in sources.items() if "data-print" in source]
+    # Two pages are handed their sheets ready made.
+    printed = {*printed, "paper/class_sheet.html", "paper/full_sheet.html", "consent/letter.html"}
+    printed -= {"paper/print.html", "consent/letters.html"}
+    assert len(printed) > 5
+    assert [name for name in printed if not has_letterhead(name)] == []

@@ -49,13 +49,12 @@ def details(record: Record) -> Iterator[Block]:
 
 
 def _classes(record: Record) -> Iterator[str]:
-    joined_on = [(each, each.started_on, each.ended_on) for each in record.rows(Enrolment)]
-    to_join = [(each, each.starts_on, None) for each in record.rows(PlannedEnrolment)]
-    for each, start, end in [*joined_on, *to_join]:
-        dates = [(_("Start"), in_words(start)), (_("End"), in_words(end))]
-        yield joined(
-            each.school_class, in_one_line(dates + facts_of(each, ends_on=_("Due to end"))), by=" · "
-        )
+    for place in record.rows(Enrolment):
+        dates = facts_of(place, started_on=_("Start"), ended_on=_("End"), ends_on=_("Due to end"))
+        yield joined(place.school_class, in_one_line(dates), by=" · ")
+    for planned in record.rows(PlannedEnrolment):
+        dates = facts_of(planned, starts_on=_("Start"), ends_on=_("Due to end"))
+        yield joined(planned.school_class, in_one_line(dates), by=" · ")
 
 
 def _identity(row: Student | MergedRecord, student_id: str) -> list[Fact]:
