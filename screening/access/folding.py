@@ -33,7 +33,7 @@ class Folded(Func):
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         # LIKE ignores the case of ASCII here.
         template = """CASE WHEN length(%(expressions)s) = length(CAST(%(expressions)s AS BLOB))
-            THEN replace(%(expressions)s, '''', '') ELSE fold(%(expressions)s) END"""
+            AND NOT instr(%(expressions)s, '''') THEN %(expressions)s ELSE fold(%(expressions)s) END"""
         return self.as_sql(compiler, connection, template=template)
 
     def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
