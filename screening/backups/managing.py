@@ -12,6 +12,7 @@ from screening.backups import folders, keys
 from screening.jobs.sending import send_on_commit
 from screening.models.accounts import User
 from screening.models.backups import BackupPlan
+from screening.models.mail import QueuedMail
 from screening.models.schools import School
 from screening.refusal import Refused
 
@@ -94,6 +95,7 @@ def take_over(by: User) -> None:
     """The admin's word that this restored copy has replaced the site that it was made from."""
     if BackupPlan.take_over():
         log.record(by, log.Action.CHANGED, log.Kind.RESTORED_TOOK_OVER)
+        QueuedMail.objects.release()
         send_on_commit(TASK)
 
 

@@ -1,5 +1,7 @@
 """A page says "sent" only once the mail server has taken the message."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -99,6 +101,8 @@ def test_a_restored_copy_sends_nothing_until_it_takes_over(world, admin, server)
     BackupPlan.objects.create(pk=1, restored_as_of=timezone.now())
     deliver_mail()
     assert not server.received and "it sends no email" in admin.get(reverse("mail:home")).text
+    # As if the old server had been waiting to try again.
+    QueuedMail.objects.update(is_held=True, due_at=timezone.now() + timedelta(minutes=30))
     admin.post(reverse("backups:home"), {"take_over": ""})
     deliver_mail()
     assert len(server.received) == 1
