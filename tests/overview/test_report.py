@@ -124,6 +124,7 @@ def test_it_prints_on_few_sheets_and_is_accessible(schools, sheets, world, brows
     for school in led:
         simulated_copy(school, random)
     page = browse(leader_of(world, *led))
+    page.goto(reverse("overview:report"))
     assert page.get_by_role("listitem").filter(has_text="More than").count() == 3
     for paper in ("A4", "Letter"):
         page.pdf(format=paper, path=(pdf := tmp_path / f"{paper}.pdf"))
