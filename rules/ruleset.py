@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from rules.items import PATTERN_COUNT
@@ -82,6 +83,11 @@ class Rule:
     def sentence(self) -> str:
         return rule_sentence(self.required, self.counted, self.at_least)
 
+    @property
+    def needed(self) -> int:
+        """The items that every child whom it flags has. With none, the rule is for everyone."""
+        return self.required | (self.counted if self.at_least == self.counted.bit_count() else 0)
+
     def shortfall(self, pattern: int) -> int:
         """How many more yes answers it would take to fire this rule."""
         uncounted = self.at_least - (pattern & self.counted).bit_count()
@@ -141,3 +147,21 @@ class RuleSet:
                     score = watch
             table.append(score)
         return tuple(table)
+
+    @cached_property
+    def idle(self) -> tuple[Rule, ...]:
+        """Rules that can all go with no change of any level, because the rest imply them.
+
+        Floors are often among them. Where a floor and another rule imply each other, the floor stays.
+        """
+        working = {rule: _patterns_flagged(rule) for rule in self.rules}
+        for rule in sorted(self.rules[::-1], key=lambda rule: rule.origin is Origin.FLOOR):
+            by_others = reduce(or_, (each for other, each in working.items() if other is not rule), 0)
+            if not working[rule] & ~by_others:
+                del working[rule]
+        return tuple(rule for rule in self.rules if rule not in working)
+
+
+def _patterns_flagged(rule: Rule) -> int:
+    """A bit for each pattern."""
+    return int("".join("0" if rule.shortfall(pattern) else "1" for pattern in range(PATTERN_COUNT)), 2)

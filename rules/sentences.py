@@ -76,6 +76,10 @@ def rule_sentence(required: int, counted: int, at_least: int, translate: Transla
     }
 
 
+def items_in_words(pattern: int) -> str:
+    return listed(_labels(pattern, str), AND, str)
+
+
 def path_sentence(path: Iterable[Sequence]) -> str:
     """A path of (item key, answer) steps, as in "Fidgets: yes, Calls out: no"."""
     steps = [f"{BY_KEY[key].label}: {'yes' if answer else 'no'}" for key, answer in path]

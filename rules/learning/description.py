@@ -34,7 +34,7 @@ def describe_tree(tree: ChecklistTree, tally: Tally, rule_set: RuleSet) -> list[
     nodes = tree.nodes
     rules = [rule for rule in rule_set.rules if rule.origin is not Origin.FLOOR]
     branches = {node.id: node.children for node in nodes}
-    ways = {rule.id: way_down(rule.required, branches, dict(enumerate(tree.paths))) for rule in rules}
+    ways = {rule.id: way_down(rule.needed, branches, dict(enumerate(tree.paths))) for rule in rules}
     opened = {node.id for node in nodes if node.depth < _LEVELS_SHOWN}
     opened.update(cluster for way in ways.values() for cluster in way[:-1])
     children = tally.children

@@ -1,5 +1,6 @@
 """A rule must earn its place, and is drawn where it applies. The schools are simulated."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -15,13 +16,14 @@ from benchmarks.simulated_schools import (
     teacher_items,
     weighted_items,
 )
-from rules.items import ALL_ITEMS
+from rules.items import ALL_ITEMS, HYPERACTIVITY_ITEMS, INATTENTION_ITEMS
 from rules.learning import risk
 from rules.learning.description import describe_tree
 from rules.learning.fit import Learner
 from rules.learning.patterns import fires, flags, yes_count
-from rules.ruleset import Origin, RuleSet
+from rules.ruleset import Origin, Rule, RuleSet
 from rules.safety import FLOORS, violations
+from rules.starter import STARTER
 
 SCHOOLS = ITEMS_ALIKE + ITEMS_UNLIKE
 
@@ -96,3 +98,24 @@ def test_a_rule_is_drawn_on_a_cluster_that_holds_every_child_it_flags(school):
         for cluster in clusters:
             here, said = flagged[members[cluster["id"]]].sum(), cluster["flagged_by"][rule.id]
             assert said is None if here < 10 else abs(said - here) <= 5
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_idle_rules_can_all_go_and_no_other_can(seed):
+    random = np.random.default_rng(seed)
+    rules = []
+    for number in range(5):
+        required = int(random.choice([0, 1, 3]))
+        counted = int(random.choice([ALL_ITEMS, INATTENTION_ITEMS, HYPERACTIVITY_ITEMS])) & ~required
+        rules.append(Rule(f"rule-{number}", Origin.LEARNED, required, counted, int(random.integers(3, 6))))
+    rule_set = RuleSet((*rules, *FLOORS))
+    working = tuple(rule for rule in rule_set.rules if rule not in rule_set.idle)
+    assert (flags(RuleSet(working)) == flags(rule_set)).all()
+    for rule in working:
+        assert sum(fires(each) for each in working)[fires(rule)].min() == 1
+
+
+def test_a_floor_is_idle_under_a_wider_rule_but_not_under_its_own_copy():
+    assert STARTER.idle == FLOORS
+    copy = replace(FLOORS[0], id="rule-1", origin=Origin.LEARNED)
+    assert RuleSet((copy, *FLOORS)).idle == (copy,)

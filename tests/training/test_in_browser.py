@@ -1,9 +1,11 @@
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.simulated_schools import graded_items
 from rules import store
-from rules.items import ALL_ITEMS
+from rules.items import ITEMS
 from rules.ruleset import MAX_LEARNED_RULES, Origin, Rule, RuleSet
 from rules.safety import FLOORS
 from rules.starter import STARTER
@@ -51,9 +53,11 @@ def test_an_admin_retrains_reads_activates_and_goes_back(browse, world, viewport
 # Up to ten rules are printed in larger type.
 @pytest.mark.parametrize(("count", "others"), [(MAX_LEARNED_RULES, STARTER.rules), (7, FLOORS)])
 def test_the_longest_rules_print_on_one_page(browse, world, count, others):
+    # Each requires its own pair of items, so that none is left out as implied.
+    pairs = [first.bit | second.bit for first, second in combinations(ITEMS, 2)][:count]
     learned = [
-        Rule(f"a-long-name-{n:04}", Origin.LEARNED, required=ALL_ITEMS - 7, counted=7, at_least=2)
-        for n in range(count)
+        Rule(f"a-long-name-{n:04}", Origin.LEARNED, pair, counted=0b1_1011_1011_1011 & ~pair, at_least=2)
+        for n, pair in enumerate(pairs)
     ]
     stored = store.add(RuleSet((*learned, *others)), "imported")
     page = browse(world.admin)

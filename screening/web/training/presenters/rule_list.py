@@ -1,12 +1,15 @@
 """A set's rules with their figures. Sentences come from the rules that are executed, never from storage."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from rules import store
 from rules.items import ITEMS
 from rules.models import StoredRuleSet
 from rules.ruleset import Origin, Rule
-from rules.sentences import path_sentence
+from rules.sentences import items_in_words
+
+_SHORTEST_RANGE = 4
 
 
 @dataclass(frozen=True)
@@ -20,21 +23,42 @@ class ListedRule:
 
     @property
     def path(self) -> str:
-        return path_sentence(self.rule.evidence.path) if self.rule.evidence else ""
+        """The part of its path that the rule uses, which is its required items."""
+        return items_in_words(self.rule.required) if self.rule.evidence else ""
 
     @property
-    def required_numbers(self) -> list[int]:
-        return _item_numbers(self.rule.required)
+    def needed_numbers(self) -> str:
+        return _item_numbers(self.rule.needed)
 
     @property
-    def counted_numbers(self) -> list[int]:
-        return _item_numbers(self.rule.counted)
+    def counted_numbers(self) -> str:
+        return _item_numbers(self.rule.counted & ~self.rule.needed)
 
 
-def rules_of(stored: StoredRuleSet) -> list[ListedRule]:
+@dataclass(frozen=True)
+class RuleList:
+    working: list[ListedRule]
+    idle: list[ListedRule]  # implied by the working rules
+
+    @property
+    def only_floors_are_idle(self) -> bool:
+        return all(each.is_floor for each in self.idle)
+
+
+def rules_of(stored: StoredRuleSet) -> RuleList:
     records = {each["id"]: each["record"] for each in stored.report.get("rules", [])}
-    return [ListedRule(rule, records.get(rule.id, "")) for rule in store.load(stored.version).rules]
+    rule_set, listed = store.load(stored.version), RuleList([], [])
+    for rule in rule_set.rules:
+        (listed.idle if rule in rule_set.idle else listed.working).append(
+            ListedRule(rule, records.get(rule.id, ""))
+        )
+    return listed
 
 
-def _item_numbers(pattern: int) -> list[int]:
-    return [number for number, item in enumerate(ITEMS, 1) if pattern & item.bit]
+def _item_numbers(pattern: int) -> str:
+    """As in "1 to 8, 10, 11"."""
+    parts = []
+    for is_in, run in groupby(range(1, len(ITEMS) + 1), lambda number: bool(pattern & ITEMS[number - 1].bit)):
+        numbers = list(map(str, run)) if is_in else []
+        parts += [f"{numbers[0]} to {numbers[-1]}"] if len(numbers) >= _SHORTEST_RANGE else numbers
+    return ", ".join(parts)

@@ -21,7 +21,7 @@ from screening.web.training.presenters.findings import findings_table
 from screening.web.training.presenters.operating_point import operating_point
 from screening.web.training.presenters.rule_list import rules_of
 from screening.web.training.presenters.trade_off import trade_off_chart
-from screening.web.training.presenters.tree import heat_map, nested_clusters
+from screening.web.training.presenters.tree import heat_map, tree_page
 
 
 def stored_version(version: int) -> StoredRuleSet:
@@ -63,9 +63,7 @@ def trade_off(request: StaffRequest, version: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def tree(request: StaffRequest, version: int) -> HttpResponse:
     stored = stored_version(version)
-    return _page(
-        request, "tree", stored, heading="The tree behind the rules", clusters=nested_clusters(stored.report)
-    )
+    return _page(request, "tree", stored, heading="The tree behind the rules", **tree_page(stored))
 
 
 @role_required(Role.ADMIN)
