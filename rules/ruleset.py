@@ -155,7 +155,8 @@ class RuleSet:
         Floors are often among them. Where a floor and another rule imply each other, the floor stays.
         """
         working = {rule: _patterns_flagged(rule) for rule in self.rules}
-        for rule in sorted(self.rules[::-1], key=lambda rule: rule.origin is Origin.FLOOR):
+        floors_first = sorted(self.rules, key=lambda rule: rule.origin is not Origin.FLOOR)
+        for rule in reversed(floors_first):
             by_others = reduce(or_, (each for other, each in working.items() if other is not rule), 0)
             if not working[rule] & ~by_others:
                 del working[rule]

@@ -26,6 +26,8 @@ _OPEN = PATTERNS[~FLOOR_FLAGS][1:]
 _RULE_COST = 0.001
 # The share of the "yes" children that it must find, beyond what a smaller set can, to be worth the reading.
 _PLACE_IF_ITEMS_DIFFER, _PLACE_IF_ALIKE = 0.002, 0.005
+# Once dropping rules has lost this much, dropping more will not win it back.
+_PAST_RECOVERY = 0.002
 # A broad first rule cannot be taken back, so the search also starts from more cautious rules.
 _CAUTIONS = (1.0, 3.0, 10.0)
 _MOST_PASSES = 3
@@ -73,7 +75,6 @@ class RuleSearch:
         items, least = np.array(self._counts, dtype=np.uint16).T
         self._on_path = (_OPEN & self._paths[:, None]) == self._paths[:, None]
         self._reaches = np.bitwise_count(_OPEN.astype(np.uint16) & items[:, None]) >= least[:, None]
-        self._on_path_by_pattern = np.ascontiguousarray(self._on_path.T, dtype=np.float32)
         self._reaches_by_pattern = np.ascontiguousarray(self._reaches.T, dtype=np.float32)
         self._yes, self._no, self._spend = target.yes[_OPEN], target.no[_OPEN], target.no_on_record[_OPEN]
         self._all_yes, self._no_children = target.yes.sum(), target.no_children
@@ -95,9 +96,17 @@ class RuleSearch:
         fullest = self._choose(budget) if limit_binds else self._balanced
         # A whole-number count can leave much of the limit unused, and then it does not do as well.
         found = self._yes / self._all_yes - (0 if limit_binds else self._no)
+
+        def merit(chosen: list[int]) -> float:
+            return float(found[self._covered(chosen)].sum() - self._place[chosen].sum())
+
+        best = fullest
+        for fewer in self._ever_fewer(fullest, budget):
+            if merit(fewer) < merit(best) - _PAST_RECOVERY:
+                break
+            best = max(best, fewer, key=merit)
         # A plain count was not picked to fit, so it needs nothing in hand.
-        sets = [self._plain_count(allowed), *self._ever_fewer(fullest, budget)]
-        best = max(sets, key=lambda each: found[self._covered(each)].sum() - self._place[each].sum())
+        best = max(self._plain_count(allowed), best, key=merit)
         return [self._rule(candidate) for candidate in self._without_idle(best)]
 
     def _plain_count(self, budget: float) -> list[int]:
@@ -108,8 +117,7 @@ class RuleSearch:
         return max([[], *fitting], key=lambda each: self._worth(each, self._yes - self._no))
 
     def _ever_fewer(self, chosen: list[int], budget: float) -> Iterator[list[int]]:
-        """The set, and then each smaller one: the weakest rule goes, and the others take up its budget."""
-        yield chosen
+        """Each smaller set in turn: the weakest rule goes, and the others take up its budget."""
         priced = self._yes - self._price(budget) * self._no
         while len(chosen) > 1:
             chosen = max(
@@ -196,8 +204,8 @@ class RuleSearch:
         """What each candidate would gain and spend on those of these patterns that it flags."""
         at = np.flatnonzero(among)
         values = np.array([gain[at], self._spend[at]], dtype=np.float32)
-        on_path = values[:, :, None] * self._on_path_by_pattern[at]
-        return (on_path.transpose(0, 2, 1) @ self._reaches_by_pattern[at]).reshape(2, -1)
+        on_path = (values[:, None] * self._on_path.take(at, axis=1)).reshape(2 * len(self._paths), len(at))
+        return (on_path @ self._reaches_by_pattern.take(at, axis=0)).reshape(2, -1)
 
     def _fires(self, candidate: int) -> Flags:
         path, count = divmod(candidate, len(self._counts))
