@@ -55,6 +55,14 @@ def rolled_over(world):
         ("Nia Park,", [], "Tess Okafor no longer teaches 3A"),
         ("Mrs Okafor,", ["Tess Okafor"], ""),
         ("T Okafor,teacher@example.org", ["Tess Okafor"], ""),
+        *(
+            (f'"{name}",', ["Tess Okafor"], "")
+            for name in ("Okafor, T.", "Tessa Okafor", "N Park, T Okafor", "Mr Park / Miss Tess (Mon)")
+        ),
+        *(
+            (f'"{name}",', [], "Tess Okafor no longer teaches 3A")
+            for name in ("Tess Park", "Park, Tess", "Nia Okafor", "Mr N Okafor")
+        ),
         ("TOK,", ["Tess Okafor"], "Tess Okafor still teaches 3A"),
         (",", ["Tess Okafor"], "Tess Okafor still teaches 3A"),
     ],

@@ -10,6 +10,7 @@ from screening.imports.rosters.reading.roster import ClassEntry
 from screening.schools.names import person_key
 
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr"})
+_BETWEEN_PEOPLE = re.compile(rf"[;/&+]|\([^()]*\)|\b(?:and|{'|'.join(sorted(_TITLES))})\b", re.I)
 _STAFF_CODE = re.compile(r"[A-Z0-9]{1,4}")
 
 
@@ -44,15 +45,30 @@ def review_teachers(classes: ClassPlanner, known: Known, changes: list[StudentCh
 
 
 def _unnamed(stored: KnownClass, entry: ClassEntry, known: Known) -> list[str]:
-    """Without an email address, one word of a teacher's name is enough: "Mrs Okafor" is Tess Okafor."""
-    written = {word for name in entry.teacher_names for word in _words(name)}
+    written = [words for cell in entry.teacher_names for words in _people(cell)]
     return [
         email
         for email in stored.teachers
         if known.staff[email]
         and email not in (entry.teachers or ())
-        and written.isdisjoint(_words(f"{known.staff_names[email]} {email.partition('@')[0]}"))
+        and not any(_is_name_of(words, known.staff_names[email], email) for words in written)
     ]
+
+
+def _people(cell: str) -> list[set[str]]:
+    """A comma parts two teachers, except in "Okafor, Tess"."""
+    parts = cell.split(",") if " " in cell.partition(",")[0].strip() else [cell]
+    return [_words(name) for part in parts for name in _BETWEEN_PEOPLE.split(part)]
+
+
+def _is_name_of(written: set[str], name: str, email: str) -> bool:
+    """Tess Okafor is "Mrs Okafor" or "T Okafor", but not "N Okafor", "Nia Okafor" or "Tess Park"."""
+    own = _words(name)
+    shared = {word for word in written & (own | _words(email.partition("@")[0])) if len(word) > 1}
+    rest, own_rest = written - shared, own - shared
+    if len(shared) != 1 or not rest or not own_rest:
+        return bool(shared)
+    return any(one.startswith(other) or other.startswith(one) for one in rest for other in own_rest)
 
 
 def _full_names(entry: ClassEntry) -> list[str]:
@@ -61,4 +77,4 @@ def _full_names(entry: ClassEntry) -> list[str]:
 
 
 def _words(name: str) -> set[str]:
-    return {key for word in re.split(r"[\s.,;/&-]+", name) if len(key := person_key(word)) > 1} - _TITLES
+    return {key for word in re.split(r"[\s.,;/&-]+", name) if (key := person_key(word))} - _TITLES
