@@ -7,8 +7,10 @@ from screening.models.answers import Impact
 from spreadsheets import Question, name_key
 
 _WORDS = {name_key(each.label): each for each in Impact} | {"onlyalittle": Impact.A_LITTLE}
-_NOT_GIVEN = ("", "na", "null")
-_WHOLE_NUMBER = re.compile(r"(\d{1,8})([.,]0+)?")
+_NOT_GIVEN = ("", "na", "nan", "null")
+_WHOLE_NUMBER = re.compile(r"(\d{1,8})([.,]0+)?([eE]\+0+)?")
+# As in "2 - Quite a lot": the words outrank the number that a survey gives them.
+_NUMBER_BESIDE = re.compile(r"^\d(?=\D)|(?<=\D)\d$")
 _LEAVE_OUT = "skip"
 _SCALES = {
     "0": "0 is not at all, and 3 is a great deal",
@@ -26,8 +28,8 @@ def read_impacts(cells: Cells, rows: list[int]) -> dict[int, Impact]:
     impacts = {}
     for index in rows:
         key = name_key(written[index])
-        if key in _WORDS:
-            impacts[index] = _WORDS[key]
+        if (words := _NUMBER_BESIDE.sub("", key)) in _WORDS:
+            impacts[index] = _WORDS[words]
         elif index in numbers and lowest is None:
             continue
         elif index in numbers and lowest is not None and numbers[index] - lowest in Impact.values:

@@ -20,7 +20,8 @@ def stored():
     ("written", "read"),
     [
         (["Not at all", "only a little", "QUITE A LOT", "a great deal", "", "N/A"], [0, 1, 2, 3, None, None]),
-        (["0", "2.0", "3", ""], [0, 2, 3, None]),
+        (["1 - Not at all", "Quite a lot (3)", "NaN"], [0, 2, None]),
+        (["0", "2.0", "3.0E+00", ""], [0, 2, 3, None]),
     ],
 )
 def test_impact_is_read_in_words_or_from_0_to_3(page, written, read):
