@@ -137,7 +137,7 @@ def test_a_failure_part_way_leaves_nothing():
 
 @pytest.mark.django_db(transaction=True)
 def test_two_imports_at_once_add_each_student_once():
-    names = [f"Kid X{one}{two}" for one in ascii_lowercase[:15] for two in ascii_lowercase[:20]]
+    names = [f"Ana X{one}{two}" for one in ascii_lowercase[:15] for two in ascii_lowercase[:20]]
 
     def import_in_thread(_):
         try:

@@ -44,7 +44,7 @@ def test_what_it_cannot_ask_it_names_the_option_for(run, text, advice):
 
 
 def test_a_mass_removal_needs_confirming(run):
-    rows = ["ID,Name,School", *(f"{number},Kid {chr(65 + number)}ee,Oak" for number in range(10))]
+    rows = ["ID,Name,School", *(f"{number},Ana {chr(65 + number)}ee,Oak" for number in range(10))]
     run("\n".join(rows), "--apply")
     with pytest.raises(CommandError, match="removes 8 of the 10 students"):
         run("\n".join(rows[:3]), "--apply")

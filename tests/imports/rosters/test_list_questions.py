@@ -58,6 +58,18 @@ def test_nothing_is_stored_until_the_answer_gives_the_right_import(text, key, an
     assert (asked(read(text, {key: answer})), stored()) == ([], right)
 
 
+def test_a_list_that_does_not_show_the_order_of_its_names_is_asked_about():
+    text = "Name\nTóth Réka\nKiss Bence\nNagy Lili\nVarga Máté\nFarkas Zsófi\nSzabó Áron"
+    assert (asked(read(text)), stored()) == (["name-order"], [])
+    read(text, {"name-order": "family-first"})
+    assert "|Réka|Tóth|||" in stored()
+
+
+def test_family_names_in_capitals_show_the_order():
+    text = "Name\nTÓTH Réka\nKISS Bence\nNAGY Lili\nVARGA Máté\nFARKAS Zsófi\nSZABÓ Áron"
+    assert asked(read(text)) == [] and "|Bence|KISS|||" in stored()
+
+
 @pytest.mark.parametrize(
     ("text", "right"),
     [

@@ -34,7 +34,7 @@ aadhya priya pooja sneha riya kavya tanvi shreya neha anjali
 """
 # 1 for a word that is usually a family name, and -1 for one that is usually a given name.
 _LEANING = dict.fromkeys(_FAMILY_NAMES.split(), 1) | dict.fromkeys(_GIVEN_NAMES.split(), -1)
-_TOO_FEW_TO_BE_SORTED = 5
+_SEEN_AT_A_GLANCE = 5
 
 
 def leaning(names: Iterable[list[str]]) -> int:
@@ -64,7 +64,7 @@ def with_initials_last(cells: Cells, wholes: list[str]) -> list[str]:
 
 
 def is_family_first(cells: Cells, wholes: list[str]) -> bool:
-    """A name with a comma shows its own order. Others are given name first, unless the file suggests not."""
+    """A name with a comma shows its own order. Of others it is asked, unless the file shows that too."""
     open_to_doubt = [at for at, whole in enumerate(wholes) if " " in whole and "," not in whole][:_SAMPLE]
     if not open_to_doubt:
         return False
@@ -78,11 +78,10 @@ def is_family_first(cells: Cells, wholes: list[str]) -> bool:
         for at, own in words.items()
     )
     lean = leaning(words.values())
-    firsts = [own[0] for own in words.values()]
-    # A register is often in the order of its family names.
-    is_sorted = len(set(firsts)) > _TOO_FEW_TO_BE_SORTED and firsts == sorted(firsts)
-    looks_reversed = len(words) > 1 and (lean > 0 or (not lean and is_sorted))
-    shown = None if looks_reversed else GIVEN_FIRST
+    # "LEE Ana" shows its own order too.
+    plain = {wholes[at] for at in words if wholes[at].isupper() or not wholes[at].split()[0].isupper()}
+    is_in_doubt = (lean > 0 and len(words) > 1) or (not lean and len(plain) > _SEEN_AT_A_GLANCE)
+    shown = None if is_in_doubt else GIVEN_FIRST
     if any(key(heading).endswith(_HEADINGS) for key in (name_key, bare_key)) or 2 * like_father > len(words):
         shown = FAMILY_FIRST
     question = Question(
