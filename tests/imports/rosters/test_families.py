@@ -1,7 +1,7 @@
 import pytest
 
 from screening.imports.rosters import jobs
-from screening.imports.rosters.reading.families import home_language
+from screening.imports.rosters.reading.families import home_language, is_guardian
 from screening.jobs import held
 from screening.models.families import ParentAddress
 from screening.models.rosters import RosterJob
@@ -44,11 +44,25 @@ def class_list(columns, *rows, **options):
         ("Contact email,Parental responsibility", "n@x.org,No", ""),
         ("Parent email,Parent email", "m@x.org,f@x.org", "f m"),
         ("Parent email", "m@x..org", ""),
+        ("Parent email,Carer email", "mailto:m@x.org,'f@x.org'", "f m"),
+        ("Parent email,Carer email", "m@x.org/f@x.org,c@x.org|d@x.org", "c d f m"),
+        ("Parent email,Carer email", 'Mum m@x.org and f@x.org,"c@x.org,d@x.org e@x.org"', "c d e f m"),
+        ("Parent email,Carer email,Father email", 'mia lee@x.org,"mia,ray@x.org",tom. orr@x.org', ""),
     ],
 )
 def test_only_a_parents_address_is_taken_from_a_list(oak, columns, cells, expected):
     assert class_list(columns, cells).applied
     assert stored() == [f"Ana {each}" for each in expected.split()]
+
+
+def test_a_relative_is_not_taken_for_the_parent_in_their_name():
+    others = ["Grandad", "Grand-mother", "God father", "Mum's friend", "Father-in-law", "Sister of mother"]
+    parents = ["Step-dad", "Child's mother", "Grandmother (legal guardian)", "Parents", "Madre"]
+    assert [each for each in others + parents if is_guardian([each])] == parents
+
+
+def test_an_address_with_a_space_in_it_is_reported(oak):
+    assert "Left out: 1 address of parents" in " ".join(class_list("Parent email", "mia lee@x.org").notes)
 
 
 def test_a_column_that_does_not_say_whose_it_is_needs_an_answer(oak):
@@ -166,3 +180,17 @@ def test_a_waiting_import_holds_only_the_addresses_that_will_be_stored(world, si
     page.after_the_worker()
     assert Student.objects.filter(given_name="Ana").exists() and stored() == ["Ana m"] * stores
     assert ("@x.org" in everything_stored()) == stores
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        SDS_1 | {"Guardianrelationship.csv": "SIS ID,Email,Role\n1.0,m@x.org,Parent"},
+        SDS_2 | {"relationships.csv": "userSourcedId,relationshipUserSourcedId\n1.0,2.0"},
+        one_roster("1,Ana,Lee,,2.0 2,Mia,Lee,m@x.org,", "1,student,o 2,parent,o"),
+    ],
+    ids=["sds-1", "sds-2", "one-roster"],
+)
+def test_guardians_are_linked_by_ids_that_a_spreadsheet_gave_a_point(oak, files):
+    run(files)
+    assert stored() == ["Ana m"]

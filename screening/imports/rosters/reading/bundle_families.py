@@ -11,7 +11,7 @@ from screening.imports.rosters.reading import values
 from screening.imports.rosters.reading.bundle_cells import BundleFile
 from screening.imports.rosters.reading.bundle_files import Bundle
 from screening.imports.rosters.reading.bundle_rows import OTHER, STUDENT, TEACHER, BundleRows, PersonKey, Role
-from screening.imports.rosters.reading.families import home_language, is_guardian
+from screening.imports.rosters.reading.families import home_language, is_guardian, parent_emails
 from screening.imports.rosters.reading.formats import GUARDIAN_ROLES, Kind
 from spreadsheets import Spreadsheet, name_key
 
@@ -63,12 +63,12 @@ class Guardians:
         columns = [_column(file, name.lower(), name) for name in names]
         for own_id, email, kind, relationship, own in zip(file.ids, *columns, strict=True):
             if email and is_guardian([kind, relationship]):
-                self._found[own_id] += [each for each in values.emails(email) if each != own.lower()]
+                self._found[own_id] += [each for each in parent_emails(email) if each != own.lower()]
 
     def _add_agents(self, file: BundleFile, is_whole: bool) -> None:
         """A file of changes speaks for a student's guardians only if it describes every one of them."""
         for own_id, cell in zip(file.ids, _column(file, "guardians", "agentSourcedIds"), strict=True):
-            agents = [each.strip() for each in cell.split(",") if each.strip()]
+            agents = [_as_id(each.strip()) for each in cell.split(",") if each.strip()]
             if is_whole or all(self._is_described(each) for each in agents):
                 for agent in agents:
                     for student, adult in [(own_id, agent), (agent, own_id)][: 1 + is_whole]:
@@ -79,8 +79,9 @@ class Guardians:
         email, role = table.find("Email"), table.find("relationshipRole", "Role")
         for row in table.rows if student is not None else ():
             if is_guardian([] if role is None else [row[role]]):
-                given = [] if email is None else values.emails(row[email])
-                self._found[row[student or 0]] += given if adult is None else self._addresses_of(row[adult])
+                given = [] if email is None else parent_emails(row[email])
+                found = given if adult is None else self._addresses_of(_as_id(row[adult]))
+                self._found[_as_id(row[student or 0])] += found
 
     def _is_described(self, own_id: str) -> bool:
         person = self._rows.people.get(("", own_id))
@@ -93,7 +94,15 @@ class Guardians:
         if person.held(OTHER) and all(map(self._is_over, person.held(OTHER))):
             return []
         self.used.add(("", own_id))
-        return values.emails(person.email)
+        return parent_emails(person.email)
+
+
+def _as_id(cell: str) -> str:
+    """As its owner's own row has it, so that 12.0 is 12. One that cannot be read is nobody's."""
+    try:
+        return values.identifier(cell)
+    except ValueError:
+        return cell
 
 
 def _files(rows: BundleRows, *kinds: Kind) -> Iterator[BundleFile]:

@@ -20,7 +20,15 @@ _NEVER_A_PARENTS = re.compile(
 _OF_THE_STUDENT = re.compile("student|pupil|child|learner")
 _RELATIONSHIP = re.compile("relation|contact\\d?type")
 _RESPONSIBILITY = re.compile("parentalresp|custody|^(is)?legalguardian$")
-_IS_GUARDIAN = re.compile(f"(?<!grand)(?<!god)({_PARENT}|primary)|^(m|f|pam|paf)$")
+_IS_GUARDIAN = re.compile(f"{_PARENT}|primary|^(m|f|pam|paf|madre|padre)$")
+# Relationships that have a parent's word in them and are someone else.
+_SOMEONE_ELSE = re.compile(
+    rf"\b(grand?|god|former)\W*({_PARENT})|({_PARENT})(['\u2019]s \w|\W*in\W*law)\w*|\bof (the )?({_PARENT})",
+    re.I,
+)
+# An address with a word, and then only a space or a comma, before it.
+_AFTER_A_WORD = re.compile(rf"(?<![^\s,;])([\w.-]*\w\.?)(?:,|\s+)({values.EMAIL.pattern})")
+_LABEL = re.compile(f"(step)?({_PARENT})s?\\d?|and|or|email|home|work")
 _SAYS_NOTHING = ("", "secondary", "family", "contact")
 _LANGUAGES = {
     "es": re.compile(r"(spanish|espanol|castellano|castilian)\w*|(es|spa)(es|mx|us|419)?"),
@@ -39,8 +47,19 @@ def home_language(cell: str) -> str:
 
 def is_guardian(relationships: Iterable[str]) -> bool:
     """An emergency contact, a relative or a doctor is not someone to ask for consent."""
-    said = [word for each in relationships if (word := name_key(each)) not in _SAYS_NOTHING]
-    return not said or ("self" not in said and any(map(_IS_GUARDIAN.search, said)))
+    said = {word: each for each in relationships if (word := name_key(each)) not in _SAYS_NOTHING}
+    own = (name_key(_SOMEONE_ELSE.sub("", each[:100])) for each in said.values())
+    return not said or ("self" not in said and any(map(_IS_GUARDIAN.search, own)))
+
+
+def parent_emails(cell: str) -> list[str]:
+    """The end of "ana lee@x.org" is a stranger's address, so it stays whole, and is reported as not valid."""
+    broken = {
+        address: f"{word} {address}"
+        for word, address in _AFTER_A_WORD.findall(cell[:1000].lower())
+        if not _LABEL.fullmatch(name_key(word))
+    }
+    return [broken.get(each, each) for each in values.emails(cell)]
 
 
 def parent_columns(table: Spreadsheet, chosen: Chosen, asks: bool) -> dict[str, int | None]:
@@ -90,7 +109,7 @@ def read_families(cells: Cells, entries: list[Entry]) -> None:
             for at, (relationships, responsibilities) in described.items()
             if is_guardian(row[each] for each in relationships)
             and not any(values.yes_or_no(row[each]) is False for each in responsibilities)
-            for address in values.emails(row[at])
+            for address in parent_emails(row[at])
             if address not in not_a_parents
         )
 

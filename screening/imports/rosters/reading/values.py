@@ -10,7 +10,8 @@ _NOTHING = frozenset({"NULL", "null", "(null)", "\\N", "N/A", "n/a", "#N/A", "Na
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
 _EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d\.\d+[eE]\d+")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+|(\d{1,3}(?:[, ]\d{3})+)")
-EMAIL = re.compile(r"\b[^\s@<>,;\"()]{1,64}@[^\s@<>,;\"()]+\.[^\s@<>,;\"().]+")
+_AROUND_EMAIL = r"\s@<>,;:|\"()\[\]"
+EMAIL = re.compile(rf"\b(?=\w)[^{_AROUND_EMAIL}]{{1,64}}@[^{_AROUND_EMAIL}/']+\.[^{_AROUND_EMAIL}/'.]+")
 _SEXES = {
     **dict.fromkeys(["f", "female", "girl", "g", "w", "weiblich", "fille", "femenino"], "F"),
     **dict.fromkeys(["m", "male", "boy", "b", "mannlich", "garcon", "masculino"], "M"),
