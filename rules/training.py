@@ -178,14 +178,12 @@ def _evaluate(
         count_cut=None,
         advantage=None,
     )
-    active_has_seen = bool((flags(active) != flags(STARTER)).any())
-    if active_has_seen:
-        report["notes"].append(verdicts.ACTIVE_HAS_SEEN)
     if not follow_up.is_representative:
         return
     evaluation["count"] = measure(cross_tabulate(validation.counted(least)), follow_up)
     evaluation["count_cut"] = best_count(tally, least)
     evaluation["advantage"] = advantage(held_out, flags(active), follow_up, min_specificity=0)
+    active_has_seen = (flags(active) != flags(STARTER)).any()
     # Held-out figures condemn the new rules only if the active ones are as new to these children.
     if not active_has_seen and (flags(learner.bare_rules(least)) != flags(active)).any():
         report["clearly_worse"] |= is_clear_loss(advantage(held_out, flags(active), follow_up, least))

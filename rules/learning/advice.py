@@ -62,10 +62,14 @@ class Choice:
         action, reason, wait = self._decision()
         lead, students = self._lead, rounded_to_ten(self._school.sum())
         found, cases = self._changes
+        if cases is not None:
+            effect = verdicts.effect(students, found, cases)
+        else:
+            effect = verdicts.FEW_DIFFER if (self.new != self.active).any() and self._school.any() else ""
         return Advice(
             action=action,
             headline=verdicts.headline(action, wait),
-            effect=verdicts.effect(students, found, cases),
+            effect=effect,
             reason=reason,
             students=None if cases is None else students,
             found_change=found,
@@ -86,7 +90,7 @@ class Choice:
         new_false, active_false = self._false_flags(lead)
         limit = 1 - self.min_specificity
         if new_false > max(limit, active_false) + verdicts.LEEWAY:
-            return "keep", verdicts.over_limit(new_false, limit), None
+            return "keep", verdicts.over_limit(limit), None
         gain = round(lead.value * float(self._school @ lead.chance))
         trade = verdicts.trade(*self._changes, active_false, limit)
         if lead.value - _SURE * lead.error > _LEAST_GAIN:

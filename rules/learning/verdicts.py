@@ -21,6 +21,7 @@ CLEARLY_WORSE = (
     f"On the outcomes recorded so far these rules are clearly worse than {PRESENT}: "
     "they miss more children, or flag more wrongly, without enough gain to make up for it."
 )
+FEW_DIFFER = f"Fewer than {SMALLEST_GROUP} students would be flagged differently from {PRESENT}."
 TOO_SMALL_TO_SHOW = (
     "For the same number of cases they might find a few more children, but that could be chance, "
     "and even twice as many outcomes would probably not settle it."
@@ -28,10 +29,6 @@ TOO_SMALL_TO_SHOW = (
 TOO_FEW_CHECKLISTS = (
     f"With fewer than {SMALLEST_GROUP} checklists there is nothing to learn from, "
     "so these are the starter rules."
-)
-ACTIVE_HAS_SEEN = (
-    "The older rules may have been learnt from some of these children. That flatters them in the table of "
-    "results, but not in the advice."
 )
 
 
@@ -51,9 +48,7 @@ def headline(action: str, wait: "Wait | None") -> str:
     return f"{start} for {'flagged children' if flagged else 'children who were not flagged'}"
 
 
-def effect(students: int, found: int | None, cases: int | None) -> str:
-    if cases is None:
-        return ""
+def effect(students: int, found: int | None, cases: int) -> str:
     work = f"about {_more(cases)} cases to work" if cases else "about as many cases to work"
     start = f"Among about {students:,} students, these rules would"
     if found is None:
@@ -65,13 +60,12 @@ def effect(students: int, found: int | None, cases: int | None) -> str:
 
 
 def lacking(wait: "Wait", provisional: bool) -> str:
-    needs = []
+    sentences = ["Not enough outcomes yet."]
     if wait["flagged"]:
-        needs.append(f"it takes {LEAST_OUTCOMES} that confirm ADHD and {LEAST_OUTCOMES} that do not")
+        sentences.append(f"It takes {LEAST_OUTCOMES} that confirm ADHD and {LEAST_OUTCOMES} that do not.")
     if wait["unflagged"]:
-        needs.append("only those of unflagged children can show who is missed")
-    reason = f"Not enough outcomes yet: {', and '.join(needs)}. {_where_from(wait)}"
-    return f"{reason} {_PROVISIONAL}" if provisional else reason
+        sentences.append("Only those of unflagged children can show who is missed.")
+    return " ".join([*sentences, _where_from(wait), *[_PROVISIONAL] * provisional])
 
 
 def promising(wait: "Wait") -> str:
@@ -102,11 +96,8 @@ def follows_limit(limit: float) -> str:
     )
 
 
-def over_limit(false_flags: float, limit: float) -> str:
-    return (
-        f"They would flag about {100 * false_flags:.0f} in 100 children without ADHD, "
-        f"which is over your limit on false flags ({_in_100(limit)})."
-    )
+def over_limit(limit: float) -> str:
+    return f"They flag more children without ADHD than your limit on false flags allows ({_in_100(limit)})."
 
 
 def trade(found: int | None, cases: int | None, active_false_flags: float, limit: float) -> str:
@@ -136,8 +127,8 @@ def _where_from(wait: "Wait") -> str:
     if wait["flagged"]:
         sources.append("Counsellors record an outcome on a child's case after an assessment.")
     if wait["unflagged"]:
-        sources.append("Each window's random sample gives the unflagged children.")
-    return " ".join([*sources, "Then retrain."])
+        sources.append("Each window's random sample gives the unflagged children to assess.")
+    return " ".join(sources)
 
 
 def _more(change: int) -> str:
