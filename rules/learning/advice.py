@@ -7,6 +7,7 @@ from statistics import NormalDist
 from typing import Literal, TypedDict
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from rules.items import PATTERN_COUNT
 from rules.learning import verdicts
@@ -58,6 +59,7 @@ class Choice:
     provisional: bool = False
     refused: bool = False  # activation would refuse the new rules as clearly worse
 
+    @threadpool_limits.wrap(limits=1, user_api="blas")  # for the reason given at `train`
     def advice(self) -> Advice:
         action, reason, wait = self._decision()
         lead, students = self._lead, rounded_to_ten(self._school.sum())

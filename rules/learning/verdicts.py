@@ -78,14 +78,17 @@ def promising(wait: "Wait") -> str:
 def better(gain: int) -> str:
     more = f"about {gain:,} more" if gain > 1 else "more of the children with ADHD"
     return (
-        f"They choose better: for the same number of cases they would find {more}, "
-        "which is unlikely to be chance."
+        f"They choose better. If both sets of rules gave the same number of cases, these would find {more}. "
+        "That is unlikely to be chance."
     )
 
 
 def no_better(loss: int) -> str:
     if loss > 0:
-        return f"They choose less well: for the same number of cases they would find about {loss:,} fewer."
+        return (
+            "They choose less well. If both sets of rules gave the same number of cases, "
+            f"these would find about {loss:,} fewer."
+        )
     return "For the same number of cases, the records show no gain that is worth a change of rules."
 
 
