@@ -125,11 +125,13 @@ def _class_lists(
     """Who was in each of a window's classes when it closed, or is now."""
     enrolments: dict[int, list[Any]] = defaultdict(list)
     current = defaultdict(set)
+    closed_on: dict[int, dict[int, date]] = defaultdict(dict)
     rows = Enrolment.objects.filter(school_class__school__in={each.school_id for each in windows})
-    for school, school_class, is_current, *stay in rows.values_list(
+    for school, school_class, is_current, closed, *stay in rows.values_list(
         "school_class__school",
         "school_class",
         "school_class__is_active",
+        "school_class__closed_on",
         "student",
         "started_on",
         "ended_on",
@@ -139,6 +141,8 @@ def _class_lists(
         enrolments[school_class].append(stay)
         if is_current:
             current[school].add(school_class)
+        elif closed:
+            closed_on[school][school_class] = closed
     chosen = _classes_by_window(
         Window.chosen_classes.through.objects.filter(window__in=windows), "schoolclass"
     )
@@ -147,10 +151,11 @@ def _class_lists(
         last_whole_day = window.closes_on - timedelta(bool(window.was_to_close_on))
         day, classes = min(max(last_whole_day, window.opens_on), window.school.today()), chosen[window.pk]
         if window.every_class:
-            # Classes carry no dates: a window is of an earlier year if all that took part have closed.
+            # Classes carry no first day: a window is of an earlier year if all that took part have closed.
             started, running = took_part[window.pk], current[window.school_id]
             earlier_year = started and running.isdisjoint(started) and not window.is_open
-            classes = started if earlier_year else started | running
+            others = _closed_with(started, closed_on[window.school_id]) if earlier_year else running
+            classes = started | others
         lists = {
             school_class: {
                 student
@@ -162,6 +167,12 @@ def _class_lists(
             for school_class in classes
         }
         yield window, lists
+
+
+def _closed_with(classes: set[int], closed_on: dict[int, date]) -> set[int]:
+    """Those that closed no later than these did, so that a class where nobody was rated still counts."""
+    year_end = max((closed_on[each] for each in classes if each in closed_on), default=date.min)
+    return {each for each, day in closed_on.items() if day <= year_end}
 
 
 def _case_rows(cases: QuerySet[Case]) -> Iterable[Any]:

@@ -15,6 +15,8 @@ from screening.models.schools import Enrolment, School, SchoolClass
 from screening.models.support import SupportPlan
 from screening.models.windows import Window
 from screening.schools.students import transfer
+from screening.totals.counting import count_screening
+from screening.totals.counts import ALL
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
 from tests.support.plans import save_plan
 from tests.support.totals import screen
@@ -96,6 +98,18 @@ def test_this_years_classes_are_not_counted_against_last_years_window(world, ove
     Checklist.objects.update(window=earlier, school_class=old_class)
     Enrolment.objects.create(student=world.student, school_class=old_class, ended_on=world.school.today())
     assert [line.cells[:2] for line in overview().context["by_window"]] == [["0", "0%"], ["12", "92%"]]
+
+
+def test_last_years_completion_counts_the_class_of_that_year_in_which_nobody_was_rated(world):
+    today, earlier = world.school.today(), earlier_window(world)
+    world.rate(world.student)
+    Checklist.objects.update(window=earlier)
+    world.add_student(school_class=world.other_class)
+    SchoolClass.objects.filter(school=world.school).close(today - timedelta(200))
+    for name, closed_days_ago in ("The year before", 565), ("The year after", 1):
+        world.add_student(school_class=SchoolClass.objects.create(school=world.school, name=name))
+        SchoolClass.objects.filter(name=name).close(today - timedelta(closed_days_ago))
+    assert count_screening([earlier])[earlier.pk][ALL] == {"students": 4, "screened": 1}
 
 
 def test_year_groups_are_not_shown_once_leavers_would_be_mixed_with_those_who_moved_up(world, overview):
