@@ -95,7 +95,7 @@ def test_a_double_click_on_an_invitation_signs_in(world, heard_back):
     form = filled_in(first, link, password=NEW_PASSWORD, password_again=NEW_PASSWORD)
     second = first if heard_back else twin_of(first)
     first.post(link, form)
-    assert "Home" in second.post(link, form, follow=True).text
+    assert "My classes" in second.post(link, form, follow=True).text
     assert who_is(second) == world.teacher.pk
     assert who_is(try_password(world.teacher.email, NEW_PASSWORD).client) == world.teacher.pk
 

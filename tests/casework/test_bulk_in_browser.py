@@ -25,7 +25,7 @@ def test_asking_about_every_new_case_takes_four_clicks(world, browse, viewport):
         "for (const kind of ['pointerdown', 'keydown']) addEventListener(kind, () => acted(), true)"
     )
     page.reload()
-    follow(page, "link", "New")
+    follow(page, "link", "See new cases")
     page.get_by_label("Select all 33 cases").check()
     follow(page, "button", "Ask teachers")
     follow(page, "button", "Send the questions")
@@ -38,6 +38,7 @@ def test_unticking_one_case_spares_it_and_a_close_is_undone(world, browse):
     for student in world.students:
         world.flag(student)
     page = browse(world.counsellor)
+    page.goto("/cases/")
     page.get_by_label("Select all 3 cases").check()
     page.get_by_label("Select Zuri").uncheck()
     follow(page, "button", "Close")

@@ -43,6 +43,7 @@ def test_from_a_flag_through_a_parent_and_a_referral_to_a_retrain(world, browse)
     world.flag()
 
     counsellor = browse(world.counsellor)
+    follow(counsellor, "link", "Cases")
     counsellor.get_by_label("Name or student ID").fill("zuri")
     follow(counsellor, "button", "Filter")
     follow(counsellor, "link", world.student.name)
@@ -166,6 +167,7 @@ def test_assigning_from_the_queue(world, browse, scripts):
     for student in world.students[:2]:
         cases.raise_concern(world.teacher, student, "Drifts off")
     page = browse(world.counsellor, java_script_enabled=scripts)
+    page.goto("/cases/")
     for box in page.get_by_role("checkbox", name="Select all").all():
         box.check()
     page.get_by_role("button", name="Assign").click()

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
@@ -26,7 +26,7 @@ _WINDOWS_SHOWN = 6
 _PEOPLE_SHOWN = 3
 
 
-def home(request: StaffRequest) -> HttpResponse:
+def home(request: StaffRequest) -> HttpResponseBase:
     roles = request.user.roles
     return (_home if Role.TEACHER in roles or not roles else in_english(_home))(request)
 

@@ -48,9 +48,9 @@ def class_checklist(request: StaffRequest, class_id: int) -> HttpResponse:
     return _page(request, school, html, language, title=gettext("Class checklist to print"))
 
 
-@role_required(Role.TEACHER, Role.COUNSELLOR, Role.ADMIN)
+@role_required(Role.COUNSELLOR)
 def blank_full_form(request: StaffRequest, school_id: int) -> HttpResponse:
-    school = get_object_or_404(scope.visible_schools(request.user), pk=school_id)
+    school = get_object_or_404(scope.schools_counselled(request.user), pk=school_id)
     age = TEENAGE_FROM if request.GET.get("age") == "teenager" else None
     return _full_form(request, school, school.language, age, offers_ages=True)
 
