@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.advice_schools import SIZES, School, learn, schools
+from benchmarks.advice_schools import SIZES, School, learn, learner_of, schools
 from rules.learning.advice import Advice, Choice
-from rules.learning.fit import Learner
 from rules.learning.patterns import flags
 from rules.ruleset import RuleSet
 from rules.starter import STARTER
@@ -56,18 +55,19 @@ def advise(tally: Tally, new: RuleSet, active: RuleSet, least: float = DEFAULT_M
 
 def trials(school: School, other_limit: float) -> Iterator[Trial]:
     tally, truth = school.tally(), school.truth
-    training = train(tally)
-    retrained = {DEFAULT_MIN_SPECIFICITY: STARTER if training.report["provisional"] else training.rule_set}
-    if not training.report["provisional"]:
-        retrained[other_limit] = Learner(tally).rule_set(other_limit)
+    retrained = {DEFAULT_MIN_SPECIFICITY: STARTER}
+    if learner := learner_of(tally):
+        retrained = {least: learner.bare_rules(least) for least in (DEFAULT_MIN_SPECIFICITY, other_limit)}
     for least, new in retrained.items():
         for name, active in school.actives.items():
             moved = least == other_limit
-            is_whole_run = active is STARTER and not moved
-            advice = training.report["advice"] if is_whole_run else advise(tally, new, active, least)
+            advice = advise(tally, new, active, least)
+            # Against the starter rules, a whole run can also refuse the new ones on its held-out children.
+            if active is STARTER and advice["action"] == "activate":
+                advice = train(tally, min_specificity=least).report["advice"]
             found = truth.with_adhd @ (1.0 * flags(new) - flags(active)) * school.size / truth.children.sum()
             # The wait to learn at all is the same whatever is active, so it is tried once.
-            try_wait = not moved and (advice["lead"] or is_whole_run)
+            try_wait = not moved and (advice["lead"] or active is STARTER)
             later = list(_after_waiting(school, active, advice)) if try_wait else []
             yield Trial(school.size, name, moved, truth.lead(flags(new), flags(active)), found, advice, later)
 
@@ -124,7 +124,7 @@ def report(every_trial: list[Trial]) -> None:
         print(f"{name:29}" + "".join(f"{_share(cell):16}" for cell in over) + f"{asked:.0f}")
 
 
-def main(first: int = 1000, populations: int = 400) -> None:
+def main(first: int = 2000, populations: int = 400) -> None:
     print(f"Simulated. {populations} schools of each size, each against three or four sorts of active rules.")
     print("Targets: under 5% where worse by 0.02; over 80% where better by 0.15, from 1,500 children.")
     report(

@@ -19,7 +19,7 @@ from rules.training import DEFAULT_MIN_SPECIFICITY
 
 SIZES = (600, 1500, 5000)
 KINDS = ITEMS_ALIKE * 2 + ITEMS_UNLIKE
-FRESH_CHILDREN, NEIGHBOUR_CHILDREN = 100_000, 4000
+FRESH_CHILDREN, NEIGHBOUR_CHILDREN = 100_000, 15_000
 _ROOM = 3 * max(SIZES)
 
 
@@ -61,11 +61,17 @@ class School:
         return replace(self, known=known, size=size)
 
 
+def learner_of(tally: Tally) -> Learner | None:
+    """None where a run would be provisional."""
+    if min(tally.yes.sum(), tally.no.sum()) < LEAST_OUTCOMES or not outcomes_follow_answers(tally):
+        return None
+    return Learner(tally)
+
+
 def learn(tally: Tally) -> RuleSet:
     """The rules that a default retrain gives, without the cost of its report."""
-    if min(tally.yes.sum(), tally.no.sum()) < LEAST_OUTCOMES or not outcomes_follow_answers(tally):
-        return STARTER
-    return Learner(tally).rule_set(DEFAULT_MIN_SPECIFICITY)
+    learner = learner_of(tally)
+    return learner.bare_rules(DEFAULT_MIN_SPECIFICITY) if learner else STARTER
 
 
 def schools(seed: int) -> Iterator[School]:
@@ -75,13 +81,16 @@ def schools(seed: int) -> Iterator[School]:
     fresh, neighbour = slice(-FRESH_CHILDREN, None), slice(NEIGHBOUR_CHILDREN)
     truth = Truth(*(np.bincount(patterns[fresh], each, PATTERN_COUNT) for each in (None, outcomes[fresh])))
     elsewhere = {
-        "a like school": learn(tally_of(patterns[neighbour], outcomes[neighbour])),
+        "a like district": learn(tally_of(patterns[neighbour], outcomes[neighbour])),
         "an unlike school": learn(tally_of(*simulate(random.choice(KINDS), seed + 10**6, 1500))),
     }
     for number, size in enumerate(SIZES):
         start, length = NEIGHBOUR_CHILDREN + number * _ROOM, 3 * size
         own, ended = patterns[start : start + length], outcomes[start : start + length]
         shares = {Level.REVIEW: random.uniform(0.6, 0.95), Level.NO_CONCERN: random.uniform(0.03, 0.1)}
+        # Half of the largest schools have got only as many outcomes as a smaller one would have.
+        if size == max(SIZES) and random.random() < 0.5:
+            shares = {level: 0.3 * share for level, share in shares.items()}
         shares[Level.WATCH] = shares[Level.NO_CONCERN] * random.uniform(1, 2)
         luck, early = random.random(length), np.arange(length) < size * random.uniform(0.4, 0.9)
         luck[size:] = 1
