@@ -5,6 +5,7 @@ python -m benchmarks.advice [FIRST_SEED POPULATIONS]. The advice was tuned on se
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.advice_schools import SIZES, School, learn, learner_of, schools
 from rules.learning.advice import Advice, Choice
+from rules.learning.comparison import advantage, is_clear_loss
+from rules.learning.evaluation import CrossValidation
+from rules.learning.followup import FollowUp
 from rules.learning.patterns import flags
 from rules.ruleset import RuleSet
 from rules.starter import STARTER
-from rules.training import DEFAULT_MIN_SPECIFICITY, Tally, clearly_worse, train
+from rules.training import DEFAULT_MIN_SPECIFICITY, Tally, clearly_worse
 
 BANDS = {
     "worse by 0.02 or more": (-1, -0.02),
@@ -42,7 +46,7 @@ class Trial(NamedTuple):
 
 def advise(tally: Tally, new: RuleSet, active: RuleSet, least: float = DEFAULT_MIN_SPECIFICITY) -> Advice:
     """As `train` does, without the cost of the rest of its report."""
-    return Choice(
+    choice = Choice(
         tally,
         flags(new),
         flags(active),
@@ -50,7 +54,14 @@ def advise(tally: Tally, new: RuleSet, active: RuleSet, least: float = DEFAULT_M
         active_min_specificity=DEFAULT_MIN_SPECIFICITY,
         provisional=new is STARTER,
         refused=bool(clearly_worse(tally, new, active, least)),
-    ).advice()
+    )
+    advice, follow_up = choice.advice(), FollowUp(tally)
+    # The slow refusal, on held-out children, is tried only where it could stop an activation.
+    if active is STARTER and advice["action"] == "activate" and follow_up.is_representative:
+        held_out = CrossValidation(tally).learned(least)
+        if is_clear_loss(advantage(held_out, choice.active, follow_up, least)):
+            return replace(choice, refused=True).advice()
+    return advice
 
 
 def trials(school: School, other_limit: float) -> Iterator[Trial]:
@@ -62,9 +73,6 @@ def trials(school: School, other_limit: float) -> Iterator[Trial]:
         for name, active in school.actives.items():
             moved = least == other_limit
             advice = advise(tally, new, active, least)
-            # Against the starter rules, a whole run can also refuse the new ones on its held-out children.
-            if active is STARTER and advice["action"] == "activate":
-                advice = train(tally, min_specificity=least).report["advice"]
             found = truth.with_adhd @ (1.0 * flags(new) - flags(active)) * school.size / truth.children.sum()
             # The wait to learn at all is the same whatever is active, so it is tried once.
             try_wait = not moved and (advice["lead"] or active is STARTER)

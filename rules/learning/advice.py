@@ -16,7 +16,7 @@ from rules.learning.lead import Lead
 from rules.learning.measures import Estimate
 from rules.learning.patterns import Flags, Numbers
 from rules.learning.tally import Tally
-from rules.learning.waiting import Wait, until_clear, until_comparable
+from rules.learning.waiting import Wait, as_many_again, until_clear, until_comparable
 from rules.ruleset import SMALLEST_GROUP, rounded_to_ten
 
 Action = Literal["activate", "keep", "wait"]
@@ -25,6 +25,7 @@ Action = Literal["activate", "keep", "wait"]
 _SURE = 1.3  # standard errors
 _LEAST_GAIN = 0.02
 _PROMISING = 0.03
+_TOO_LARGE_TO_DISMISS = 0.08
 _TOLERABLE_LOSS = 0.02
 # A later run learns other rules too, so its lead moves further than the outcomes alone would move this one.
 _RELEARNING = 1.5
@@ -102,7 +103,9 @@ class Choice:
         if lead.value < _PROMISING:
             worse = lead.value + _SURE * lead.error < 0
             return "keep", verdicts.no_better(-gain if worse else 0) + trade + verdicts.only_if(trade), None
-        if wait := until_clear(self.tally, lead, lambda error: _chance_of_answer(lead, error)):
+        wait = until_clear(self.tally, lead, lambda error: _chance_of_answer(lead, error))
+        if wait or lead.value + _SURE * lead.error > _TOO_LARGE_TO_DISMISS:
+            wait = wait or as_many_again(self.tally)
             return "wait", verdicts.promising(wait) + trade, wait
         return "keep", verdicts.TOO_SMALL_TO_SHOW + trade + verdicts.only_if(trade), None
 

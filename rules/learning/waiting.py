@@ -69,6 +69,12 @@ def until_clear(tally: Tally, lead: Lead, chance_of_answer: Callable[[float], fl
     return min(waits, key=lambda wait: wait["flagged"] + wait["unflagged"], default=None)
 
 
+def as_many_again(tally: Tally) -> Wait:
+    known = FollowUp(tally).known
+    flagged, unflagged = (max(rounded_to_ten(known[each].sum()), 10) for each in (_REVIEW, _UNFLAGGED))
+    return Wait(flagged=flagged, unflagged=unflagged)
+
+
 def _to_fill_both_outcomes(tally: Tally, follow_up: FollowUp, unflagged_to_come: float) -> float:
     """Outcomes for flagged children that will probably bring yes and no up to what training needs."""
     yes, no = (_blurred(each.sum()) for each in (tally.yes, tally.no))

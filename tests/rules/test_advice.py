@@ -48,6 +48,7 @@ def test_better_rules_are_advised_with_about_the_true_gain_and_are_not_undone():
     new = learn(UNLIKE)
     advice = advise(UNLIKE, new, STARTER)
     found = UNLIKE_TRUTH.with_adhd @ (1.0 * flags(new) - STARTER_FLAGS) * 1500 / 30_000
+    assert advice == train(UNLIKE).report["advice"]
     assert (advice["action"], advice["students"]) == ("activate", 1500)
     assert advice["lead"]["low"] < UNLIKE_TRUTH.lead(flags(new), STARTER_FLAGS) < advice["lead"]["high"]
     assert advice["found_change"] == pytest.approx(found, abs=7)
