@@ -35,7 +35,9 @@ def follow_up(
     checklists: list[Checklist], children: dict[int, Child], counsellor: User, random: Random
 ) -> None:
     """Outcomes for most flagged children, a random sample, and others who were assessed with no case."""
-    assessed = [each for each in checklists if random.random() < _SHARE_ASSESSED[Level(each.level)]]
+    # The case that is worked through this term comes from this class, and is still to be assessed.
+    elsewhere = [each for each in checklists if each.school_class and each.school_class.name != "3 Ash"]
+    assessed = [each for each in elsewhere if random.random() < _SHARE_ASSESSED[Level(each.level)]]
     sample = random.sample([each for each in assessed if each.level != Level.REVIEW], LARGEST_SAMPLE)
     for checklist in assessed:
         decided, sampled = checklist.saved_at + timedelta(random.randint(3, 24)), checklist in sample

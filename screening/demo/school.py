@@ -52,7 +52,7 @@ class FilledClass:
 
 @transaction.atomic
 def build_school() -> None:
-    random = Random(4)
+    random = Random(5)
     staff = {
         role: User.objects.create_user(email, name, is_admin=role == "admin", last_login=timezone.now())
         for role, (email, name) in ACCOUNTS.items()

@@ -8,6 +8,7 @@ from rules import store
 from rules.ruleset import Origin
 from screening.demo.school import ACCOUNTS, build_school
 from screening.models.accounts import User
+from screening.models.cases import Case
 from screening.training.runs import retrain_here
 
 # Either side of a new school year, a weekend, a leap day, and the last minute of a year.
@@ -24,6 +25,9 @@ def test_retraining_the_demo_is_worth_it_on_any_day(db, signed_in, monkeypatch, 
     admin = signed_in(User.objects.get(email=ACCOUNTS["admin"][0]))
     assert store.active_version() == store.STARTER_VERSION
     assert '<a class="button" href="/model/versions/2/">' in admin.get(reverse("training:home")).text
+
+    worked_through = Case.objects.get(priority=Case.Priority.HIGH)
+    assert worked_through.origin == Case.Origin.FLAG and not worked_through.student.outcomes.exists()
 
     stored = retrain_here().rule_set
     advice = stored.report["advice"]

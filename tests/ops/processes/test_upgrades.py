@@ -100,8 +100,13 @@ def test_a_released_database_is_upgraded_whole_and_its_links_still_work(install,
             "/",
             "/privacy/log/",
             "/model/comparison/",
-            "/model/versions/2/",
-            "/model/versions/3/",
+            "/model/",
+            "/model/versions/",
+            *(
+                f"/model/versions/{version}/{page}"
+                for version in (2, 3)
+                for page in ("", "trade-off/", "card/")
+            ),
         ],
         "teacher": ["/"],
     }

@@ -13,7 +13,7 @@ from screening.training.current_students import CurrentStudents
 # key: (plain name, what it means, a statistician's name)
 MEASURES = {
     "sensitivity": ("Found", "Of children with confirmed ADHD, those flagged", "sensitivity"),
-    "false_flags": ("False flags", "Of children without ADHD, those flagged", "1 less specificity"),
+    "false_flags": ("False flags", "Of children without ADHD, those flagged", "1 minus specificity"),
     "ppv": ("Rightly flagged", "Of flagged children, those with ADHD", "positive predictive value"),
     "npv": ("Rightly not flagged", "Of unflagged children, those without ADHD", "negative predictive value"),
 }
