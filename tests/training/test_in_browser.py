@@ -9,6 +9,7 @@ from rules.items import ITEMS
 from rules.ruleset import MAX_LEARNED_RULES, Origin, Rule, RuleSet
 from rules.safety import FLOORS
 from rules.starter import STARTER
+from screening.demo.letterhead import add_letterhead
 from screening.jobs.running import run_here
 from screening.models.training import TrainingRun
 from tests.support.browser import LAPTOP, PHONE, assert_accessible
@@ -59,6 +60,8 @@ def test_the_longest_rules_print_on_one_page(browse, world, count, others):
         Rule(f"a-long-name-{n:04}", Origin.LEARNED, pair, counted=0b1_1011_1011_1011 & ~pair, at_least=2)
         for n, pair in enumerate(pairs)
     ]
+    world.other_school.delete()
+    add_letterhead(world.admin, world.school)
     stored = store.add(RuleSet((*learned, *others)), "imported")
     page = browse(world.admin)
     page.goto(f"/model/versions/{stored.version}/paper/")
