@@ -140,7 +140,7 @@ def test_with_opt_out_parents_are_told_before_the_first_window(world, set_up, ta
 )
 def test_only_rules_worth_activating_are_a_task(action, listed, world, set_up, tasks):
     starter = store.active_version()
-    report = {"advice": {"action": action}}
+    report = {"advice": {"action": action, "wait": None}, "outcomes_yes": 30, "outcomes_no": 70}
     StoredRuleSet.objects.create(
         version=2, origin="trained", document={}, report=report, compared_with_id=starter
     )
