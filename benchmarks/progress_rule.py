@@ -19,6 +19,7 @@ from rules.progress import Rating, Verdict, plan_verdict, read_goal
 START = date(2026, 9, 7)
 CHANGES = {Verdict.IMPROVING, Verdict.WORSE}
 LOOKS = (4, 6, 8, 12)
+YEAR = 36
 Goal = tuple[int, list[Rating]]
 
 
@@ -31,6 +32,7 @@ class Setting:
     change: float = 0
     weeks_to_change: tuple[int, ...] = (1, 3, 6)
     weeks_before_plan: int = 0
+    weeks_unchanged: int = 0
     noise: tuple[float, float] = (0.7, 1.7)
     carry_over: tuple[float, float] = (0.0, 0.5)
     baseline_error: tuple[float, float] = (0.5, 1.5)
@@ -80,7 +82,7 @@ def simulated_plan(rng: Random, setting: Setting) -> list[Goal]:
         baseline = _on_scale(level - gloom + error * (shared_error + rng.gauss(0, 1)) / sqrt(2))
         ratings = []
         for week, day, teacher, standard in rated:
-            gain = setting.change * min(max(week + 1 - before, 0) / ramp, 1)
+            gain = setting.change * min(max(week + 1 - before - setting.weeks_unchanged, 0) / ramp, 1)
             child = level + gain + noise * (shared[week] + own[week]) / sqrt(2)
             seen = _on_scale(child + standard + rng.gauss(0, 0.5 if days == 1 else 1.2))
             ratings.append(Rating(START + timedelta(7 * week + day), teacher, seen, week >= before))
@@ -108,14 +110,13 @@ def weekly_verdicts(rng: Random, setting: Setting, plans: int) -> Iterator[list[
 
 
 def false_alarms(rng: Random, setting: Setting, plans: int) -> list[float]:
-    """In either direction: one goal at week 8, one goal in any week, any goal at week 8, any in any week."""
-    runs = list(weekly_verdicts(rng, setting, plans))
-    return [
-        fmean(verdict in CHANGES for run in runs for verdict in run[7]),
-        fmean(bool(CHANGES & set(goal)) for run in runs for goal in zip(*run, strict=True)),
-        fmean(bool(CHANGES & set(run[7])) for run in runs),
-        fmean(any(CHANGES & set(week) for week in run) for run in runs),
+    """In either direction: one goal, then any goal, each at week 8, in the first 12 weeks and in any week."""
+    runs = [
+        [[each in CHANGES for each in week] for week in run] for run in weekly_verdicts(rng, setting, plans)
     ]
+    spans = (slice(7, 8), slice(12), slice(None))
+    of_goal = [fmean(any(goal) for run in runs for goal in zip(*run[span], strict=True)) for span in spans]
+    return of_goal + [fmean(any(map(any, run[span])) for run in runs) for span in spans]
 
 
 def found(rng: Random, setting: Setting, plans: int) -> list[float]:
@@ -124,6 +125,13 @@ def found(rng: Random, setting: Setting, plans: int) -> list[float]:
     runs = list(weekly_verdicts(rng, setting, plans))
     of_goal = [fmean(right in goal for run in runs for goal in zip(*run[:by], strict=True)) for by in LOOKS]
     return of_goal + [fmean(right in map(plan_verdict, run[:by]) for run in runs) for by in LOOKS]
+
+
+def found_in_a_year(rng: Random, setting: Setting, plans: int) -> list[float]:
+    """Of a plan whose goals all changed: said in any week since the change began, and in the last week."""
+    right = Verdict.IMPROVING if setting.change > 0 else Verdict.WORSE
+    runs = [list(map(plan_verdict, run)) for run in weekly_verdicts(rng, setting, plans)]
+    return [fmean(right in run[since:] for run in runs) for since in (setting.weeks_unchanged, -1)]
 
 
 def main() -> None:
@@ -136,7 +144,7 @@ def main() -> None:
     def show(name: str, shares: list[float]) -> None:
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
 
-    print("| No real change | goal, week 8 | goal, any week | plan, week 8 | plan, any week |")
+    print("| No real change | goal: week 8 | in 12 weeks | in 36 | plan: week 8 | in 12 weeks | in 36 |")
     for name, setting in {
         "Three goals": usual,
         "Two goals": replace(usual, goals=2),
@@ -145,17 +153,20 @@ def main() -> None:
         "Several teachers": replace(usual, staffing=("several",)),
         "A new teacher, with a very different standard": replace(usual, staffing=("replaced",), standards=2),
         "Three weeks rated before the plan": replace(usual, weeks_before_plan=3),
-        "Looked at for 36 weeks": replace(usual, weeks=36),
         "Slow swings (carry-over 0.6 to 0.7)": replace(usual, carry_over=(0.6, 0.7)),
         "A poor baseline (error 2)": replace(usual, baseline_error=(2, 2)),
     }.items():
-        show(name, false_alarms(rng, setting, options.plans))
+        show(name, false_alarms(rng, replace(setting, weeks=YEAR), options.plans))
     print(f"\n| Real change | one goal by week {LOOKS} | the plan by week {LOOKS} |")
     for goals, before, change in product((1, 3), (0, 3), (1, 2, 3, 4, -3)):
         setting = replace(usual, goals=goals, change=change, weeks_before_plan=before)
         show(
             f"{change:+}, {goals} goals, {before} weeks rated before", found(rng, setting, options.plans // 2)
         )
+    print("\n| Real change, in a year | said in any week since | said in week 36 |")
+    for unchanged, change in product((0, 18), (2, 3, -3)):
+        setting = replace(usual, weeks=YEAR, change=change, weeks_unchanged=unchanged)
+        show(f"{change:+} from week {unchanged + 1}", found_in_a_year(rng, setting, options.plans // 4))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,13 @@ docs/method.md states it, and benchmarks/progress_rule.py measures it.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
+from functools import cache
 from itertools import pairwise, takewhile
-from math import sqrt
+from math import log, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ RECENT_WEEKS, MOST_RECENT_WEEKS = 4, 8
 # The standard errors that a change must reach, by the plan's number of goals. They are above the usual 1.96
 # because each week's look, and each goal, is another chance to be fooled.
 CRITICAL = {1: 2.4, 2: 2.7, 3: 2.8}
+# After a term's looks the bar rises, by this much times the logarithm of the number of terms.
+TERM_WEEKS, RISE = 12, 0.5
+# Where both starts can be used, first ratings need more, since slow swings fool them most.
+SECOND_START = 0.8
+# What a change must keep once it has passed the bar. Or else the rising bar would take real gains back.
+STILL_CLEAR = 2.0
 # A baseline is one person's figure, given when things were at their worst.
 BASELINE_ERROR = 1.0
 BOUNCE_BACK = 0.5
@@ -67,6 +74,11 @@ class _Week(NamedTuple):
     share_used: float
 
 
+class _Start(Enum):
+    BASELINE = auto()
+    FIRST_RATINGS = auto()
+
+
 class _Change(NamedTuple):
     start: float
     recent: float
@@ -80,6 +92,28 @@ class _Change(NamedTuple):
         return (max(rise - self.bounce, 0) if rise > 0 else rise) / sqrt(self.variance)
 
 
+class _Look:
+    """What could be compared in one week, from the weeks rated until then."""
+
+    def __init__(self, everyone: Sequence[Sequence[_Week]], baseline: float, began: date) -> None:
+        self.mondays = sorted({week.monday for weeks in everyone for week in weeks})
+        left_by = self.mondays[-1] - timedelta(weeks=RECENT_WEEKS)
+        joined_by = min(self.mondays[0], began + timedelta(weeks=RECENT_WEEKS))
+        self.current = [weeks for weeks in everyone if weeks[-1].monday > left_by]
+        self.from_the_start = [weeks for weeks in self.current if weeks[0].monday <= joined_by]
+        starts = {
+            _Start.BASELINE: _mean_change(_since_baseline(weeks, baseline) for weeks in self.from_the_start),
+            _Start.FIRST_RATINGS: _mean_change(map(_since_first_ratings, self.current)),
+        }
+        self.changes = {start: change for start, change in starts.items() if change}
+
+    def passes(self, start: _Start, direction: int, goals_in_plan: int) -> bool:
+        bar = CRITICAL[goals_in_plan] + RISE * log(max(len(self.mondays) / TERM_WEEKS, 1))
+        if start is _Start.FIRST_RATINGS and _Start.BASELINE in self.changes:
+            bar += SECOND_START
+        return start in self.changes and self.changes[start].in_errors * direction >= bar
+
+
 def monday_of(day: date) -> date:
     return day - timedelta(day.weekday())
 
@@ -89,27 +123,31 @@ def read_goal(baseline: float, began: date, ratings: Iterable[Rating], goals_in_
     everyone = _weeks_by_teacher(ratings)
     if not everyone:
         return Reading(Verdict.TOO_FEW)
-    mondays = sorted({week.monday for weeks in everyone for week in weeks})
-    current = [each for each in everyone if mondays[-1] - each[-1].monday < timedelta(weeks=RECENT_WEEKS)]
-    joined_by = min(mondays[0], began + timedelta(weeks=RECENT_WEEKS))
-    from_the_start = [weeks for weeks in current if weeks[0].monday <= joined_by]
-    new_teacher = len(everyone) > 1 and len(from_the_start) < len(current)
-    lately = [week for weeks in current for week in weeks if week.monday in mondays[-FEWEST_WEEKS:]]
+    now = _Look(everyone, baseline, began)
+    new_teacher = len(everyone) > 1 and len(now.from_the_start) < len(now.current)
+    lately = [week for weeks in now.current for week in weeks if week.monday in now.mondays[-FEWEST_WEEKS:]]
     if len({week.monday for week in lately}) == FEWEST_WEEKS and fmean(w.share_used for w in lately) < 0.5:
         return Reading(Verdict.NOT_USED, level=_level(lately))
+    if not now.changes:
+        return Reading(Verdict.TOO_FEW, from_first_ratings=not now.from_the_start, new_teacher=new_teacher)
 
-    with_baseline = _mean_change(_since_baseline(weeks, baseline) for weeks in from_the_start)
-    with_own = _mean_change(map(_since_first_ratings, current))
-    changes = [each for each in (with_baseline, with_own) if each]
-    if not changes:
-        return Reading(Verdict.TOO_FEW, from_first_ratings=not from_the_start, new_teacher=new_teacher)
-    clear = [each for each in changes if abs(each.in_errors) >= CRITICAL[goals_in_plan]]
-    directions = {Verdict.IMPROVING if each.in_errors > 0 else Verdict.WORSE for each in clear}
-    verdict = directions.pop() if len(directions) == 1 else Verdict.NO_CLEAR_CHANGE
-    shown = (clear or changes)[0]
-    return Reading(
-        verdict, shown.start, shown.recent, shown is with_own, new_teacher, min(_level(lately), shown.recent)
-    )
+    def looks() -> Iterator[_Look]:
+        yield now
+        for monday in now.mondays[FEWEST_WEEKS - 1 : -1]:
+            until = ([week for week in weeks if week.monday <= monday] for weeks in everyone)
+            yield _Look([weeks for weeks in until if weeks], baseline, began)
+
+    clear = {}
+    for start, change in now.changes.items():
+        direction = 1 if change.in_errors > 0 else -1
+        is_large = abs(change.in_errors) >= STILL_CLEAR
+        if is_large and any(look.passes(start, direction, goals_in_plan) for look in looks()):
+            clear[start] = Verdict.IMPROVING if direction > 0 else Verdict.WORSE
+    said = set(clear.values())
+    verdict = said.pop() if len(said) == 1 else Verdict.NO_CLEAR_CHANGE
+    start = next(iter(clear or now.changes))
+    shown, is_own = now.changes[start], start is _Start.FIRST_RATINGS
+    return Reading(verdict, shown.start, shown.recent, is_own, new_teacher, min(_level(lately), shown.recent))
 
 
 def plan_verdict(of_goals: Iterable[Verdict]) -> Verdict:
@@ -147,7 +185,8 @@ def _since_baseline(weeks: Sequence[_Week], baseline: float) -> _Change | None:
 
 
 def _since_first_ratings(weeks: Sequence[_Week]) -> _Change | None:
-    first, recent = weeks[:FEWEST_WEEKS], _recent(weeks[FEWEST_WEEKS:])
+    """The first third of a long run is a steadier start, against which a late change shows."""
+    first, recent = weeks[: max(FEWEST_WEEKS, len(weeks) // 3)], _recent(weeks[FEWEST_WEEKS:])
     if len(recent) < FEWEST_WEEKS:
         return None
     variance = _noise(weeks) * (_share_left(len(first)) + _share_left(len(recent)))
@@ -179,6 +218,7 @@ def _noise(weeks: Sequence[_Week]) -> float:
     return (seen + USUAL_NOISE_WEEKS * USUAL_NOISE**2) / (len(weeks) - 1 + USUAL_NOISE_WEEKS)
 
 
+@cache
 def _share_left(count: int) -> float:
     """How much of one week's variance is left in the mean of `count` weeks that carry over."""
     return (count + 2 * sum((count - lag) * CARRY_OVER**lag for lag in range(1, count))) / count**2

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -40,6 +41,17 @@ def setback(case):
     bring_back_cases()
     case.refresh_from_db()
     return case.setback
+
+
+def test_an_upgrade_reads_stored_verdicts_again(world):
+    plan = monitored(world, 8)
+    rate_weeks(plan, world.teacher, FLAT)
+    for stored in (plan.goals, SupportPlan.objects):
+        stored.update(verdict="improving")
+    loader = MigrationLoader(None)
+    key = next(each for each in loader.disk_migrations if each[1].endswith("verdicts_read_again"))
+    loader.disk_migrations[key].operations[0].code(loader.project_state(key).apps, None)
+    assert SupportPlan.objects.get().verdict == plan.goals.get().verdict == "no_clear_change"
 
 
 def test_a_rating_or_a_changed_goal_updates_the_stored_verdicts(world):

@@ -60,6 +60,22 @@ def test_order_and_a_later_teachers_standard_never_matter():
         assert verdict(baseline, shifted) == verdict(baseline, ratings)
 
 
+def test_a_good_spell_that_would_pass_in_the_first_term_does_not_late_in_the_year():
+    assert verdict(3, weekly([6.2] * 4)) == Verdict.NO_CLEAR_CHANGE
+    assert verdict(3, weekly([6.4] * 8)) == Verdict.IMPROVING
+    assert verdict(3, weekly([5.5] * 28 + [6.4] * 8)) == Verdict.NO_CLEAR_CHANGE
+
+
+def test_the_rising_bar_takes_no_gain_back_but_losing_the_gain_does():
+    assert {verdict(3, weekly([6.4] * weeks)) for weeks in range(8, 41)} == {Verdict.IMPROVING}
+    assert verdict(3, weekly([6.4] * 28 + [5] * 8)) == Verdict.WORSE
+
+
+def test_a_late_fall_shows_against_the_first_third():
+    reading = read_goal(5, START, weekly([5] * 28 + [3] * 8), 3)
+    assert (reading.verdict, reading.start, reading.recent) == (Verdict.WORSE, 5, 3)
+
+
 def test_a_plan_is_improving_only_if_no_goal_is_worse():
     assert plan_verdict([Verdict.NO_CLEAR_CHANGE, Verdict.IMPROVING]) == Verdict.IMPROVING
     assert plan_verdict([Verdict.IMPROVING, Verdict.WORSE]) == Verdict.WORSE
@@ -67,5 +83,5 @@ def test_a_plan_is_improving_only_if_no_goal_is_worse():
 
 
 def test_noise_is_seldom_a_change_and_a_large_change_is_mostly_found():
-    assert false_alarms(Random(5), Setting(daily=(False,), goals=1), 300)[1] < 0.12
+    assert false_alarms(Random(5), Setting(weeks=36, daily=(False,), goals=1), 200)[-1] < 0.1
     assert found(Random(5), Setting(daily=(False,), goals=1, change=4), 100)[-1] > 0.7
