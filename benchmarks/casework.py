@@ -26,6 +26,8 @@ def main(students: int) -> None:
     from screening.models.accounts import User
     from screening.models.cases import OPEN, Case
     from screening.models.schools import School
+    from screening.web.casework.kept import keep
+    from screening.web.pages.places import with_query
     from tests.support.full_forms import full_form
 
     counsellor = User.objects.get(email="counsellor1@district.example")
@@ -56,7 +58,7 @@ def main(students: int) -> None:
         "queue, closed": (f"{queue}?state=closed", None),
         "queue, by name": (queue, name),
         "case": (reverse("casework:case", args=[case.pk]), None),
-        "next case, and its page": (reverse("casework:next", args=[first]), None),
+        "next case, from no list": (reverse("casework:next", args=[first]), None),
         "ask all teachers": (reverse("second_look:all_teachers", args=[case.pk]), None),
         "add a score": (reverse("second_look:add_score", args=[case.student_id]), None),
         "student": (reverse("casework:student", args=[case.student_id]), None),
@@ -76,7 +78,9 @@ def main(students: int) -> None:
     for who, user in (("one school", counsellor), ("all schools", everywhere)):
         client = Client(headers={"host": "localhost"})
         client.force_login(user)
-        for title, (address, posted) in pages.items():
+        order = keep(user, "order", list(cases_in_queue(user).values_list("pk", flat=True)))
+        from_the_queue = with_query(reverse("casework:next", args=[first]), next=f"{queue}?order={order}")
+        for title, (address, posted) in (pages | {"next case, and its page": (from_the_queue, None)}).items():
             request = (
                 partial(client.post, address, posted, follow=True)
                 if posted

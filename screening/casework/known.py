@@ -1,11 +1,13 @@
 """A student is known to the school if they have a recorded diagnosis or a live plan. For queries of cases."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
 from screening.casework.support.sharing import live_plans
-from screening.models.cases import Case
+from screening.models.cases import Case, Outcome
 from screening.models.support import SupportPlan
 from screening.training.tally import latest_outcome
 
@@ -14,11 +16,18 @@ def known_q() -> Q:
     """The plan may belong to an earlier case."""
     diagnosed: Exact[bool] = Exact(Coalesce(latest_outcome(), False), True)
     # Few students have any plan, and only they need the costly check.
-    planned_for = Q(student__in=SupportPlan.objects.filter(shared=True).values("case__student"))
+    planned_for = Q(student__in=_planned_for())
     return Q(diagnosed) | (planned_for & Q(Exists(live_plans().filter(case__student=OuterRef("student")))))
+
+
+def _planned_for() -> QuerySet[SupportPlan, Any]:
+    return SupportPlan.objects.filter(shared=True).values("case__student")
 
 
 def known_among(cases: QuerySet[Case]) -> dict[int, str]:
     """By case, what the student is known for. The queue needs this four times, and asks once."""
-    found = cases.filter(known_q()).values_list("pk", latest_outcome())
+    # Two short lists, which spare most cases the look-ups.
+    confirmed = Outcome.objects.filter(confirmed=True).values("student")
+    likely = Q(student__in=confirmed) | Q(student__in=_planned_for())
+    found = cases.filter(likely, known_q()).values_list("pk", latest_outcome())
     return {pk: "Has a diagnosis" if diagnosed else "Has a support plan" for pk, diagnosed in found}

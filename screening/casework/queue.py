@@ -23,6 +23,7 @@ ENDED_STATES = (Case.State.CLOSED, Case.State.WITHDRAWN)
 KNOWN = "known"
 NOBODY = "nobody"
 _UNSEEN = Q(state=Case.State.NEW)
+_LIKELY_NEXT = 50
 
 
 def unowned_q() -> Q:
@@ -48,9 +49,32 @@ def _among(case_ids: Collection[int]) -> Q:
     return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in case_ids) or "0", ()))
 
 
-def cases_in_queue(
+def cases_in_queue(counsellor: User, known: Collection[int] | None = None, **filters: Any) -> QuerySet[Case]:
+    """Open cases, those to see first at the top, unless the `state` filter asks for ended ones.
+
+    `known` is `known_cases`, for a caller that has them already.
+    """
+    is_known = _among(known_cases(counsellor) if known is None else known)
+    cases = _matching(counsellor, is_known, **filters)
+    if filters.get("state") in ENDED_STATES:
+        return cases.order_by("-closed_at", "-pk")
+    return queue_order.first_to_see_first(cases, is_new=_UNSEEN & ~is_known)
+
+
+def first_still_listed(counsellor: User, case_ids: list[int], **filters: Any) -> int | None:
+    """It is nearly always among the first few, so the rest of a district's cases are seldom read."""
+    asks_known = filters.get("state") in (KNOWN, Case.State.NEW)
+    for some in (case_ids[:_LIKELY_NEXT], case_ids[_LIKELY_NEXT:]):
+        known = known_among(Case.objects.filter(_among(some))) if asks_known else ()
+        matching = _matching(counsellor, _among(known), **filters).filter(_among(some))
+        if listed := set(matching.values_list("pk", flat=True)):
+            return next(pk for pk in some if pk in listed)
+    return None
+
+
+def _matching(
     counsellor: User,
-    known: Collection[int] | None = None,
+    is_known: Q,
     search: str = "",
     state: str = "",
     owner: str = "",
@@ -61,15 +85,9 @@ def cases_in_queue(
     overdue: bool = False,
     updated: bool = False,
 ) -> QuerySet[Case]:
-    """Open cases, those to see first at the top, unless `state` asks for ended ones.
-
-    `known` is `known_cases`, for a caller that has them already.
-    """
-    ended = state in ENDED_STATES
-    is_known = _among(known_cases(counsellor) if known is None else known)
     exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
     cases = _counselled(counsellor).filter(
-        Q() if ended else OPEN,
+        Q() if state in ENDED_STATES else OPEN,
         named_q(search, "student__"),
         **{name: value for name, value in exact.items() if value},
     )
@@ -81,11 +99,7 @@ def cases_in_queue(
         cases = cases.filter(student__in=places.values("student"))
     if owner:
         cases = cases.filter(unowned_q() if owner == NOBODY else Q(owner=int(owner)))
-    if overdue:
-        cases = cases.filter(overdue_q())
-    if ended:
-        return cases.order_by("-closed_at", "-pk")
-    return queue_order.first_to_see_first(cases, is_new=_UNSEEN & ~is_known)
+    return cases.filter(overdue_q()) if overdue else cases
 
 
 @cache

@@ -64,11 +64,10 @@ def next_case(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     back = return_address(request, reverse("casework:queue"))
     filters = QueueFilterForm(search_terms(request, back), request.user).filters
-    matching = queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True)
-    order = kept(request.user, "order", query_of(back)) or list(matching)
+    shown = kept(request.user, "order", query_of(back))
+    order = shown or list(queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True))
     later = order[order.index(case.pk) + 1 :] if case.pk in order else order
-    still_listed = set(matching.order_by())
-    following = next((pk for pk in later if pk in still_listed), None)
+    following = queue.first_still_listed(request.user, later, **filters)
     if following is None:
         messages.info(request, "That was the last case in this list.")
         return redirect(with_query(back, order=None))
