@@ -17,14 +17,14 @@ from screening.access import scope
 from screening.audit import log
 from screening.casework import cases, changes
 from screening.casework.delivery import name_with_obstacle, why_unreachable
-from screening.casework.second_look import asking
+from screening.casework.second_look import asking, invitations
 from screening.checklists.rateable import why_not_rateable
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, CaseEvent, first_due_date
 from screening.models.consent import with_consent
 from screening.models.event_kinds import Event
 from screening.models.schools import Enrolment, Teaching, not_over_q
-from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
+from screening.models.second_look import UNANSWERED, RaterInvitation
 from screening.refusal import Refused
 from screening.schools.locks import locked
 
@@ -151,23 +151,8 @@ def reopen(counsellor: User, shown: Shown) -> Batch:
             case.closed_at = None
             what = Event.CLOSING_UNDONE if is_undoable else Event.REOPENED
             events.append(CaseEvent.of(what, case=case, by=counsellor))
-        CaseEvent.objects.bulk_create([*events, *_restore_requests(counsellor, dict(undone))])
+        CaseEvent.objects.bulk_create([*events, *invitations.restore(counsellor, dict(undone))])
     return batch
-
-
-def _restore_requests(counsellor: User, closed_at: dict[int, Any]) -> list[CaseEvent]:
-    """Those that the closing revoked, unless whoever held them has left since. Returns unsaved history."""
-    still_here = Q(teacher__is_active=True) | Q(teacher=None, asked_by__is_active=True)
-    revoked = RaterInvitation.objects.filter(still_here, case__in=closed_at, revoked_at__isnull=False)
-    restored = [
-        each for each in revoked.select_related("teacher") if each.revoked_at == closed_at[each.case_id]
-    ]
-    RaterInvitation.objects.filter(pk__in=[each.pk for each in restored]).update(revoked_at=None)
-    ParentLink.objects.filter(invitation__in=restored).update(revoked_at=None)
-    return [
-        CaseEvent.of(Event.RESTORED, {"rater": each.asked_of}, case_id=each.case_id, by=counsellor)
-        for each in restored
-    ]
 
 
 def ask(counsellor: User, shown: Shown, kind: str, every_teacher: bool = False) -> Batch:

@@ -13,12 +13,12 @@ from screening.access import scope
 from screening.audit import log
 from screening.casework import changes
 from screening.casework.second_look import invitations
+from screening.casework.second_look.finishing import TIME_TO_FINISH
 from screening.checklists.rateable import lock_student, require_rateable
 from screening.models.accounts import User
 from screening.models.cases import OPEN, STILL_RELEVANT, Case, CaseEvent, first_due_date
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.event_kinds import Event
-from screening.models.full_form import FormDraft
 from screening.models.schools import Student
 from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
@@ -78,8 +78,6 @@ def decision_for(state: str) -> Event:
 def enter_state(counsellor: User, case: Case, state: Case.State) -> None:
     """The effects of a new state, for use inside `changes.changing`."""
     enter_states(counsellor, [case], state)
-    if state == State.CLOSED:
-        FormDraft.objects.filter(invitation__case=case).delete()
 
 
 def enter_states(counsellor: User, moving: list[Case], state: Case.State) -> None:
@@ -124,9 +122,12 @@ def reopen(counsellor: User, case: Case) -> None:
             return
         if case.student.cases.filter(OPEN).exists():
             raise Refused("This student already has another open case.")
+        closed_at = case.closed_at
         case.state, case.closed_at, case.due_on = State.GATHERING, None, first_due_date(case.student.school)
         changes.advance_version(case, None)
         changes.add_event(case, counsellor, Event.REOPENED)
+        if closed_at and timezone.now() - closed_at < TIME_TO_FINISH:
+            CaseEvent.objects.bulk_create(invitations.restore(counsellor, {case.pk: closed_at}))
 
 
 def update_case(

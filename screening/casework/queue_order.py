@@ -3,15 +3,17 @@
 from functools import cache, partial
 from typing import Any
 
-from django.db import models
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce, Greatest, NullIf
+from django.db import DEFAULT_DB_ALIAS, models
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast, Coalesce, Greatest, Lower, NullIf
+from django.db.models.lookups import Exact
 
 from rules.ordering import need
 from screening.models.cases import Case, CaseEvent, overdue_q
 from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.places import ticks_in
-from screening.models.second_look import Reply, YesNoUnsure
+from screening.models.second_look import UNNAMED_PARENT, Reply, YesNoUnsure
 from screening.models.verdicts import Setback
 
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
@@ -59,12 +61,32 @@ def concern_q() -> Q:
     return Q(touched=True) & Q(Exists(raised))
 
 
+def _is_replaced() -> Exists:
+    """In a query of replies, whether the same person has since sent a full form of the same kind."""
+
+    def person(column: Any) -> Any:
+        label = NullIf(column("invitation__parent_label"), Value(""))
+        teacher = Cast(column("invitation__teacher"), models.TextField())
+        return Lower(Coalesce(teacher, label, Value(UNNAMED_PARENT), output_field=models.TextField()))
+
+    same = {name: OuterRef(name) for name in ("invitation__case", "invitation__kind")}
+    later = Reply.objects.filter(pk__gt=OuterRef("pk"), set_aside=None, full_form__isnull=False, **same)
+    return Exists(later.filter(Exact(person(F), person(OuterRef))))
+
+
 @cache
 def impact() -> Any:
-    """In a query of cases, the greatest `Impact` or `UNGRADED_YES` that anyone reports, or null.
+    """The greatest `Impact` or `UNGRADED_YES` that anyone reports, or null. Not for a subquery."""
+    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=_impact_with_replies())
+    # Written once, since the ORM takes longer over this SQL than the database does.
+    query = Case.objects.annotate(step=Subquery(itself)).query
+    written = RawSQL(*query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"]), _NUMBER)
+    # Asking touches a case, which spares the rest the look-ups.
+    return models.Case(When(touched=True, then=written), default="checklist__impact", output_field=_NUMBER)
 
-    The checklist's own teacher counts once, by their latest word. Their plain yes keeps the grade they gave.
-    """
+
+def _impact_with_replies() -> Any:
+    """The checklist's own teacher counts once, by their latest word. Their plain yes keeps their grade."""
     any_yes = Q(*(Q(**{each: YesNoUnsure.YES}) for each in _EFFECTS), _connector=Q.OR)
     all_no = Q(**dict.fromkeys(_EFFECTS, YesNoUnsure.NO))
     replies = Reply.objects.filter(invitation__case=OuterRef("pk"), set_aside=None)
@@ -79,9 +101,5 @@ def impact() -> Any:
     later = replies.filter(its_rater, answered_at__gt=OuterRef("checklist__saved_at"))
     as_graded = Coalesce(NullIf(OuterRef("checklist__impact"), 0), UNGRADED_YES, output_field=_NUMBER)
     own = Coalesce(first_step(later, as_graded, "-pk"), "checklist__impact", -1.0, output_field=_NUMBER)
-    others = replies.alias(is_own=Coalesce(its_rater, False)).filter(is_own=False)
-    greatest = Greatest(own, Coalesce(first_step(others, UNGRADED_YES, "-step"), -1.0))
-    # Asking touches a case, which spares the rest the look-ups.
-    return models.Case(
-        When(touched=True, then=NullIf(greatest, -1.0)), default="checklist__impact", output_field=_NUMBER
-    )
+    others = replies.alias(is_own=Coalesce(its_rater, False)).filter(~_is_replaced(), is_own=False)
+    return NullIf(Greatest(own, Coalesce(first_step(others, UNGRADED_YES, "-step"), -1.0)), -1.0)

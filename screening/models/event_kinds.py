@@ -54,6 +54,7 @@ class Event(StrEnum):
     WITHDRAWN = "withdrawn", _("Withdrawn: a correction removed the flag"), "correction"
     NOT_FLAGGED = "not_flagged", _("A class checklist was filled in, without a flag")
     REOPENED = "reopened", _("Reopened")
+    REOPENED_FOR_ANSWERS = "reopened_for_answers", _("Reopened: answers arrived after it was closed")
     CLOSING_UNDONE = "closing_undone", _("Closing undone")
     RESTORED = "restored", _("Request to {rater} restored")
     ASSIGNED = "assigned", _("Assigned to {owner}")
@@ -114,6 +115,8 @@ class Event(StrEnum):
     SET_ASIDE = "set_aside", _("Answers from {rater} set aside")
     PUT_BACK = "put_back", _("Answers from {rater} put back")
     ANSWERED = "answered", _("{rater} answered")
+    FINISHED_LATE = "finished_late", _("They had begun before the request ended")
+    RENAMED = "renamed", _("Answers from {rater} are now under {name}")
     NOT_KNOWN = "not_known", _("{rater} does not know the student well enough")
     GIVEN_PAPER = "given_paper", _("Given on paper, and typed in by {typist}")
     GIVEN_PHONE = "given_phone", _("Given by phone, and typed in by {typist}")

@@ -10,6 +10,7 @@ from screening.models.giving import Given
 from screening.models.schools import School, Student
 
 UNANSWERED = Q(reply__isnull=True, revoked_at=None)
+UNNAMED_PARENT = "Parent or carer"
 
 
 class ParentLink(models.Model):
@@ -54,7 +55,12 @@ class RaterInvitation(models.Model):
 
     @property
     def asked_of(self) -> str:
-        return self.teacher.name if self.teacher else self.parent_label or "Parent or carer"
+        return self.teacher.name if self.teacher else self.parent_label or UNNAMED_PARENT
+
+    @property
+    def person(self) -> int | str:
+        """A parent has no account. On one case, the same name is the same parent."""
+        return self.teacher_id or self.asked_of.lower()
 
     @property
     def asked_for(self) -> str:

@@ -172,5 +172,5 @@ def test_a_partly_filled_page_sends_what_is_finished_and_keeps_the_rest(world, s
     said = [page.context[name] for name in ("unfinished", "too_late", "long")]
     assert (list(page.context["sent"]), said) == ([done, unknown], [[half], 2, [long]])
     later = client.get("/classes/questions/")
-    assert [asked for asked, _ in later.context["short"]] == [half, blank]
+    assert [asked for asked, *_ in later.context["short"]] == [half, blank]
     assert "Tries hard" in later.text and later.text.count(" checked>") == 1

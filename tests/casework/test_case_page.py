@@ -24,7 +24,7 @@ def test_the_impact_and_the_next_step_follow_the_work(world, signed_in):
     assert "There is no second look yet." in page()
     asked, _ = asking.make_parent_link(world.counsellor, case)
     assert "Answers are still to come." in page()
-    assert "Any unsent answers are deleted" in page()
+    assert "has a week to finish, and their answers reopen the case" in page()
     answer(asked, Impact(), full_form(learning=3))
     assert "No more answers are awaited." in page()
     assert "Gets in the way a great deal." in page()

@@ -14,6 +14,7 @@ from screening.casework.case_file import CaseFile
 from screening.casework.second_look import asking, drafts, set_aside
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.comparison import SecondLook
+from screening.casework.second_look.finishing import TIME_TO_FINISH
 from screening.casework.second_look.outside_scores import add_score
 from screening.casework.tasks import delete_stranded_drafts
 from screening.consent.recording import record_consent
@@ -110,17 +111,16 @@ ENDINGS = {
         world.admin, world.add_student(screening_consent=False).pk, world.student.pk
     ),
     "erased": lambda world: world.student.delete(),
-    "expired": lambda world: (ParentLink.objects.update(expires_at=timezone.now()), delete_stranded_drafts()),
+    "expired": lambda world: (
+        ParentLink.objects.update(expires_at=timezone.now() - TIME_TO_FINISH),
+        delete_stranded_drafts(),
+    ),
 }
 
 
-def test_asking_a_parent_says_who_has_answered_and_why_there_is_no_email(world, case, link, signed_in):
-    counsellor = signed_in(world.counsellor)
+def test_asking_a_parent_says_why_there_is_no_email(world, case, signed_in):
     ask = reverse("second_look:parent_link", args=[case.pk])
-    assert "It cannot be emailed" in (page := counsellor.get(ask).text) and "Already answered" not in page
-    answer(RaterInvitation.objects.get(), Impact(), full_form())
-    for address in (ask, f"/cases/{case.pk}/paper/home/"):
-        assert "Already answered: Parent or carer." in counsellor.get(address).text
+    assert "It cannot be emailed" in signed_in(world.counsellor).get(ask).text
 
 
 def test_a_slip_that_is_undone_loses_no_draft(world, parent, link):

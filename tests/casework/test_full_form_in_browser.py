@@ -3,7 +3,9 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from screening.casework import cases
 from screening.casework.second_look import asking
+from screening.models.cases import Case
 from screening.models.full_form import FormDraft, FullForm
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.full_forms import fill_in
@@ -13,7 +15,7 @@ def parents_link(world):
     return reverse("second_look:parent", args=[asking.make_parent_link(world.counsellor, world.flag())[1]])
 
 
-def test_answers_are_kept_as_they_are_given_and_after_a_lost_connection(world, browse):
+def test_answers_are_kept_as_they_are_given_and_after_a_lost_connection_or_a_closing(world, browse):
     page, link = browse(viewport=PHONE), parents_link(world)
     page.goto(link)
     page.context.set_offline(True)
@@ -28,12 +30,14 @@ def test_answers_are_kept_as_they_are_given_and_after_a_lost_connection(world, b
     expect(page.get_by_text("2 of 25 answered")).to_be_visible()
     expect(page.get_by_role("checkbox", name="Reading")).not_to_be_checked()
     assert_accessible(page)
+    cases.decide(world.counsellor, Case.objects.get(), "closed")
     assert fill_in(page) == 25
+    expect(page.get_by_text("Saved, not sent yet")).to_be_visible()
     page.get_by_role("button", name="Send answers").click()
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     form = FullForm.objects.get()
     assert (form.counts, form.strengths, form.concerns) == ((9, 9, 36), "Swims", ["maths"])
-    assert not FormDraft.objects.exists()
+    assert not FormDraft.objects.exists() and Case.objects.get().is_open
 
 
 def test_without_javascript(world, browse):

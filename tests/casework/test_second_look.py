@@ -142,7 +142,7 @@ def test_a_request_reads_the_same_whether_or_not_the_student_was_flagged(world, 
             client.get(address).text
             + client.post(address, FULL if kind == "impact" else POSTED, follow=True).text
         )
-        pages.append(re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", shown))
+        pages.append(re.sub(r'name="(csrfmiddlewaretoken|opened)" value="\w+"', "", shown))
     assert pages[0] == pages[1]
     assert Reply.objects.count() == 2
 

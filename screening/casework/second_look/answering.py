@@ -10,6 +10,7 @@ from rules.full_form import is_complete
 from rules.items import ALL_ITEMS
 from screening.audit import log
 from screening.casework import changes
+from screening.casework.second_look.finishing import finishable, take_up_again
 from screening.casework.second_look.invitations import answerable, match_re_rating
 from screening.checklists.rateable import lock_student
 from screening.checklists.saving import add_checklist
@@ -51,10 +52,12 @@ def answer(
     impact: Impact,
     ratings: int | FullForm | None = None,
     giving: Giving = NOT_SAID,
+    had_begun: bool = False,
 ) -> None:
     """The caller has checked that the invitation is this rater's.
 
-    `ratings` is an unsaved full form, or the pattern of all 13 answers.
+    `ratings` is an unsaved full form, or the pattern of all 13 answers. A rater who `had_begun`
+    may finish after the request has ended.
     """
     form, pattern = (ratings, None) if isinstance(ratings, FullForm) else (None, ratings)
     student_id = invitation.case.student_id
@@ -63,13 +66,16 @@ def answer(
     earlier = Reply.objects.filter(Q(checklist__yes=pattern), invitation=invitation).first()
     if earlier and says_the_same(earlier, impact, form):
         return
-    if not answerable().filter(pk=invitation.pk).exists():
+    is_late = not answerable().filter(pk=invitation.pk).exists()
+    if is_late and not (had_begun and finishable().filter(pk=invitation.pk).exists()):
         raise Refused(
             "These questions have already been answered, or are no longer needed. Nothing was saved."
         )
     wants_ratings = invitation.kind in _SOURCES and not impact.not_known
     if (ratings is not None) != wants_ratings or (form and not is_complete(form.ratings)):
         raise Refused("Those answers do not fit the questions that were asked.")
+    if is_late:
+        take_up_again(invitation, needs_reading=bool(impact.comment) or not impact.not_known)
     reply = Reply(invitation=invitation, answered_at=timezone.now(), **asdict(impact))
     reply.note_giving(giving)
     if pattern is not None:
@@ -88,7 +94,8 @@ def answer(
     Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
     said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
     by = giving.typed_by or invitation.teacher
-    changes.add_event(invitation.case, by, said, rater=invitation.asked_of, **reply.event_parameters)
+    how = {"also": [Event.FINISHED_LATE]} if is_late else reply.event_parameters
+    changes.add_event(invitation.case, by, said, rater=invitation.asked_of, **how)
     log.record(by, log.Action.CHANGED, log.Kind.SECOND_LOOK, [student_id])
 
 

@@ -17,7 +17,7 @@ from screening.casework.second_look.rater import Rater
 from screening.models.answers import Impact
 from screening.models.cases import STILL_RELEVANT
 from screening.models.checklists import Checklist
-from screening.models.second_look import RaterInvitation, Reply
+from screening.models.second_look import UNNAMED_PARENT, RaterInvitation, Reply
 
 Kind = RaterInvitation.Kind
 _IMPACT_ROWS = IMPAIRMENT_ROWS | {"six_months": "Six months or more"}
@@ -68,20 +68,33 @@ class SecondLook:
     def respondents(self) -> list[Rater]:
         """Every set of answers beyond the class checklists, whether or not it counts."""
         imported = [each for each in self._imported_from_parents if each not in self.imported_too_old]
-        return [Rater("Parent or carer", "At home, imported", each) for each in imported] + [
+        everyone = [Rater(UNNAMED_PARENT, "At home, imported", each) for each in imported] + [
             Rater(each.asked_of, _role(each), each.reply.checklist, each.reply)
             for each in self.invitations
             if hasattr(each, "reply")
+        ]
+        rated = [each for each in everyone if each.counts and each.kind not in (Kind.IMPACT, Kind.RE_RATING)]
+        return [
+            replace(each, role=f"{each.role}, earlier answers", is_replaced=True)
+            if each in rated and any(_replaces(other, each) for other in rated)
+            else each
+            for each in everyone
         ]
 
     @property
     def replies(self) -> list[Reply]:
         """Those that count."""
-        return [each.reply for each in self.respondents if each.reply and each.counts]
+        return [
+            each.reply for each in self.respondents if each.reply and each.counts and not each.is_replaced
+        ]
 
     @cached_property
     def raters(self) -> list[Rater]:
-        """A teacher's latest answers about impact join their checklist's column."""
+        return [each for each in self.columns if not each.is_replaced]
+
+    @cached_property
+    def columns(self) -> list[Rater]:
+        """With replaced answers too. A teacher's latest answers about impact join their checklist."""
         raters = [
             Rater(each.rater.name if each.rater else "Earlier record", _subject(each), each)
             for each in self.file.class_checklists
@@ -104,12 +117,12 @@ class SecondLook:
 
     @cached_property
     def form_table(self) -> dict[str, Any] | None:
-        return form_table(self.raters, self.file.student)
+        return form_table(self.columns, self.file.student)
 
     @cached_property
     def checklist_table(self) -> dict[str, Any]:
         """The 13 items and the short questions, for second_look/raters.html."""
-        raters = [rater for rater in self.raters if not rater.form]
+        raters = [rater for rater in self.columns if not rater.form]
         columns = [
             {
                 "name": rater.name,
@@ -143,9 +156,24 @@ def _sections(raters: Sequence[Rater]) -> list[tuple[str, Rows]]:
     return sections
 
 
+def _replaces(later: Rater, earlier: Rater) -> bool:
+    """An import does not say which parent answered. Only two of one day are known to be two people."""
+    if later.reply and earlier.reply:
+        is_fuller_or_later = (bool(later.form), later.reply.pk) > (bool(earlier.form), earlier.reply.pk)
+        return later.person == earlier.person and is_fuller_or_later
+    if earlier.reply or not later.at_home:
+        return False
+    days = [each.checklist.rated_on for each in (later, earlier) if each.checklist]
+    return bool(later.reply) or days[0] > days[1]
+
+
 def _shares_column(respondent: Rater, rater: Rater) -> bool:
     is_impact = respondent.kind == Kind.IMPACT
-    return is_impact and not (rater.is_re_rating or rater.form) and respondent.teacher_id == rater.teacher_id
+    return (
+        is_impact
+        and not (rater.is_re_rating or rater.form or rater.is_replaced)
+        and respondent.teacher_id == rater.teacher_id
+    )
 
 
 def _ticked(checklist: Checklist | None, bit: int) -> str:

@@ -1,7 +1,6 @@
-"""Unsent answers to the full form. They open only while the invitation can be answered."""
+"""Unsent answers to the full form. They open only while the invitation can be finished."""
 
 from collections.abc import Mapping
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from screening.accounts.links import digest_of
-from screening.casework.second_look.invitations import answerable, answerable_given_consent
+from screening.casework.second_look.finishing import finishable, finishable_given_consent
 from screening.checklists.rateable import lock_student
 from screening.models.cases import LONGEST_TEXT
 from screening.models.full_form import FormDraft
@@ -20,7 +19,6 @@ from screening.refusal import Refused
 MOST_BROWSERS = 10
 # More than can be sent, so that a text which is too long is still there to be shortened.
 _MOST_CHARACTERS = 10 * LONGEST_TEXT
-_TIME_TO_UNDO_CLOSING = timedelta(days=1)
 
 
 def held_by(invitation: RaterInvitation, holder: str) -> QuerySet[FormDraft]:
@@ -32,7 +30,7 @@ def held_by(invitation: RaterInvitation, holder: str) -> QuerySet[FormDraft]:
 def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[str]]) -> None:
     """Questions that `entered` leaves out keep their answers, so an older tab undoes nothing."""
     lock_student(Student.objects.all(), invitation.case.student_id)
-    if not answerable().filter(pk=invitation.pk).exists():
+    if not finishable().filter(pk=invitation.pk).exists():
         raise Refused(gettext("These questions are closed. Nothing was saved."))
     if len(str(entered)) > _MOST_CHARACTERS:
         raise Refused(gettext("Keep each text to %(most)s characters.") % {"most": f"{LONGEST_TEXT:,}"})
@@ -47,7 +45,6 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
 
 
 def delete_stranded() -> None:
-    """For what ends an invitation without touching it: a link running out, or a student moving or leaving."""
+    """Once the time to finish has run out, or the student has moved or left."""
     # A withdrawal deletes drafts itself, unless it came on a slip, which can be undone.
-    stranded = FormDraft.objects.exclude(invitation__in=answerable_given_consent())
-    stranded.exclude(invitation__revoked_at__gt=timezone.now() - _TIME_TO_UNDO_CLOSING).delete()
+    FormDraft.objects.exclude(invitation__in=finishable_given_consent()).delete()

@@ -44,11 +44,11 @@ def findings(raters: Sequence[Rater]) -> list[Finding]:
 
 
 def _votes(raters: Sequence[Rater], says: Callable[[Rater], bool | None]) -> Votes:
-    """A teacher counts once: by their latest full form, or else by the latest of their other answers."""
+    """Each counts once: by their latest full form, or else by the latest of their other answers."""
     people: dict[int | str, tuple[Rater, bool]] = {}
     for rater in sorted(raters, key=_weight):
         if (said := says(rater)) is not None:
-            people[rater.teacher_id or rater.key] = rater, said
+            people[rater.person] = rater, said
     return list(people.values())
 
 

@@ -22,17 +22,18 @@ from screening.models.second_look import UNANSWERED, ParentLink, RaterInvitation
 
 def answerable() -> QuerySet[RaterInvitation]:
     """Checked at each use, so that withdrawn consent or a leaver stops a link that is already out."""
-    return answerable_given_consent().filter(may_screen_q("case__student__"))
-
-
-def answerable_given_consent() -> QuerySet[RaterInvitation]:
-    return RaterInvitation.objects.filter(
+    return still_at_school().filter(
         UNANSWERED,
         Q(link=None) | Q(link__in=live_links()),
-        opens_on__lte=today_at("school"),
+        may_screen_q("case__student__"),
         case__closed_at=None,
-        case__student__is_active=True,
-        case__student__school=F("school"),
+    )
+
+
+def still_at_school() -> QuerySet[RaterInvitation]:
+    """Those whose day has come, about a student of the school that asked."""
+    return RaterInvitation.objects.filter(
+        opens_on__lte=today_at("school"), case__student__is_active=True, case__student__school=F("school")
     )
 
 
@@ -85,8 +86,11 @@ def end(
     **parameters: str,
 ) -> None:
     """Revoke it and its link, with the student locked, and say so in the case's history."""
-    invitation.drafts.all().delete()
-    end_all([invitation], timezone.now(), by, if_request, if_re_rating, **parameters)
+    now = timezone.now()
+    if invitation.link_id:
+        invitation.drafts.all().delete()
+        ParentLink.objects.filter(pk=invitation.link_id).update(revoked_at=now)
+    end_all([invitation], now, by, if_request, if_re_rating, **parameters)
 
 
 def end_all(
@@ -97,9 +101,8 @@ def end_all(
     if_re_rating: Event,
     **parameters: str,
 ) -> None:
-    """Their drafts stay, in case this is undone."""
+    """Their drafts stay, since whoever has begun may still finish."""
     RaterInvitation.objects.filter(pk__in=[each.pk for each in ending]).update(revoked_at=at)
-    ParentLink.objects.filter(invitation__in=ending).update(revoked_at=at)
     take_back(ParentEmail.objects.filter(invitation__in=ending))
     events = []
     for each in ending:
@@ -109,3 +112,17 @@ def end_all(
             what, words["day"] = if_re_rating, str(each.opens_on)
         events.append(CaseEvent.of(what, words, case_id=each.case_id, by=by))
     CaseEvent.objects.bulk_create(events)
+
+
+def restore(counsellor: User, closed_at: dict[int, datetime | None]) -> list[CaseEvent]:
+    """Those that each case's closing ended, unless whoever held them has left. Returns unsaved history."""
+    still_here = Q(teacher__is_active=True) | Q(teacher=None, asked_by__is_active=True, link__revoked_at=None)
+    revoked = RaterInvitation.objects.filter(still_here, case__in=closed_at, revoked_at__isnull=False)
+    restored = [
+        each for each in revoked.select_related("teacher") if each.revoked_at == closed_at[each.case_id]
+    ]
+    RaterInvitation.objects.filter(pk__in=[each.pk for each in restored]).update(revoked_at=None)
+    return [
+        CaseEvent.of(Event.RESTORED, {"rater": each.asked_of}, case_id=each.case_id, by=counsellor)
+        for each in restored
+    ]

@@ -25,6 +25,8 @@ class Rater:
     role: str
     checklist: Checklist | None = None
     reply: Reply | None = None
+    # The same person has answered again, and counts once.
+    is_replaced: bool = False
 
     @property
     def key(self) -> str:
@@ -49,6 +51,10 @@ class Rater:
     def at_home(self) -> bool:
         imported = self.checklist is not None and self.checklist.source == Checklist.Source.PARENT
         return imported or self.kind == RaterInvitation.Kind.PARENT
+
+    @property
+    def person(self) -> int | str:
+        return self.reply.invitation.person if self.reply else self.teacher_id or self.key
 
     @property
     def is_set_aside(self) -> bool:

@@ -1,4 +1,4 @@
-"""Setting mistaken answers aside, and putting them back. Nothing is deleted. A closed case allows both."""
+"""Setting mistaken answers aside, putting them back, and saying whose they are. A closed case allows all."""
 
 from screening.audit import log
 from screening.casework import changes
@@ -7,7 +7,7 @@ from screening.casework.second_look.rater import Rater
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.event_kinds import Event
-from screening.models.second_look import SetAside
+from screening.models.second_look import RaterInvitation, SetAside
 
 
 def set_aside(counsellor: User, case: Case, rater: Rater, reason: str = "") -> None:
@@ -30,3 +30,14 @@ def put_back(counsellor: User, case: Case, rater: Rater) -> None:
             changes.advance_version(case, None)
             changes.add_event(case, counsellor, Event.PUT_BACK, rater=rater.name)
             match_re_rating(case)
+
+
+def rename_parent(counsellor: User, case: Case, invitation: RaterInvitation, parent_label: str) -> None:
+    """Joins two names that are one parent, or parts two parents who were given one name."""
+    with changes.changing(counsellor, case, log.Kind.SECOND_LOOK):
+        invitation.refresh_from_db()
+        before, invitation.parent_label = invitation.asked_of, parent_label
+        if invitation.asked_of != before:
+            invitation.save(update_fields=["parent_label"])
+            changes.advance_version(case, None)
+            changes.add_event(case, counsellor, Event.RENAMED, rater=before, name=invitation.asked_of)

@@ -40,6 +40,11 @@ def background_of(
     cautions = cautions_for(file, look.replies)
     sections = {
         "Further ratings": [Entry(_who(look, each), _in_brief(each)) for each in without_column],
+        "Earlier ratings": [
+            Entry(_who(look, each), f"{_in_brief(each)} Not counted, in favour of later answers.")
+            for each in look.respondents
+            if each.is_replaced
+        ],
         "How given": [Entry(f"{each.name}:", each.how_given) for each in look.raters if each.how_given],
         "Strengths": [Entry(f"{rater.name}:", form.strengths) for rater, form in forms if form.strengths],
         "Other concerns": list(_other_concerns(look.raters)),

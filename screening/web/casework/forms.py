@@ -41,7 +41,7 @@ class DecisionForm(VersionedForm):
         if waiting := [invitations.in_words(each) for each in invitations.unanswered(case)]:
             self.fields["state"].help_text = (
                 f"Closing cancels: {'; '.join(waiting)}. "
-                "Any unsent answers are deleted, and reopening does not bring them back."
+                "Anyone who has begun answering has a week to finish, and their answers reopen the case."
             )
 
 

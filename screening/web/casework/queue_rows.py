@@ -65,8 +65,8 @@ class Row:
 
     @property
     def replied(self) -> str:
-        """Counts people: one who has two requests has replied when both are answered."""
-        people = {each.teacher_id or f"link {each.pk}" for each in self.requests}
+        """Counts people. A teacher has replied once all their requests are answered; a parent, their last."""
+        people = {each.person for each in self.requests}
         return f"{len(people) - len(self._awaited)} of {len(people)} replied" if people else ""
 
     @property
@@ -78,8 +78,8 @@ class Row:
 
     @property
     def _awaited(self) -> dict[object, str]:
-        waiting = (each for each in self.requests if not each.is_answered)  # type: ignore[attr-defined]
-        return {each.teacher_id or f"link {each.pk}": each.asked_of for each in waiting}
+        asked = {each.pk if each.teacher_id else each.person: each for each in self.requests}.values()
+        return {each.person: each.asked_of for each in asked if not each.is_answered}  # type: ignore[attr-defined]
 
 
 def rows_for(case_ids: list[int], known: dict[int, str]) -> list[Row]:

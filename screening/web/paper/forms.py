@@ -10,7 +10,7 @@ from screening.languages import language_of
 from screening.models.accounts import User
 from screening.models.cases import Case
 from screening.models.giving import OTHER_LANGUAGE, Giving, Way
-from screening.web.casework.second_look.forms import already_answered
+from screening.web.casework.second_look.forms import WhichParentForm
 
 _SOMEONE_ELSE = "other"
 
@@ -57,7 +57,7 @@ class TeacherGivingForm(GivingForm):
         return {"teacher": self.cleaned_data["teacher"]}
 
 
-class ParentGivingForm(GivingForm):
+class ParentGivingForm(GivingForm, WhichParentForm):
     link = forms.ChoiceField(
         label="Were they sent a link?",
         help_text="These answers take the place of that link.",
@@ -66,28 +66,23 @@ class ParentGivingForm(GivingForm):
             "invalid_choice": "That link has been answered or revoked since. Check the case.",
         },
     )
-    parent_label = forms.CharField(
-        label="Who gave the answers?",
-        help_text="Such as Mother or Grandfather.",
-        max_length=60,
-        required=False,
-    )
-    field_order = ["link", "parent_label"]
+    field_order = ["link", "same_parent", "parent_label"]
 
     def __init__(self, data: Any, case: Case) -> None:
-        super().__init__(data, initial={"language": language_of(case.student)})
-        self.fields["parent_label"].help_text += already_answered(case)
+        super().__init__(data, case, initial={"language": language_of(case.student)})
+        who = self.fields["same_parent" if self.parents else "parent_label"]
+        who.label = "Who gave the answers?"
         links = [(each.link_id, f"Yes: {each.asked_of}") for each in typing_in.waiting(case) if each.link_id]
         if links or self.data.get("link", _SOMEONE_ELSE) != _SOMEONE_ELSE:
             self.fields["link"].choices = [("", "Choose"), *links, (_SOMEONE_ELSE, "No")]  # type: ignore[attr-defined]
-            self.fields["parent_label"].label = "If not, who gave the answers?"
+            who.label = "If not, who gave the answers?"
         else:
             del self.fields["link"]
-            self.fields["parent_label"].required = True
+            self.fields["parent_label"].required = not self.parents
 
-    def clean(self) -> None:
-        if self.cleaned_data.get("link") == _SOMEONE_ELSE and self.cleaned_data.get("parent_label") == "":
-            self.add_error("parent_label", "Say who gave the answers.")
+    @property
+    def needs_name(self) -> bool:
+        return self.data.get("link", _SOMEONE_ELSE) == _SOMEONE_ELSE
 
     @property
     def who(self) -> dict[str, Any]:

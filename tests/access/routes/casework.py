@@ -6,6 +6,7 @@ from screening.casework.second_look.asking import ask_teacher, make_parent_link
 from screening.casework.second_look.outside_scores import add_score
 from screening.casework.support.documents import record_disclosure, save_letter, save_referral
 from tests.access.route import COUNSELLORS, PUBLIC, TEACHERS, Route
+from tests.support.full_forms import answer_in_full
 from tests.support.plans import save_plan
 
 COUNSELLOR = {"counsellor"}
@@ -24,6 +25,11 @@ def case_with_documents(world):
 
 def invitation(world):
     return {"invitation_id": ask_teacher(world.counsellor, world.flag(), "impact", world.teacher).pk}
+
+
+def parents_reply(world):
+    form = answer_in_full(world, case := world.flag())
+    return {"case_id": case.pk, "key": f"reply-{form.reply.pk}"}
 
 
 def reply(world):
@@ -83,6 +89,7 @@ ROUTES = {
     ),
     "second_look:set_aside": Route(COUNSELLOR, reply),
     "second_look:put_back": Route(COUNSELLOR, reply),
+    "second_look:rename": Route(COUNSELLOR, parents_reply),
     "support:copy": Route(COUNSELLOR, disclosure),
     "second_look:thanks": Route(PUBLIC),
     **{

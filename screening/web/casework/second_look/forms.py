@@ -102,29 +102,52 @@ class OutsideScoreForm(forms.Form):
     dated = DateField(label="Date of the rating or test")
 
 
-def already_answered(case: Case) -> str:
-    """To follow a hint, since nothing tells one parent's second form from another parent's first."""
-    counted = case.invitations.exclude(reply=None).filter(
-        kind=RaterInvitation.Kind.PARENT, reply__set_aside=None
-    )
-    names = ", ".join(each.asked_of for each in counted.order_by("pk"))
-    return names and (
-        f" Already answered: {names}. Each form counts as one more parent, so if the same person "
-        "answers again, set their earlier answers aside."
-    )
+class WhichParentForm(forms.Form):
+    """Once a case has a parent, it must be said whether this is the same one: each counts once."""
 
-
-class ParentLinkForm(forms.Form):
-    parent_label = forms.CharField(
-        label="Who is it for?",
-        help_text="Such as Mother or Grandfather. It heads their column; they do not see it.",
+    same_parent = forms.ChoiceField(
+        label="Who is it?",
+        help_text="If someone answers twice, only their later answers count.",
         required=False,
-        max_length=60,
+        initial="",
+        widget=forms.RadioSelect,
+    )
+    parent_label = forms.CharField(
+        label="Who is it?", help_text="Such as Mother or Grandfather.", required=False, max_length=60
     )
 
+    def __init__(self, data: Any, case: Case, **options: Any) -> None:
+        super().__init__(data, **options)
+        asked = case.invitations.filter(kind=RaterInvitation.Kind.PARENT).order_by("pk")
+        self.parents = {each.person: each.asked_of for each in asked}
+        if self.parents:
+            choices = [*((name, name) for name in self.parents.values()), ("", "Someone else")]
+            self.fields["same_parent"].choices = choices  # type: ignore[attr-defined]
+            self.fields["parent_label"].label = "If someone else, who?"
+        else:
+            del self.fields["same_parent"]
+
+    @property
+    def needs_name(self) -> bool:
+        return bool(self.parents)
+
+    def clean(self) -> None:
+        typed, chosen = self.cleaned_data.get("parent_label"), self.cleaned_data.pop("same_parent", "")
+        if typed is None or self.has_error("same_parent"):
+            return
+        name = self.cleaned_data["parent_label"] = chosen or self.parents.get(typed.lower(), typed)
+        if chosen and typed and typed.lower() != chosen.lower():
+            self.add_error("parent_label", "Leave this empty, or choose Someone else.")
+        elif self.needs_name and not name:
+            self.add_error("parent_label", "Say who it is.")
+        elif self.data.get("same_parent") == "" and typed.lower() in self.parents:
+            self.add_error("parent_label", "That name is listed above. Choose it there, or give another.")
+
+
+class ParentLinkForm(WhichParentForm):
     def __init__(self, data: Any, case: Case) -> None:
-        super().__init__(data)
-        self.fields["parent_label"].help_text += already_answered(case)
+        super().__init__(data, case)
+        self.fields["parent_label"].help_text += " It heads their column; they do not see it."
         addresses = list(in_use().filter(student=case.student_id).values_list("address", flat=True))
         if (addresses and mail_is_set_up()) or self.data.get("address"):
             self.fields["address"] = question(

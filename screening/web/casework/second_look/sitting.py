@@ -1,15 +1,21 @@
 """What the pages of teachers and parents share: the right questions, and a draft of the full form."""
 
 import secrets
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 
-from screening.casework.second_look import drafts
+from screening.casework.second_look import answering, drafts
+from screening.casework.second_look.finishing import TIME_TO_FINISH, finishable, proof_of_opening
+from screening.casework.second_look.invitations import answerable
 from screening.casework.second_look.parent_links import LINK_LIFE
+from screening.models.giving import Giving
 from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.schools.ages import age_on
@@ -21,6 +27,11 @@ from screening.web.pages.form_page import posted
 _KEY_COOKIE = "hcad_draft"
 
 
+def sent_from_page(request: HttpRequest, asked: RaterInvitation) -> bool:
+    proof = proof_of_opening(asked)
+    return any(constant_time_compare(each, proof) for each in request.POST.getlist("opened"))
+
+
 class Sitting:
     """One request to a rater's page."""
 
@@ -30,13 +41,31 @@ class Sitting:
         self.holder = request.COOKIES.get(_KEY_COOKIE, "") if self.at_home else ""
         self.is_about_draft = asked.asks_full_form and bool({"save", "discard"} & request.POST.keys())
         self.not_saved = ""
-        student, data = asked.case.student, None if self.is_about_draft else posted(request)
+
+    @cached_property
+    def form(self) -> FullReplyForm | ReplyForm:
+        """Made once the reader's language is known."""
+        student, data = self.asked.case.student, None if self.is_about_draft else posted(self.request)
         age = age_on(student.birth_date, student.school.today()) if student.birth_date else None
-        self.form: FullReplyForm | ReplyForm = (
-            FullReplyForm(data, self.at_home, age)
-            if asked.asks_full_form
-            else ReplyForm(data, asked.kind, age=age)
-        )
+        if self.asked.asks_full_form:
+            return FullReplyForm(data, self.at_home, age)
+        return ReplyForm(data, self.asked.kind, age=age)
+
+    def is_open(self) -> bool:
+        questions = finishable() if self._had_begun() else answerable()
+        return questions.filter(pk=self.asked.pk).exists()
+
+    def _had_begun(self) -> bool:
+        return sent_from_page(self.request, self.asked) or drafts.held_by(self.asked, self.holder).exists()
+
+    def send(self) -> answering.Impact | None:
+        """None if the form has a gap, or the questions are no longer open."""
+        if self.form.is_valid():
+            with suppress(Refused):
+                impact, ratings = self.form.reply
+                answering.answer(self.asked, impact, ratings, Giving.on_screen(), self._had_begun())
+                return impact
+        return None
 
     def keep_draft(self) -> HttpResponse | None:
         """For any post that sent no reply, so a form with a gap is kept too. None means: show the page."""
@@ -66,6 +95,7 @@ class Sitting:
             self.form.start_from(draft.unsent if draft else {})
         return {
             "form": self.form,
+            "opened": proof_of_opening(self.asked),
             "is_full_form": self.asked.asks_full_form,
             "is_re_rating": self.asked.kind == RaterInvitation.Kind.RE_RATING,
             "has_draft": draft is not None,
@@ -78,7 +108,7 @@ class Sitting:
             response.set_cookie(
                 _KEY_COOKIE,
                 secrets.token_urlsafe(24),
-                max_age=LINK_LIFE,
+                max_age=LINK_LIFE + TIME_TO_FINISH,
                 path=self.request.path,
                 secure=settings.SESSION_COOKIE_SECURE,
                 httponly=True,

@@ -24,6 +24,7 @@ urlpatterns = [
         "cases/<int:case_id>/answers/<slug:key>/set-aside/", counsellors.set_answers_aside, name="set_aside"
     ),
     path("cases/<int:case_id>/answers/<slug:key>/put-back/", counsellors.put_answers_back, name="put_back"),
+    path("cases/<int:case_id>/answers/<slug:key>/who/", counsellors.rename_parent, name="rename"),
     path("cases/requests/<int:invitation_id>/revoke/", counsellors.revoke, name="revoke"),
     path("classes/questions/", all_questions.all_questions, name="all_questions"),
     path("classes/questions/<int:invitation_id>/", raters.teacher_questions, name="teacher"),

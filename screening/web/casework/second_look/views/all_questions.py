@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 
 from screening.audit import log
 from screening.casework.second_look import answering, drafts
-from screening.casework.second_look.invitations import addressed_to
+from screening.casework.second_look.finishing import proof_of_opening
+from screening.casework.second_look.invitations import addressed_to, answerable
 from screening.models.full_form import FormDraft
 from screening.models.giving import Giving
 from screening.models.second_look import RaterInvitation
@@ -18,6 +19,7 @@ from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.kept import keep, kept
 from screening.web.casework.second_look.forms import ReplyForm
 from screening.web.casework.second_look.inbox import waiting_for
+from screening.web.casework.second_look.sitting import sent_from_page
 from screening.web.pages.places import with_query
 
 MOST_ON_A_PAGE = 30
@@ -38,7 +40,7 @@ def all_questions(request: StaffRequest) -> HttpResponse:
     named = {each.case.student_id for each in (*shown, *long, *sent)}
     log.record(request.user, log.Action.VIEWED, log.Kind.SECOND_LOOK_QUESTIONS, named)
     context = {
-        "short": [(each, _form(each, unsent.get(each.pk))) for each in shown],
+        "short": [(each, _form(each, unsent.get(each.pk)), proof_of_opening(each)) for each in shown],
         "unfinished": [each for each in shown if each.pk in unsent],
         "more": len(short) - len(shown),
         "long": long,
@@ -66,8 +68,11 @@ def _send(request: StaffRequest) -> tuple[list[int], int]:
         form = _form(asked, begun[asked.pk])
         with suppress(Refused):
             if form.is_valid():
-                answering.answer(asked, *form.reply, Giving.on_screen())
+                answering.answer(asked, *form.reply, Giving.on_screen(), sent_from_page(request, asked))
                 sent.append(asked.pk)
+            elif not answerable().filter(pk=asked.pk).exists():
+                # This page would never show the draft again.
+                continue
             else:
                 drafts.save(
                     asked, "", {name: text for name, text in begun[asked.pk].items() if name in form.fields}

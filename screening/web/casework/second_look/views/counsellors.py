@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.views.decorators.http import require_POST
 
 from screening.access import scope
@@ -29,6 +30,7 @@ from screening.web.casework.second_look.forms import (
     ExplanationsForm,
     ParentLinkForm,
     SetAsideForm,
+    WhichParentForm,
 )
 from screening.web.pages.form_page import announcing_refusal, posted, showing_refusal
 
@@ -138,7 +140,8 @@ def revoke(request: StaffRequest, invitation_id: int) -> HttpResponse:
     if form.is_valid():
         with showing_refusal(form):
             asking.revoke(request.user, invitation)
-            messages.success(request, "Request revoked.")
+            can_finish = " If they have begun, they have a week to finish." if invitation.teacher_id else ""
+            messages.success(request, f"Request revoked.{can_finish}")
             return redirect(case_address(request, invitation.case))
     return render_case_form(request, invitation.case, form, title="Revoke this request", submit="Revoke")
 
@@ -178,6 +181,23 @@ def put_answers_back(request: StaffRequest, case_id: int, key: str) -> HttpRespo
         set_aside.put_back(request.user, case, rater)
         messages.success(request, f"The answers from {rater.name} count again.")
     return redirect(case_address(request, case))
+
+
+@role_required(Role.COUNSELLOR)
+def rename_parent(request: StaffRequest, case_id: int, key: str) -> HttpResponse:
+    case = counselled_case(request, case_id)
+    rater = _respondent(case, key)
+    if rater.reply is None or rater.kind != Kind.PARENT:
+        raise Http404
+    form = WhichParentForm(posted(request), case)
+    if form.is_valid():
+        with showing_refusal(form):
+            set_aside.rename_parent(request.user, case, rater.reply.invitation, **form.cleaned_data)
+            messages.success(request, f"Those answers are under {rater.reply.invitation.asked_of}.")
+            return redirect(case_address(request, case))
+    day = date_format(rater.answered_on(case.student.school.zone))
+    intro = f"The answers of {day} are under {rater.name} now."
+    return render_case_form(request, case, form, title="Change who answered", intro=intro, submit="Save")
 
 
 @role_required(Role.COUNSELLOR)

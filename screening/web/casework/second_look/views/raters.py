@@ -1,22 +1,19 @@
 """The pages where a teacher or a parent answers."""
 
-from contextlib import suppress
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from screening.audit import log
 from screening.casework.second_look import answering
-from screening.casework.second_look.invitations import addressed_to, answerable
+from screening.casework.second_look.invitations import addressed_to
 from screening.casework.second_look.parent_links import link_with
-from screening.models.giving import Giving
 from screening.models.second_look import RaterInvitation
-from screening.refusal import Refused
 from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.second_look.inbox import waiting_for
 from screening.web.casework.second_look.sitting import Sitting
 from screening.web.languages.choosing import speak_to_family
 
@@ -25,19 +22,35 @@ from screening.web.languages.choosing import speak_to_family
 def teacher_questions(request: StaffRequest, invitation_id: int) -> HttpResponse:
     asked = get_object_or_404(RaterInvitation.objects.filter(addressed_to(request.user)), pk=invitation_id)
     sitting = Sitting(request, asked)
-    # A refusal means that the invitation has ended, which the next page says.
-    with suppress(Refused):
-        if sitting.form.is_valid():
-            impact, ratings = sitting.form.reply
-            answering.answer(asked, impact, ratings, Giving.on_screen())
-            messages.success(request, _thanks_for(impact))
-            return redirect("home")
-    if not answerable().filter(pk=asked.pk).exists():
+    if impact := sitting.send():
+        messages.success(request, _thanks_for(impact))
+        return _on_to_the_next(request, asked)
+    if not sitting.is_open():
         return render(request, "casework/second_look/not_needed.html", status=410)
     if response := sitting.keep_draft():
         return response
     log.record(request.user, log.Action.VIEWED, log.Kind.SECOND_LOOK_QUESTIONS, [asked.case.student_id])
     return render(request, "casework/second_look/teacher.html", {"asked": asked, **sitting.context()})
+
+
+def _on_to_the_next(request: StaffRequest, done: RaterInvitation) -> HttpResponse:
+    """Down the teacher's list from where they are, so a form that they put off comes last."""
+    waiting = waiting_for(request.user)
+    long = [each for each in waiting if each.kind != RaterInvitation.Kind.IMPACT]
+    if not long:
+        return redirect("second_look:all_questions" if waiting else "home")
+    following = min(long, key=lambda each: (_place(each) < _place(done), _place(each)))
+    left = ngettext(
+        "This is the next student. You have %(count)s form left.",
+        "This is the next student. You have %(count)s forms left.",
+        len(long),
+    )
+    messages.info(request, left % {"count": len(long)})
+    return redirect("second_look:teacher", following.pk)
+
+
+def _place(asked: RaterInvitation) -> tuple[str, str, int]:
+    return asked.case.student.family_name, asked.case.student.given_name, asked.pk
 
 
 def _thanks_for(impact: answering.Impact) -> str:
@@ -57,15 +70,12 @@ def _thanks_for(impact: answering.Impact) -> str:
 def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     """Only sending answers uses a link up: mail scanners open links before people do."""
     asked = RaterInvitation.objects.filter(link__in=link_with(token)).first()
-    if asked and answerable().filter(pk=asked.pk).exists():
-        speak_to_family(request, asked.case.student.school, asked.case.student)
     sitting = Sitting(request, asked) if asked else None
-    with suppress(Refused):
-        if sitting and sitting.form.is_valid():
-            impact, ratings = sitting.form.reply
-            answering.answer(sitting.asked, impact, ratings, Giving.on_screen())
-            return redirect("second_look:thanks")
-    if sitting is None or not answerable().filter(pk=sitting.asked.pk).exists():
+    if sitting and sitting.is_open():
+        speak_to_family(request, sitting.asked.case.student.school, sitting.asked.case.student)
+    if sitting and sitting.send():
+        return redirect("second_look:thanks")
+    if sitting is None or not sitting.is_open():
         # One page for every cause, so that it tells a stranger nothing.
         return render(request, "casework/second_look/link_ended.html", status=410)
     if response := sitting.keep_draft():
