@@ -114,8 +114,8 @@ def simulated_copy(school, random):
     FixedTotals.objects.create(window=window, number=1, fixed_on=day, counts=counts)
 
 
-@pytest.mark.parametrize(("schools", "sheets"), [(1, 2), (36, 2), (90, 2), (167, 3)])
-def test_it_prints_on_few_sheets_and_is_accessible(schools, sheets, world, browse, tmp_path):
+@pytest.mark.parametrize("schools", [1, 36, 90, 167])
+def test_it_prints_on_two_sheets_and_is_accessible(schools, world, browse, tmp_path):
     random = Random(schools)
     names = [
         f"{number:03} {random.choice(['Hill School', 'St Anne Church Primary'])}" for number in range(schools)
@@ -129,7 +129,7 @@ def test_it_prints_on_few_sheets_and_is_accessible(schools, sheets, world, brows
     for paper in ("A4", "Letter"):
         page.pdf(format=paper, path=(pdf := tmp_path / f"{paper}.pdf"))
         text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, text=True, check=True).stdout
-        assert text.count("\f") == sheets
+        assert text.count("\f") == 2
         assert "Every number is approximate" in text.split("\f")[0]
         assert all(name[:8] in text for name in names)
     for viewport in (LAPTOP, PHONE):

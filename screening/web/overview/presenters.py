@@ -27,8 +27,8 @@ from screening.training.tally import latest_outcome, paired_checklists
 from screening.web.overview.drawing import Line, drawn, line
 
 WINDOWS_SHOWN = 4
-# More schools than this are printed in two narrow columns.
-_MOST_IN_A_WIDE_TABLE = 36
+# More schools than these are printed in two narrow columns, and then in three.
+_MOST_IN_A_WIDE_TABLE, _MOST_IN_TWO_COLUMNS = 36, 90
 
 
 class Report:
@@ -73,7 +73,9 @@ class Report:
         ]
         self.letterhead = shared_letterhead(totals)
         self.margin = margin_of(added({ALL: each[ALL]} for each in parts)[ALL])
-        self.is_dense = len(totals) > _MOST_IN_A_WIDE_TABLE
+        self.density = "dense" if len(totals) > _MOST_IN_A_WIDE_TABLE else ""
+        if len(totals) > _MOST_IN_TWO_COLUMNS:
+            self.density += " in-three"
         self.schools_missing = 0 if self.school else len(self.schools) - len(totals)
         windows = [copy.window for copy in self.copies]
         self.closed = _span([each.closes_on for each in windows])
