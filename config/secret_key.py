@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from screening.accounts.two_step import re_encrypt
 from screening.imports.sync.credentials import re_encrypt_sync_secret
+from screening.mail.outbox import re_encrypt_waiting_mail
 from screening.mail.server import re_encrypt_mail_secret
 from screening.models.accounts import User
 from screening.models.health import Installation
@@ -38,6 +39,7 @@ def adopt_secret_key(old_keys: Sequence[str] = ()) -> list[User]:
     re_encrypt_refusal_keys(*old_keys)
     re_encrypt_sync_secret(*old_keys)
     re_encrypt_mail_secret(*old_keys)
+    re_encrypt_waiting_mail(*old_keys)
     Installation.objects.update_or_create(
         pk=1, defaults={"key_fingerprint": _fingerprint(settings.SECRET_KEY)}
     )

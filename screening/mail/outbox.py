@@ -1,8 +1,10 @@
 """Queueing email. A message is part of the caller's transaction, and is sent only if that commits."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
+from cryptography.fernet import InvalidToken
 from django.apps import apps
 from django.db import transaction
 from django.db.models import QuerySet
@@ -56,6 +58,15 @@ def queue_mails(
 def body_of(mail: QueuedMail) -> str:
     """Raises InvalidToken if the secret key has been replaced since."""
     return cipher_for(_PURPOSE).decrypt(mail.body).decode() if mail.is_secret else mail.body
+
+
+def re_encrypt_waiting_mail(*old_keys: str) -> None:
+    cipher = cipher_for(_PURPOSE, *old_keys)
+    waiting = list(QueuedMail.objects.filter(is_secret=True).select_for_update())
+    for mail in waiting:
+        with suppress(InvalidToken):
+            mail.body = cipher.rotate(mail.body).decode()
+    QueuedMail.objects.bulk_update(waiting, ["body"], batch_size=500)
 
 
 def note_delivery(mails: QuerySet[QueuedMail], delivery: Delivery) -> None:

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from config.secret_key import adopt_secret_key
 from screening.mail.outbox import queue_mail, queue_mails
 from screening.mail.tasks import deliver_mail
 from screening.models.mail import QueuedMail
@@ -60,3 +61,12 @@ def test_workers_at_once_send_each_message_once(server, transactional_db):
     queue_mails((to, "Subject", "Body") for to in addresses)
     at_once(*[deliver_mail.run] * 3)
     assert sorted(message["To"] for message in server.received) == addresses
+
+
+def test_a_waiting_link_outlives_a_restore_under_another_secret_key(server, settings):
+    queue_mails([("ada@example.org", "Welcome", "a link")], is_secret=True)
+    old, settings.SECRET_KEY = settings.SECRET_KEY, "another key " * 5
+    adopt_secret_key([old])
+    server.start()
+    deliver_mail()
+    assert [each.get_content().strip() for each in server.received] == ["a link"]
