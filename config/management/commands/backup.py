@@ -29,7 +29,7 @@ class Command(BaseCommand):
         except OSError as error:
             reason = "disk full" if is_disk_full(error) else error.strerror
             if isinstance(error, PermissionError):
-                reason += f". This runs as the site's own user, so try `hcad-screen backup - > {file}`"
+                reason = f"the site's own user may not write there. Try `hcad-screen backup - > {file}`"
             raise CommandError(f"Cannot write {file}: {reason}.") from error
 
     def write_out(self, public_key: str) -> None:
