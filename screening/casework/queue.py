@@ -149,7 +149,8 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 
 
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
-    is_known = _among(known_cases(counsellor) if known is None else known)
+    # Only of a new case does it matter here whether its student is known.
+    is_known = _among(known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)) if known is None else known)
     counts = (
         _counselled(counsellor)
         .filter(OPEN)

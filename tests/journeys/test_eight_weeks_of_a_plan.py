@@ -40,7 +40,7 @@ def write_plan(page):
 
 def rate(phone, answers):
     phone.goto("/")
-    phone.locator("a.button[href^='/classes/ratings/']").tap()
+    phone.locator("a[href^='/classes/ratings/']").tap()
     this_week = phone.locator(".period-head h2")
     if "This week" not in this_week.inner_text():
         phone.get_by_text("Another week").tap()

@@ -58,7 +58,8 @@ def _faults(request: HttpRequest) -> Iterator[Task]:
     if (reach := site_reach()).proof and not reach.is_encrypted:
         detail = "Others on the network can read passwords and children's answers."
         link = Link("Move to HTTPS", reverse("setup:address"))
-        yield Task(Urgency.FAULT, "The site uses plain HTTP", detail, (link,))
+        # It may stand for months, and must not hide the next step of setting up.
+        yield Task(Urgency.SUGGESTED, "The site uses plain HTTP", detail, (link,))
 
 
 def _warning(request: HttpRequest, template: str, *links: Link, **context: Any) -> Iterator[Task]:
