@@ -78,14 +78,16 @@ def describe_rules(rule_set: RuleSet, tally: Tally) -> list[dict[str, Any]]:
     """Figures come from this tally. Those in an imported file are about another school's children."""
     described = []
     for rule in rule_set.rules:
-        found = evidence(tally, rule)
+        found, steps = evidence(tally, rule), rule.evidence.yes_steps if rule.evidence else ()
         flagged = f"about {found.children:,}" if found.children else f"fewer than {SMALLEST_GROUP}"
         described.append(
             {
                 "id": rule.id,
                 "origin": rule.origin.value,
                 "sentence": rule.sentence,
-                "path": path_sentence(rule.evidence.yes_steps) if rule.evidence else None,
+                "path": path_sentence(steps) if steps else None,
+                "for_everyone": not rule.needed,
+                "implied": rule in rule_set.idle,
                 "children": found.children,
                 "outcomes": found.outcomes,
                 "right": found.right,

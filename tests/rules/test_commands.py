@@ -128,7 +128,10 @@ def test_a_bad_rule_file_is_refused(file_of, tmp_path):
 
 def test_fit_rules_without_outcomes_writes_provisional_rules(file_of, tmp_path):
     out = tmp_path / "rules.json"
-    assert "Not enough outcomes yet" in run(fit_rules, file_of(HEADER, *[NO] * 30), "--out", out)
+    printed = run(fit_rules, file_of(HEADER, *[NO] * 30), "--out", out)
+    assert "Not enough outcomes yet" in printed
+    assert printed.count("For everyone.") == 3 and "floor-1:" not in printed
+    assert "already covered by the rules above: floor-1, floor-2, floor-3." in printed
     levels = [score.level for score in from_json(out.read_bytes()).table]
     assert levels == [score.level for score in STARTER.table]
 

@@ -77,11 +77,15 @@ def _summary(report: Report) -> Iterator[str]:
     for sentence in (report["verdict"], *report["notes"]):
         yield sentence.replace(PRESENT, "the starter rules")
     yield ""
-    for rule in report["rules"]:
+    for rule in (rule for rule in report["rules"] if not rule["implied"]):
         yield f"{rule['id']}: {rule['sentence']}"
         if rule["path"]:
             yield f"    Path in the tree: {rule['path']}."
+        elif rule["for_everyone"]:
+            yield "    For everyone."
         yield f"    {rule['record']}"
+    if implied := [rule["id"] for rule in report["rules"] if rule["implied"]]:
+        yield f"In the file too, and already covered by the rules above: {', '.join(implied)}."
     if evaluation := report["evaluation"]:
         yield f"\nPer cent, with 95% intervals, from {evaluation['folds']}-fold cross-validation:"
         yield _row("", *_COLUMNS.values())
