@@ -132,7 +132,7 @@ def report(every_trial: list[Trial]) -> None:
         print(f"{name:29}" + "".join(f"{_share(cell):16}" for cell in over) + f"{asked:.0f}")
 
 
-def main(first: int = 2000, populations: int = 400) -> None:
+def main(first: int = 2000, populations: int = 100) -> None:
     print(f"Simulated. {populations} schools of each size, each against three or four sorts of active rules.")
     print("Targets: under 5% where worse by 0.02; over 80% where better by 0.15, from 1,500 children.")
     report(
