@@ -1,6 +1,6 @@
 """How often the progress rule calls noise a change, and how often it finds a real one, in simulated children.
 
-    python -m benchmarks.progress_rule [--plans 2000] [--seed 3]
+    python -m benchmarks.progress_rule [--plans 3000] [--seed 4]
 
 The rule was shaped on seeds 1 and 2. Simulated children validate nothing about real ones.
 """
@@ -136,8 +136,8 @@ def found_in_a_year(rng: Random, setting: Setting, plans: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--plans", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--plans", type=int, default=3000)
+    parser.add_argument("--seed", type=int, default=4)
     options = parser.parse_args()
     rng, usual = Random(options.seed), Setting()
 
@@ -164,9 +164,12 @@ def main() -> None:
             f"{change:+}, {goals} goals, {before} weeks rated before", found(rng, setting, options.plans // 2)
         )
     print("\n| Real change, in a year | said in any week since | said in week 36 |")
-    for unchanged, change in product((0, 18), (2, 3, -3)):
+    for unchanged, change in product((0, 18), (3, -3)):
         setting = replace(usual, weeks=YEAR, change=change, weeks_unchanged=unchanged)
-        show(f"{change:+} from week {unchanged + 1}", found_in_a_year(rng, setting, options.plans // 4))
+        show(
+            f"{change:+} from week {unchanged + 1}",
+            found_in_a_year(Random(options.seed), setting, options.plans // 6),
+        )
 
 
 if __name__ == "__main__":

@@ -80,7 +80,8 @@ def impact() -> Any:
     itself = Case.objects.filter(pk=OuterRef("pk")).values(step=_impact_with_replies())
     # Written once, since the ORM takes longer over this SQL than the database does.
     query = Case.objects.annotate(step=Subquery(itself)).query
-    written = RawSQL(*query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"]), _NUMBER)
+    sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
+    written = RawSQL(sql, parameters, _NUMBER)
     # Asking touches a case, which spares the rest the look-ups.
     return models.Case(When(touched=True, then=written), default="checklist__impact", output_field=_NUMBER)
 
