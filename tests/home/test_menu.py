@@ -24,6 +24,8 @@ MOST_CLICKS = 5
 PAGES_A_ROUTE = 8
 # Pages that the crawl cannot come to, since it sends no form.
 AFTER_A_FORM = {
+    "casework:carry_on": "ratings that bring a case back",
+    "casework:reopen": "closing a case",
     "consent:wording": "a parent's reply",
     "mail:off": "saving the mail settings",
     "privacy:merge": "a search for the other record",
