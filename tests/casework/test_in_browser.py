@@ -50,7 +50,7 @@ def test_from_a_flag_through_a_parent_and_a_referral_to_a_retrain(world, browse)
     follow(counsellor, "link", "Ask about impact")
     follow(counsellor, "button", "Ask teacher")
     follow(counsellor, "link", "Ask a parent")
-    counsellor.get_by_label("Who is it for?").fill("Father")
+    counsellor.locator("[name=parent_label]").fill("Father")
     follow(counsellor, "button", "Make link")
     link = counsellor.get_by_label("Link for the parent").input_value()
 
