@@ -25,6 +25,7 @@ from screening.models.schools import (
     Teaching,
     Term,
 )
+from screening.models.windows import YearStart
 from screening.privacy.retention import soon_erased_if_left_before
 from screening.schools.names import place_key
 
@@ -139,6 +140,7 @@ def load_known(roster: Roster) -> Known:
         load_students(students, schools, classes),
         {email.lower(): active for email, active, _ in staff},
         {email.lower(): name for email, _, name in staff},
+        started_a_year=set(YearStart.objects.values_list("school__name", flat=True)),
         erased_if_left_before=soon_erased_if_left_before(),
     )
     if any(entry.language or entry.addresses is not None for entry in roster.entries):

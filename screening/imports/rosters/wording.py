@@ -65,8 +65,8 @@ def class_line(change: ClassChange) -> Line:
         *(["new class"] if change.known is None else []),
         *(["closes, with its history kept"] if change.closed else []),
         *([f"was called {change.known.name}"] if change.known and change.is_renamed else []),
-        *(f"{email} teaches it" for email in change.teachers_joining),
-        *(f"{email} no longer teaches it" for email in change.teachers_leaving),
+        *(f"now taught by {email}" for email in change.teachers_joining),
+        *(f"no longer taught by {email}" for email in change.teachers_leaving),
         *class_remarks(change),
     ]
     return Line(

@@ -8,7 +8,10 @@ import pytest
 from screening.imports.rosters.importing import RosterImport
 from screening.imports.rosters.reading.roster import Coverage, Options
 from screening.imports.rosters.reading.sources import open_source
-from screening.models.schools import Enrolment, Student
+from screening.models.accounts import User
+from screening.models.schools import School, Student
+from screening.windows.rollover import start_new_year
+from screening.windows.year_plan import Fate
 from spreadsheets import TableError, limits
 from tests.imports.rosters.lists import asked, read
 from tests.support.imports import TODAY, apply, exported, finish
@@ -102,11 +105,31 @@ def test_other_names_for_columns(text):
     assert exported() == [",Ana,Lee,,F,Oak,4 A"] and Student.objects.get().year_group == "4"
 
 
-def test_last_years_leavers_are_pointed_out_until_the_file_covers_the_school():
+@pytest.fixture
+def next_year():
+    """Its roster, at a school that has left everyone with no class."""
     apply("ID,Name,Class\n1,Ana Lee,3A\n2,Ben Ray,6A\n", school="Oak")
-    Enrolment.objects.update(ended_on=TODAY)
-    next_year = "ID,Name,Class\n1,Ana Lee,4A\n"
-    assert "In no class and not in the file: 1 student" in " ".join(apply(next_year).notes)
+    admin, school = User.objects.create_user("ola@example.org", "Ola"), School.objects.get()
+    start_new_year(admin, school, {each.pk: Fate.UNPLACED for each in school.classes.all()}, True, True)
+    return "ID,Name,Class\n1,Ana Lee,4A\n"
+
+
+def test_a_new_years_roster_waits_to_be_told_whether_those_it_omits_have_left(next_year):
+    plan = apply(next_year)
+    [question] = plan.roster.account.unanswered
+    assert not plan.applied and "In no class and not in the file: 1 student" in question.text
+    assert read(next_year, {question.key: "left"}).removed == 1
+    assert Student.objects.get(is_active=False).given_name == "Ben"
+
+
+def test_once_others_have_classes_a_student_with_none_is_taken_to_stay(next_year):
+    assert read(next_year, {"in-no-class": "staying"}).applied
+    plan = apply(next_year + "3,Cy Poe,4A\n")
+    assert plan.applied and plan.roster.account.assumed["in-no-class"] == "staying"
+    assert not Student.objects.filter(is_active=False).exists()
+
+
+def test_a_file_that_covers_the_school_asks_nothing_about_last_years_leavers(next_year):
     assert apply(next_year, coverage=Coverage.SCHOOLS).notes == []
     assert Student.objects.get(is_active=False).given_name == "Ben"
 

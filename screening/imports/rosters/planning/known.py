@@ -67,6 +67,8 @@ class Known:
     # By student: the state of each parent's address, and the language that a roster last gave.
     addresses: dict[int, dict[str, str]] = field(default_factory=dict)
     roster_languages: dict[int, str] = field(default_factory=dict)
+    # The names of schools that have used "Start a new school year".
+    started_a_year: set[str] = field(default_factory=set)
     # Retention has reached, or is about to reach, anyone who left before this day.
     erased_if_left_before: dt.date = dt.date.min
     # The date now at the school of that name.

@@ -1,12 +1,30 @@
-"""A leaving date starts the retention period, so a slip in one could erase a child."""
+"""Questions about leavers. Leaving starts the retention period, so a slip could erase a child."""
 
 import datetime as dt
 
+from screening.imports.rosters.planning.known import Known, KnownStudent
 from screening.imports.rosters.planning.plan import Kind, Plan
-from screening.imports.rosters.reading.roster import count_of
+from screening.imports.rosters.reading.roster import Roster, count_of
 from spreadsheets import Question
 
 TODAY, AS_GIVEN = "today", "as-given"
+LEFT, STAYING = "left", "staying"
+
+
+def unplaced_who_left(roster: Roster, known: Known, unplaced: list[KnownStudent]) -> set[KnownStudent]:
+    """They are taken to stay, unless a new year has left most of their school waiting for a roster."""
+    if not unplaced:
+        return set()
+    question = Question(
+        "in-no-class",
+        f"In no class and not in the file: {count_of(len(unplaced), 'student')}. Have they left?",
+        {LEFT: "Yes, they have left the school", STAYING: "No, they stay, with no class yet"},
+        remembered=False,
+    )
+    schools = known.started_a_year & {each.school for each in unplaced}
+    waiting = [not each.classes for each in known.students if each.is_active and each.school in schools]
+    assumed = None if sum(waiting) > len(waiting) / 2 else STAYING
+    return set(unplaced) if roster.account.ask(question, assumed) == LEFT else set()
 
 
 def review_leaving_dates(plan: Plan, erased_if_left_before: dt.date) -> None:

@@ -9,7 +9,7 @@ from screening.imports.rosters.planning.consent import ConsentPlanner
 from screening.imports.rosters.planning.enrolments import plan_days
 from screening.imports.rosters.planning.families import FamilyPlanner
 from screening.imports.rosters.planning.known import Known, KnownClass, KnownStudent
-from screening.imports.rosters.planning.leaving import review_leaving_dates
+from screening.imports.rosters.planning.leaving import review_leaving_dates, unplaced_who_left
 from screening.imports.rosters.planning.likeness import plain_name
 from screening.imports.rosters.planning.matching import Matcher, Replies, Subject
 from screening.imports.rosters.planning.numbers import under_stored_ids
@@ -47,18 +47,12 @@ class _Planner:
         # A leaver who kept a reused ID would be taken for its new owner by a file that gives only IDs.
         self.ids_wanted = {each.id_held_by[1] for each in matcher.subjects if each.id_held_by}
         self.ids_given_up: set[Subject] = set()
+        self.unplaced_leavers = self._unplaced_leavers(known, matcher.subjects)
         for subject in sorted(matcher.subjects, key=lambda each: each.id_held_by is not None):
             self._plan_student(subject)
         self.consent.conclude(plan)
         self.families.conclude(plan)
         review_leaving_dates(plan, known.erased_if_left_before)
-        if roster.coverage is Coverage.CLASSES and (
-            unplaced := sum(map(self._is_unplaced, matcher.subjects))
-        ):
-            plan.notes.append(
-                f"In no class and not in the file: {count_of(unplaced, 'student')}, who will stay. If they "
-                "have left, say in the options that the file covers whole schools."
-            )
         plan.teacher_notes = review_teachers(self.classes, known, plan.students)
         for each in self.classes.every:
             if each.changes_anything:
@@ -192,14 +186,23 @@ class _Planner:
         ]
         return _gone(stored, max(days, default=None))
 
-    def _is_unplaced(self, subject: Subject) -> bool:
+    def _unplaced_leavers(self, known: Known, subjects: list[Subject]) -> set[KnownStudent]:
         """After a new year has started, last year's leavers are in no class for a file to miss them from."""
-        stored = subject.person
-        if not isinstance(stored, KnownStudent) or subject.entries or subject.spared:
-            return False
-        return stored.is_active and not stored.classes and place_key(stored.school) in self.schools
+        if self.roster.coverage is not Coverage.CLASSES or not self.absence_counts:
+            return set()
+        unplaced = [
+            stored
+            for each in subjects
+            if isinstance(stored := each.person, KnownStudent)
+            and stored.is_active
+            and not (each.entries or each.spared or stored.classes or stored.planned)
+            and place_key(stored.school) in self.schools
+        ]
+        return unplaced_who_left(self.roster, known, unplaced)
 
     def _is_covered(self, stored: KnownStudent) -> bool:
+        if stored in self.unplaced_leavers:
+            return True
         if self.roster.coverage is Coverage.SCHOOLS:
             return place_key(stored.school) in self.schools
         return self.roster.lists_whole_classes and any(map(self.classes.is_listed, stored.classes))
