@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from screening.access.scope import spared_leavers
 from screening.models.checklists import ANSWERED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.schools import Enrolment, SchoolClass
@@ -33,8 +34,22 @@ def classes_covered(window: Window) -> QuerySet[SchoolClass]:
     return classes.filter(is_active=True)
 
 
+def still_in_class() -> Exists:
+    """For checklists: the student is in the class in which they were rated."""
+    place = {"student": OuterRef("student"), "school_class": OuterRef("school_class")}
+    return Exists(Enrolment.objects.current().filter(**place))
+
+
 def window_progress(window: Window) -> list[Progress]:
     return progress_of((window, each) for each in classes_covered(window))
+
+
+def checklists_by_class(window: Window) -> list[tuple[str, int]]:
+    """For a whole-class window that is over, whose classes may have other students by now."""
+    # A leaver who is kept for their case must look like one who was erased.
+    done = window.checklists.filter(ANSWERED, may_screen_q("student__")).exclude(student__in=spared_leavers())
+    counts = dict(done.order_by().values_list("school_class").annotate(Count("pk")))
+    return [(each.name, counts[each.pk]) for each in SchoolClass.objects.filter(pk__in=counts)]
 
 
 def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
@@ -48,10 +63,7 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
         .values_list("school_class")
         .annotate(Count("pk"))
     )
-    place = Enrolment.objects.current().filter(
-        student=OuterRef("student"), school_class=OuterRef("school_class")
-    )
-    checklists = Checklist.objects.filter(ANSWERED, rateable, Exists(place), **scope)
+    checklists = Checklist.objects.filter(ANSWERED, rateable, still_in_class(), **scope)
     counts = checklists.values_list("window", "school_class").annotate(Count("pk"))
     answered = {(window, school_class): count for window, school_class, count in counts}
     signed_off = set()

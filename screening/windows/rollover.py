@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Count, Max
 from django.utils.formats import date_format
 
 from screening.audit import log
@@ -22,6 +23,8 @@ from screening.windows.year_plan import Fate, YearPlan, one_year_on
 
 # Longer than any summer holiday, and short enough for a school that started its last year late.
 SHORTEST_YEAR = timedelta(days=120)
+# Under a half, since the youngest class is new and has moved from nowhere.
+_MANY_MOVED = 1 / 3
 
 
 def why_too_soon(school: School) -> str:
@@ -32,6 +35,24 @@ def why_too_soon(school: School) -> str:
     return (
         f"{last.by.name} already started the new year on {date_format(last.day)}. So that nobody moves up "
         f"twice, the next can start from {date_format(last.day + SHORTEST_YEAR)}."
+    )
+
+
+def sign_of_moving_up(school: School) -> str:
+    """Empty unless many students have changed class lately, as they do when next year's roster comes first.
+
+    It only warns, since a new term's timetable looks the same.
+    """
+    placed = Enrolment.objects.attended().filter(school_class__school=school).values("student")
+    lately = Enrolment.objects.filter(
+        school_class__school=school, student__in=placed, ended_on__gt=school.today() - SHORTEST_YEAR
+    ).aggregate(students=Count("student", distinct=True), day=Max("ended_on"))
+    if lately["students"] <= _MANY_MOVED * placed.distinct().count():
+        return ""
+    return (
+        f"{lately['students']:,} of this school's students have changed class lately, the last on "
+        f"{date_format(lately['day'])}. If that was the new year's roster, there is nothing to do here: "
+        "going on would move them up a second time."
     )
 
 

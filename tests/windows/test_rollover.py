@@ -5,10 +5,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from screening.access import scope
+from screening.imports.rosters.reading.roster import Coverage
 from screening.models.accounts import User
 from screening.models.audit import LogEntry
-from screening.models.schools import SchoolClass, Student
+from screening.models.schools import Enrolment, SchoolClass, Student
 from screening.models.windows import Window, YearStart
+from screening.privacy import retention
 from screening.refusal import Refused
 from screening.schools import students
 from screening.windows import scheduling
@@ -124,7 +126,8 @@ def test_next_years_roster_takes_the_class_from_last_years_hand_added_teacher(wo
     roll_over(world, third=Fate.UNPLACED, fourth=Fate.UNPLACED)
     imports.apply(
         "Student ID,First name,Last name,School,Class,Teacher email\n"
-        f"{world.student.roster_id},Zuri,Abara,Oak Primary,4B,new@example.org\n"
+        f"{world.student.roster_id},Zuri,Abara,Oak Primary,4B,new@example.org\n",
+        coverage=Coverage.SCHOOLS,
     )
     fourth, today = world.school.classes.get(name="4B", is_active=True), timezone.localdate()
     window = Window(school=world.school, name="Autumn", opens_on=today, closes_on=today)
@@ -210,3 +213,57 @@ def test_a_year_is_previewed_then_started_once_whatever_back_or_a_colleague_does
         assert not each.locator("main button").count()
     assert list(Student.objects.filter(is_active=False)) == [bo]
     assert Student.objects.get(pk=ada.pk).year_group == "4"
+
+
+def move_everyone(world, days_ago=0):
+    day = timezone.localdate() - timedelta(days_ago)
+    Enrolment.objects.filter(school_class=world.school_class).end(day)
+    Enrolment.objects.bulk_create(
+        Enrolment(student=each, school_class=world.other_class) for each in world.students
+    )
+
+
+@pytest.mark.parametrize(("days_ago", "is_warned"), [(0, True), (100, True), (300, False)])
+def test_a_school_whose_roster_has_moved_everyone_up_is_warned_on_both_pages(
+    world, signed_in, days_ago, is_warned
+):
+    scheduling.close_now(world.admin, world.window)
+    admin, address = signed_in(world.admin), reverse("windows:new_year", args=[world.school.pk])
+    assert "a second time" not in admin.get(address).text
+    move_everyone(world, days_ago)
+    steps = {f"step_{each.pk}": "leave" for each in world.school.classes.all()}
+    for page in admin.get(address), admin.post(address, steps, follow=True):
+        assert ("move them up a second time" in page.text) is is_warned
+    assert "Check the new school year" in page.text
+
+
+@pytest.mark.parametrize("by_roster", [True, False])
+def test_last_years_window_keeps_its_count_when_its_classes_have_other_students(world, signed_in, by_roster):
+    world.flag()
+    if by_roster:
+        long_ago = timezone.localdate() - timedelta(200)
+        Window.objects.update(opens_on=long_ago, closes_on=long_ago)
+        move_everyone(world)
+    else:
+        roll_over(world)
+    page = signed_in(world.admin).get(world.window.get_absolute_url())
+    assert page.context["done"] == [("3A", 1)]
+    assert "Not started" not in page.text and ">Delete<" not in page.text
+    assert "Your answers from" not in signed_in(world.teacher).get("/").text
+
+
+def test_a_past_window_for_concerns_gives_no_count(world, signed_in):
+    Window.objects.update(mode=Window.Mode.CONCERN_ONLY)
+    world.flag()
+    roll_over(world)
+    assert "Checklists done" not in signed_in(world.admin).get(world.window.get_absolute_url()).text
+
+
+def test_a_leaver_who_is_kept_for_a_case_is_counted_no_more_than_one_who_is_erased(world, signed_in):
+    world.flag()
+    roll_over(world, third=Fate.LEAVE)
+    Student.objects.filter(is_active=False).update(left_on=timezone.localdate() - timedelta(800))
+    retention.set_years(world.admin, 2)
+    retention.erase_expired()
+    assert Student.objects.filter(pk=world.student.pk).exists()
+    assert signed_in(world.admin).get(world.window.get_absolute_url()).context["done"] == []

@@ -24,7 +24,7 @@ from screening.models.windows import Window
 from screening.schools.ages import age_on
 from screening.schools.names import person_key
 from screening.web.checklists.class_form import Unsaved, fingerprint
-from screening.windows.progress import Progress, progress_of
+from screening.windows.progress import Progress, progress_of, still_in_class
 
 IMPACT_QUESTION = gettext_noop("How much does it get in the way of learning or friendships?")
 ORDERS = {
@@ -226,7 +226,7 @@ class ClassCard:
 
 def class_cards(teacher: User) -> list[ClassCard]:
     covering = _windows_by_class(list(scope.classes_taught(teacher).select_related("school")))
-    own_rows = Checklist.objects.filter(ever_rated_by(teacher), school_class__in=covering)
+    own_rows = Checklist.objects.filter(ever_rated_by(teacher), still_in_class(), school_class__in=covering)
     rated = set(own_rows.values_list("school_class", "window").distinct())
     progress = progress_of(
         (window, school_class)

@@ -39,6 +39,7 @@ def choose(request: StaffRequest, school_id: int) -> HttpResponse:
         "windows/new_year.html",
         school=school,
         too_soon=rollover.why_too_soon(school),
+        moved_up=rollover.sign_of_moving_up(school),
         still_open=Window.objects.open().filter(school=school),
     )
 
@@ -65,9 +66,12 @@ def _confirm(request: StaffRequest, school: School, choices: NewYearForm) -> Htt
         with showing_refusal(form):
             rollover.start_new_year(request.user, school, choices.plan, *options, **form.cleaned_data)
             del request.session[_choices_key(school)]
-            messages.success(
-                request, "The new year has started. Check each class's teachers, then add your new students."
+            then = (
+                "Check each class's teachers, then add your new students."
+                if preview["moving"]
+                else "Now import its roster, to give each student a class."
             )
+            messages.success(request, f"The new year has started. {then}")
             return redirect(school)
     return render_form(request, form, "windows/check_new_year.html", **preview)
 
@@ -86,6 +90,7 @@ def _preview(request: StaffRequest, school: School, year: YearPlan) -> dict[str,
     return {
         "school": school,
         "year": year,
+        "moved_up": rollover.sign_of_moving_up(school),
         "rows": [
             (step, teachers_of.get(place_key(step.next_class)) if year.keep_classes else None)
             for step in year.steps.values()

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -15,7 +16,7 @@ from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.pages.form_page import announcing_refusal, confirm, posted, render_form, showing_refusal
 from screening.web.windows.forms import ReopenForm, WindowForm
 from screening.windows import reminders, scheduling
-from screening.windows.progress import window_progress
+from screening.windows.progress import checklists_by_class, window_progress
 
 _USUAL_LENGTH = timedelta(weeks=3)
 
@@ -65,14 +66,26 @@ def edit_window(request: StaffRequest, window_id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
     window = _window(window_id)
+    whole_class = window.mode == Window.Mode.WHOLE_CLASS
+    context = {
+        "window": window,
+        "whole_class": whole_class,
+        # The page of a window for concerns must not change when a student is rated.
+        "may_delete": not (whole_class and scheduling.may_hold_answers(window)),
+    }
+    if window.has_closed and (why_over := scheduling.why_not_reopened(window)):
+        done = checklists_by_class(window) if whole_class else []
+        return render(request, "windows/past.html", {**context, "why_over": why_over, "done": done})
+    return render(request, "windows/window.html", context | _completion(window))
+
+
+def _completion(window: Window) -> dict[str, Any]:
     progress = window_progress(window)
     teachers = teachers_by_class([each.school_class for each in progress])
     unfinished, today = reminders.unfinished_teachers(window, progress), window.school.today()
     started = [each for each in progress if each.students]
-    context = {
-        "window": window,
-        "may_reopen": window.has_closed and not scheduling.why_not_reopened(window),
-        "whole_class": window.mode == Window.Mode.WHOLE_CLASS,
+    return {
+        "may_reopen": window.has_closed,
         "rows": [(each, teachers[each.school_class.pk]) for each in progress],
         "classes": len(started),
         "finished": sum(each.finished for each in started),
@@ -81,7 +94,6 @@ def window_page(request: StaffRequest, window_id: int) -> HttpResponse:
         "unfinished": unfinished,
         "due": sum(each.is_due(today) for each in unfinished),
     }
-    return render(request, "windows/window.html", context)
 
 
 @role_required(Role.ADMIN)
