@@ -199,6 +199,16 @@ def test_paging_reaches_every_entry_once_in_both_directions(world, signed_in, mo
     assert next(pages(signed_in(world.other_counsellor), older=last.newer))[0] == []
 
 
+def test_one_look_at_a_long_list_does_not_fill_an_admins_page(world, signed_in):
+    now = timezone.now()
+    looks = [(world.admin, now - timedelta(hours=hours)) for hours in [1] * 120 + list(range(2, 22))]
+    LogEntry.objects.bulk_create(
+        LogEntry(at=at, by=by, action="viewed", what="consent", student=world.student) for by, at in looks
+    )
+    lines, _ = next(pages(signed_in(world.admin), action="viewed"))
+    assert {line.at for line in lines} >= {at for _, at in looks}
+
+
 def test_an_admins_pages_are_the_same_however_many_entries_a_veiled_line_covers(
     world, signed_in, monkeypatch
 ):

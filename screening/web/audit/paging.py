@@ -8,6 +8,10 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from screening.models.audit import LogEntry
+from screening.web.audit.presenters import lines_of
+
+_ENOUGH_LINES = 10
+_MOST_ENTRIES = 750
 
 
 @dataclass(frozen=True)
@@ -28,19 +32,32 @@ def bookmarked(bookmark: str) -> LogEntry | None:
 
 
 def page_of(entries: QuerySet[LogEntry], size: int, start: LogEntry | None, newer: bool) -> Page:
-    """The entries that are next older than `start`, or next newer. Either way, newest first."""
-    entries = entries.order_by("-at", "-pk")
-    if start and newer:
-        entries = entries.filter(at__gte=start.at).exclude(at=start.at, pk__lte=start.pk).reverse()
-    elif start:
-        entries = entries.filter(at__lte=start.at).exclude(at=start.at, pk__gte=start.pk)
-    found = list(entries[: size + 1])
-    shown = found[:size]
+    """The entries that are next older than `start`, or next newer. Either way, newest first.
+
+    One look at a class list is a line of many entries, so it reads `size` at a time until the page has
+    enough lines.
+    """
+    shown: list[LogEntry] = []
+    while True:
+        found = list(_beyond(entries, shown[-1] if shown else start, bool(start) and newer)[: size + 1])
+        shown += found[:size]
+        has_more = len(found) > size
+        if not has_more or len(shown) >= _MOST_ENTRIES or len(lines_of(shown)) >= min(size, _ENOUGH_LINES):
+            break
     if not shown:
         return Page([], None, None)
-    onward = _bookmark(shown[-1]) if len(found) > size else None
+    onward = _bookmark(shown[-1]) if has_more else None
     back = _bookmark(shown[0]) if start else None
     return Page(shown[::-1], onward, back) if start and newer else Page(shown, back, onward)
+
+
+def _beyond(entries: QuerySet[LogEntry], start: LogEntry | None, newer: bool) -> QuerySet[LogEntry]:
+    entries = entries.order_by("-at", "-pk")
+    if start is None:
+        return entries
+    if newer:
+        return entries.filter(at__gte=start.at).exclude(at=start.at, pk__lte=start.pk).reverse()
+    return entries.filter(at__lte=start.at).exclude(at=start.at, pk__gte=start.pk)
 
 
 def _bookmark(entry: LogEntry) -> str:
