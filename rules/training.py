@@ -18,7 +18,7 @@ from rules.learning.patterns import Flags, flags
 from rules.learning.search import FLOOR_FLAGS
 from rules.learning.tally import Tally
 from rules.learning.trade_off import OperatingPoint, PlainCount, plain_count, trade_off
-from rules.ruleset import RuleSet, rounded_unless_small_group, unless_small_group
+from rules.ruleset import RuleSet, rounded_unless_small_group
 from rules.starter import STARTER
 
 __all__ = ["DEFAULT_MIN_SPECIFICITY", "Report", "Tally", "Training", "clearly_worse", "train"]
@@ -96,8 +96,8 @@ def train(
         min_specificity=min_specificity,
         floors_specificity=None,
         children=rounded_unless_small_group(tally.children.sum()),
-        outcomes_yes=unless_small_group(tally.yes.sum()),
-        outcomes_no=unless_small_group(tally.no.sum()),
+        outcomes_yes=rounded_unless_small_group(tally.yes.sum()),
+        outcomes_no=rounded_unless_small_group(tally.no.sum()),
         tree=[],
         dependencies=[],
         rules=[],

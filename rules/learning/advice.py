@@ -97,7 +97,7 @@ class Choice:
         gain = round(lead.value * float(self._school @ lead.chance))
         trade = verdicts.trade(*self._changes, active_false, limit)
         if lead.value - _SURE * lead.error > _LEAST_GAIN:
-            return "activate", verdicts.better(gain) + trade, None
+            return "activate", verdicts.BETTER + trade, None
         if self._follows_new_limit and lead.at_worst > -_TOLERABLE_LOSS:
             return "activate", verdicts.follows_limit(limit), None
         if lead.value < _PROMISING:

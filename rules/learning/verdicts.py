@@ -22,6 +22,10 @@ CLEARLY_WORSE = (
     "they miss more children, or flag more wrongly, without enough gain to make up for it."
 )
 FEW_DIFFER = f"Fewer than {SMALLEST_GROUP} students would be flagged differently from {PRESENT}."
+BETTER = (
+    "They choose better: for the same number of cases they find more children, "
+    "and that is unlikely to be chance."
+)
 TOO_SMALL_TO_SHOW = (
     "For the same number of cases they might find a few more children, but that could be chance, "
     "and even twice as many outcomes would probably not settle it."
@@ -72,14 +76,6 @@ def promising(wait: "Wait") -> str:
     return (
         "For the same number of cases they seem to find more children, "
         f"but that could still be chance. {_where_from(wait)}"
-    )
-
-
-def better(gain: int) -> str:
-    more = f"about {gain:,} more" if gain > 1 else "more of the children with ADHD"
-    return (
-        f"They choose better. If both sets of rules gave the same number of cases, these would find {more}. "
-        "That is unlikely to be chance."
     )
 
 

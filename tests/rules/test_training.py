@@ -41,8 +41,8 @@ def assert_safe_and_discreet(training):
     counts = [report["children"], *(cluster["children"] for cluster in report["tree"])]
     counts += [n for cluster in report["tree"] for n in (cluster["flagged"], *cluster["flagged_by"].values())]
     counts += [rule[figure] for rule in report["rules"] for figure in ("children", "outcomes")]
-    assert all(count is None or count % 10 == 0 for count in counts)
     counts += [report["outcomes_yes"], report["outcomes_no"]]
+    assert all(count is None or count % 10 == 0 for count in counts)
     assert all(count is None or count >= 10 for count in counts)
     assert all(rule["right"] is None for rule in report["rules"] if rule["outcomes"] is None)
 

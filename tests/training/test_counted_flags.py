@@ -67,6 +67,16 @@ def test_retraining_at_a_point_flags_as_many_as_the_chart_said(world, admin):
     assert f"at most {offered[0].offered} in 100 children without ADHD" in summary.text
 
 
+def test_no_limit_is_offered_that_shows_the_same_figures_as_this_version(world, admin):
+    add_simulated(world.school)
+    stored = retrain_here().rule_set
+    before = get(admin, "trade_off", stored.pk).text
+    points = stored.report["trade_off"]
+    points.insert(0, next(each for each in points if each["chosen"]) | {"chosen": False})
+    stored.save()
+    assert get(admin, "trade_off", stored.pk).text.count("Retrain at") == before.count("Retrain at")
+
+
 def test_the_same_rules_flag_the_same_number_on_every_version(world, admin):
     add_simulated(world.school)
     retrain_here()

@@ -41,16 +41,21 @@ class Mark:
 
 def trade_off_chart(stored: StoredRuleSet, students: CurrentStudents) -> dict[str, Any] | None:
     points = filter(_can_be_drawn, stored.report.get("trade_off", []))
-    choices = [_choice(letter, point) for letter, point in zip(ascii_uppercase, points, strict=False)]
+    choices = [_choice(point) for point in points]
     if not choices:
         return None
     others = [each for each in alternatives(stored) if _can_be_drawn(each.measures)]
-    marks = [*choices, *(Mark(str(number), each, "other") for number, each in enumerate(others, 1))]
+    numbered = [Mark(str(number), each, "other") for number, each in enumerate(others, 1)]
+    marks = [*choices, *numbered]
     # An axis is all counts or all estimates, since the two are of different children.
     is_counted = bool(students.total) and all(mark.compared.rules for mark in marks)
     if is_counted:
         for mark in marks:
             mark.counted = students.flagged_by(mark.compared.rules)
+    choices = _distinct(choices)
+    for letter, mark in zip(ascii_uppercase, choices, strict=False):
+        mark.label = letter
+    marks = [*choices, *numbered]
     flagged, found = [mark.flagged for mark in marks], [mark.found for mark in marks]
     across = Axis.covering([0.95 * min(flagged), 1.05 * max(flagged)], _LEFT, _RIGHT)
     up = Axis.covering([0.95 * min(found), min(1.05 * max(found), 100)], _BOTTOM, _TOP)
@@ -61,13 +66,23 @@ def trade_off_chart(stored: StoredRuleSet, students: CurrentStudents) -> dict[st
     return {"across": across, "up": up, "marks": marks, "line": line, "is_counted": is_counted}
 
 
-def _choice(letter: str, point: dict[str, Any]) -> Mark:
+def _distinct(choices: list[Mark]) -> list[Mark]:
+    """A limit that would show the same figures as this version is no choice."""
+
+    def shown(mark: Mark) -> tuple[int, int]:
+        return round(mark.flagged), round(mark.found)
+
+    own = {shown(mark) for mark in choices if mark.kind == "chosen"}
+    return [mark for mark in choices if mark.kind == "chosen" or shown(mark) not in own]
+
+
+def _choice(point: dict[str, Any]) -> Mark:
     """A report from 0.1.0 does not hold each point's rules. Two may be the same, so none is offered."""
     rules = [Rule("", Origin.LEARNED, *conditions) for conditions in point.get("conditions", ())]
     limit = false_flags_in_100(point["min_specificity"])
     name = f"Limit of {limit} in 100" if point["reachable"] else "The safety floors alone"
     offered = limit if rules and point["reachable"] and not point["chosen"] else ""
-    return Mark(letter, Compared(name, point, rules), "chosen" if point["chosen"] else "choice", offered)
+    return Mark("", Compared(name, point, rules), "chosen" if point["chosen"] else "choice", offered)
 
 
 def _can_be_drawn(measures: dict[str, Any]) -> bool:
