@@ -105,3 +105,10 @@ def test_the_notice_follows_the_schools_settings(world, signed_in):
     text = admin.get(address).text
     for phrase in ("only if you say yes", "Only our counsellors see the result", "6 years after"):
         assert phrase in text
+
+
+def test_a_leavers_page_does_not_say_that_teachers_may_rate_them(world, signed_in):
+    admin, address = signed_in(world.admin), reverse("schools:student", args=[world.student.pk])
+    assert "Teachers may rate this student." in admin.get(address).text
+    Student.objects.filter(pk=world.student.pk).leave(world.school.today())
+    assert "Nobody can rate this student, who has left." in admin.get(address).text

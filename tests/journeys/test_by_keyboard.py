@@ -42,7 +42,6 @@ def test_an_admin_sets_a_school_up(browse):
     keys.follow("link", "Add a counsellor")
     keys.type("Name", "Cora Lind")
     keys.type("Email", "cora@example.org")
-    keys.tick("Oak Primary")
     keys.follow("button", "Add")
 
     keys.follow("link", "Home")

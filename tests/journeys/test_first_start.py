@@ -121,7 +121,7 @@ def set_up(admin, link):
     next_step(admin, "Add a counsellor")
     admin.get_by_label("Name").fill("Cora Lind")
     admin.get_by_label("Email").fill("cora@example.org")
-    admin.get_by_role("group", name="Counsellor at").get_by_label("Oak Primary").check()
+    expect(admin.get_by_role("group", name="Counsellor at").get_by_label("Oak Primary")).to_be_checked()
     follow(admin, "button", "Add")
 
     next_step(admin, "Show the QR code")

@@ -121,7 +121,10 @@ def _counsellor_step(schools: list[School]) -> Step:
     )
     if uncovered := [each for each in schools if each.pk not in covered]:
         detail = f"{_schools_have(uncovered)} nobody to review flagged students. It can be you."
-        links = (_link("Add a counsellor", "staff:add"), _link("Choose from your staff", "staff:list"))
+        links = (
+            _link("Add a counsellor", "staff:add", query={"counsellor_at": uncovered[0].pk}),
+            _link("Choose from your staff", "staff:list"),
+        )
         return Step(title, False, detail, links)
     return Step(title, bool(schools))
 
@@ -219,5 +222,5 @@ def _window_step(ready: list[School]) -> Step:
         return Step(
             title, False, detail, (Link("See the window", coming.get_absolute_url()),), is_in_hand=True
         )
-    detail = f"{_schools_have(waiting)} no window. Teachers fill in checklists only while one is open."
+    detail = f"{_schools_have(waiting)} had no window this year. Teachers can rate only while one is open."
     return Step(title, False, detail, (_link("Open a window", "windows:add", waiting[0].pk),))

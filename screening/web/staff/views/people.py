@@ -54,7 +54,7 @@ def person_page(request: StaffRequest, user_id: int) -> HttpResponse:
 
 @role_required(Role.ADMIN)
 def add(request: StaffRequest) -> HttpResponse:
-    form = PersonForm(posted(request))
+    form = PersonForm(posted(request), initial={"schools": request.GET.getlist("counsellor_at")})
     if form.is_valid():
         with showing_refusal(form):
             person = people.add(request.user, **form.cleaned_data)
