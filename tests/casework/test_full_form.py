@@ -99,7 +99,6 @@ def test_a_draft_that_cannot_be_kept_says_so_and_stays_on_the_page(link, parent,
 
 
 ENDINGS = {
-    "sent": lambda world: answer(RaterInvitation.objects.get(), Impact(), full_form()),
     "revoked": lambda world: asking.revoke(world.counsellor, RaterInvitation.objects.get()),
     "no consent": lambda world: record_consent(world.admin, [world.student.pk], False, False),
     "no online": lambda world: reply(letter_for(world), "no"),

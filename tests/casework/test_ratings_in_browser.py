@@ -61,6 +61,17 @@ def test_by_keyboard_with_a_slip_undone(browse, world, plans):
     assert stored() == before
 
 
+def test_typing_ten_rates_one_goal_ten(browse, world, plans):
+    page = browse(world.teacher)
+    page.goto(PAGE)
+    page.locator("[type=radio]").first.focus()
+    page.keyboard.type("1010y1")
+    page.wait_for_timeout(1100)
+    page.keyboard.type("0y01n")
+    saved(page)
+    assert [value for value, _, _ in stored()] == [10, 10, 1, 0, 0, 1]
+
+
 def test_without_a_script(browse, world, plans):
     page = browse(world.teacher, java_script_enabled=False)
     page.goto(PAGE)

@@ -27,6 +27,7 @@ _AMERICAN = {
     "counsellor": "counselor",
     "behaviour": "behavior",
     "organised": "organized",
+    "disorganised": "disorganized",
     "practise": "practice",
     "labelled": "labeled",
     "cancelled": "canceled",

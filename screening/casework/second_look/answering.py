@@ -88,9 +88,11 @@ def answer(
         form.reply = reply
         form.save()
         match_re_rating(invitation.case)
-    invitation.drafts.all().delete()
     if invitation.link_id:
+        # Its drafts stay, since one may be another parent's.
         take_back(ParentEmail.objects.filter(invitation=invitation))
+    else:
+        invitation.drafts.all().delete()
     Case.objects.filter(pk=invitation.case_id).update(has_news=True, version=F("version") + 1)
     said = Event.NOT_KNOWN if impact.not_known else Event.ANSWERED
     by = giving.typed_by or invitation.teacher

@@ -1,4 +1,4 @@
-"""Unsent answers to the full form. They open only while the invitation can be finished."""
+"""Unsent answers to the full form. They open only on an invitation that can be finished."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from screening.accounts.links import digest_of
-from screening.casework.second_look.finishing import finishable, finishable_given_consent
+from screening.casework.second_look.finishing import (
+    finishable,
+    finishable_given_consent,
+    lately_used_links,
+    lately_used_links_given_consent,
+)
 from screening.checklists.rateable import lock_student
 from screening.models.cases import LONGEST_TEXT
 from screening.models.full_form import FormDraft
@@ -26,11 +31,38 @@ def held_by(invitation: RaterInvitation, holder: str) -> QuerySet[FormDraft]:
     return invitation.drafts.filter(holder_hash=digest_of(holder))
 
 
-@transaction.atomic
 def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[str]]) -> None:
     """Questions that `entered` leaves out keep their answers, so an older tab undoes nothing."""
+    _save_among(finishable(), invitation, holder, entered)
+
+
+def keep_for_next_link(used: RaterInvitation, holder: str, entered: Mapping[str, list[str]]) -> None:
+    """For a parent who had begun when someone else sent answers through the same link."""
+    _save_among(lately_used_links(), used, holder, entered)
+
+
+@transaction.atomic
+def bring_from_used_link(invitation: RaterInvitation, holder: str, earlier_holder: str) -> None:
+    """Moves a kept draft about the same student, unless `holder` has begun again."""
+    student = invitation.case.student_id
+    lock_student(Student.objects.all(), student)
+    used = lately_used_links().filter(case__student=student)
+    kept = FormDraft.objects.filter(invitation__in=used, holder_hash=digest_of(earlier_holder))
+    draft = kept.order_by("saved_at").last()
+    if draft and not held_by(invitation, holder).exists():
+        draft.invitation, draft.holder_hash = invitation, digest_of(holder)
+        draft.save()
+
+
+@transaction.atomic
+def _save_among(
+    allowed: QuerySet[RaterInvitation],
+    invitation: RaterInvitation,
+    holder: str,
+    entered: Mapping[str, list[str]],
+) -> None:
     lock_student(Student.objects.all(), invitation.case.student_id)
-    if not finishable().filter(pk=invitation.pk).exists():
+    if not allowed.filter(pk=invitation.pk).exists():
         raise Refused(gettext("These questions are closed. Nothing was saved."))
     if len(str(entered)) > _MOST_CHARACTERS:
         raise Refused(gettext("Keep each text to %(most)s characters.") % {"most": f"{LONGEST_TEXT:,}"})
@@ -47,4 +79,5 @@ def save(invitation: RaterInvitation, holder: str, entered: Mapping[str, list[st
 def delete_stranded() -> None:
     """Once the time to finish has run out, or the student has moved or left."""
     # A withdrawal deletes drafts itself, unless it came on a slip, which can be undone.
-    FormDraft.objects.exclude(invitation__in=finishable_given_consent()).delete()
+    ended = FormDraft.objects.exclude(invitation__in=finishable_given_consent())
+    ended.exclude(invitation__in=lately_used_links_given_consent()).delete()

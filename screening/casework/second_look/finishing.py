@@ -23,13 +23,26 @@ def finishable() -> QuerySet[RaterInvitation]:
 
 def finishable_given_consent() -> QuerySet[RaterInvitation]:
     since = timezone.now() - TIME_TO_FINISH
-    # A link that was itself revoked, or whose maker has left, may be in the wrong hands.
-    is_trusted = Q(link__revoked_at=None, link__expires_at__gt=since, asked_by__is_active=True)
     return still_at_school().filter(
         Q(revoked_at=None, case__closed_at=None) | Q(revoked_at__gt=since),
-        Q(link=None) | is_trusted,
+        Q(link=None) | _has_trusted_link(),
         reply__isnull=True,
     )
+
+
+def lately_used_links() -> QuerySet[RaterInvitation]:
+    """Answered by one parent. Another who had begun may take their draft to a link of their own."""
+    return lately_used_links_given_consent().filter(may_screen_q("case__student__"))
+
+
+def lately_used_links_given_consent() -> QuerySet[RaterInvitation]:
+    return still_at_school().filter(_has_trusted_link(), reply__isnull=False)
+
+
+def _has_trusted_link() -> Q:
+    """A link that was itself revoked, or whose maker has left, may be in the wrong hands."""
+    since = timezone.now() - TIME_TO_FINISH
+    return Q(link__revoked_at=None, link__expires_at__gt=since, asked_by__is_active=True)
 
 
 def proof_of_opening(invitation: RaterInvitation) -> str:

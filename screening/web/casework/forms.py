@@ -24,6 +24,15 @@ class TextArea(forms.CharField):
         return normalize_newlines(super().to_python(value) or "")
 
 
+class SomeoneElseField(forms.CharField):
+    """Needed only after one choice above it, so its form checks it, and it is not labelled optional."""
+
+    is_follow_up = True
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label="If someone else, who?", required=False, **options)
+
+
 class VersionedForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 

@@ -6,6 +6,8 @@ import { fetchVersions, signedOut } from "../saving/server.js";
 import { RatingRow } from "./row.js";
 
 const PLAN_KEYS = { y: "used", n: "not_used", a: "absent" };
+// Typed this closely, 1 and 0 are ten, and not the two lowest ratings for two goals.
+const TEN_WITHIN_MS = 1000;
 const form = document.getElementById("ratings");
 const sections = [...form.querySelectorAll("[data-url]")];
 const rows = [...form.querySelectorAll("[data-student]")].map((element) => new RatingRow(element, showProgress));
@@ -67,12 +69,19 @@ function restoreDrafts() {
   show("stranded", true);
 }
 
+let typedOne = null;
+
 // A key answers the question in focus, or the card's last one, and moves on to the next question.
 function answerByKey(event) {
-  const [row, key] = [rowOf(event.target), event.key.toLowerCase()];
-  if (!row || event.target.type !== "radio" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const value = PLAN_KEYS[key] ?? `${event.target.closest("fieldset").dataset.goal}:${key === "t" ? 10 : key}`;
-  const radio = row.radios.find((each) => each.value === value);
+  if (event.target.type !== "radio" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  // Some keyboards need Shift for each digit.
+  if (key === "shift") return;
+  const endsTen = key === "0" && typedOne && event.timeStamp - typedOne.at < TEN_WITHIN_MS;
+  const target = endsTen ? typedOne.radio : event.target;
+  const value = PLAN_KEYS[key] ?? `${target.closest("fieldset").dataset.goal}:${endsTen || key === "t" ? 10 : key}`;
+  const radio = rowOf(target)?.radios.find((each) => each.value === value);
+  typedOne = radio && key === "1" ? { radio, at: event.timeStamp } : null;
   if (!radio) return;
   event.preventDefault();
   radio.click();

@@ -9,7 +9,7 @@ from screening.models.accounts import User
 from screening.models.cases import Case, first_due_date
 from screening.models.meetings import LONGEST_ACTION, CaseAction
 from screening.models.schools import School
-from screening.web.casework.forms import TextArea
+from screening.web.casework.forms import SomeoneElseField, TextArea
 from screening.web.pages.forms import DateField
 
 _SOMEONE_ELSE = 0
@@ -32,9 +32,7 @@ class ActionForm(forms.Form):
         coerce=int,
         help_text="A teacher is shown these words, the date and the student's name, and no more.",
     )
-    outsider = forms.CharField(
-        label="If someone else, who?",
-        required=False,
+    outsider = SomeoneElseField(
         max_length=100,
         help_text="Such as a parent or the school nurse. They are shown nothing, so tell them yourself.",
     )

@@ -15,7 +15,7 @@ from screening.models.cases import Case
 from screening.models.full_form import OutsideScore
 from screening.models.second_look import RaterInvitation, YesNoUnsure
 from screening.schools.parent_addresses import in_use
-from screening.web.casework.forms import TextArea, VersionedForm
+from screening.web.casework.forms import SomeoneElseField, TextArea, VersionedForm
 from screening.web.casework.second_look.examples import example_of
 from screening.web.pages.forms import DateField
 
@@ -123,7 +123,10 @@ class WhichParentForm(forms.Form):
         if self.parents:
             choices = [*((name, name) for name in self.parents.values()), ("", "Someone else")]
             self.fields["same_parent"].choices = choices  # type: ignore[attr-defined]
-            self.fields["parent_label"].label = "If someone else, who?"
+            name: Any = self.fields["parent_label"]
+            self.fields["parent_label"] = SomeoneElseField(
+                help_text=name.help_text, max_length=name.max_length
+            )
         else:
             del self.fields["same_parent"]
 

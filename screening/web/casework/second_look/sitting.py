@@ -1,30 +1,27 @@
 """What the pages of teachers and parents share: the right questions, and a draft of the full form."""
 
-import secrets
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 
 from screening.casework.second_look import answering, drafts
-from screening.casework.second_look.finishing import TIME_TO_FINISH, finishable, proof_of_opening
+from screening.casework.second_look.finishing import finishable, lately_used_links, proof_of_opening
 from screening.casework.second_look.invitations import answerable
-from screening.casework.second_look.parent_links import LINK_LIFE
 from screening.models.giving import Giving
 from screening.models.second_look import RaterInvitation
 from screening.refusal import Refused
 from screening.schools.ages import age_on
 from screening.web.access.resend import from_script
+from screening.web.casework.second_look.draft_keys import earlier_key_in, key_in, new_key
 from screening.web.casework.second_look.forms import ReplyForm
 from screening.web.casework.second_look.full_form import FullReplyForm
 from screening.web.pages.form_page import posted
-
-_KEY_COOKIE = "hcad_draft"
 
 
 def sent_from_page(request: HttpRequest, asked: RaterInvitation) -> bool:
@@ -38,7 +35,7 @@ class Sitting:
     def __init__(self, request: HttpRequest, asked: RaterInvitation) -> None:
         self.request, self.asked = request, asked
         self.at_home = asked.kind == RaterInvitation.Kind.PARENT
-        self.holder = request.COOKIES.get(_KEY_COOKIE, "") if self.at_home else ""
+        self.holder = key_in(request) if self.at_home else ""
         self.is_about_draft = asked.asks_full_form and bool({"save", "discard"} & request.POST.keys())
         self.not_saved = ""
 
@@ -61,9 +58,10 @@ class Sitting:
     def send(self) -> answering.Impact | None:
         """None if the form has a gap, or the questions are no longer open."""
         if self.form.is_valid():
-            with suppress(Refused):
+            with suppress(Refused), transaction.atomic():
                 impact, ratings = self.form.reply
                 answering.answer(self.asked, impact, ratings, Giving.on_screen(), self._had_begun())
+                drafts.held_by(self.asked, self.holder).delete()
                 return impact
         return None
 
@@ -102,15 +100,26 @@ class Sitting:
             "not_saved": self.not_saved if self.is_about_draft else "",
         }
 
-    def give_key(self, response: HttpResponse) -> None:
-        """A link can be forwarded, and a counsellor has seen it. So a draft opens only in one browser."""
-        if self.asked.asks_full_form and not self.holder:
-            response.set_cookie(
-                _KEY_COOKIE,
-                secrets.token_urlsafe(24),
-                max_age=LINK_LIFE + TIME_TO_FINISH,
-                path=self.request.path,
-                secure=settings.SESSION_COOKIE_SECURE,
-                httponly=True,
-                samesite="Lax",
-            )
+    def take_up_draft(self) -> None:
+        """Gives a parent a key, and any answers that they could not send through a link already used."""
+        earlier = earlier_key_in(self.request)
+        # With the earlier key, the draft still opens if this response and its cookie are lost.
+        self.holder = self.holder or earlier or new_key()
+        if earlier:
+            drafts.bring_from_used_link(self.asked, self.holder, earlier)
+
+    def keep_for_next_link(self) -> bool:
+        """Whether this parent had begun before someone else used the link, and their answers are kept."""
+        if not (self.holder and isinstance(self.form, FullReplyForm) and self._had_begun()):
+            return False
+        if self.request.method != "POST":
+            return lately_used_links().filter(pk=self.asked.pk).exists()
+        if "discard" in self.request.POST:
+            drafts.held_by(self.asked, self.holder).delete()
+            return False
+        entered = self.form.entered(self.request.POST, whole_page=not from_script(self.request))
+        try:
+            drafts.keep_for_next_link(self.asked, self.holder, entered)
+        except Refused:
+            return False
+        return True

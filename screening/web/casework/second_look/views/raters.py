@@ -2,17 +2,20 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from screening.audit import log
 from screening.casework.second_look import answering
+from screening.casework.second_look.finishing import TIME_TO_FINISH
 from screening.casework.second_look.invitations import addressed_to
 from screening.casework.second_look.parent_links import link_with
 from screening.models.second_look import RaterInvitation
+from screening.web.access.resend import from_script
 from screening.web.access.roles import Role, StaffRequest, role_required
+from screening.web.casework.second_look import draft_keys
 from screening.web.casework.second_look.inbox import waiting_for
 from screening.web.casework.second_look.sitting import Sitting
 from screening.web.languages.choosing import speak_to_family
@@ -76,15 +79,36 @@ def parent_questions(request: HttpRequest, token: str) -> HttpResponse:
     if sitting and sitting.send():
         return redirect("second_look:thanks")
     if sitting is None or not sitting.is_open():
-        # One page for every cause, so that it tells a stranger nothing.
+        if sitting and sitting.keep_for_next_link():
+            return _used_by_someone_else(request, sitting.asked)
+        # One page for every other cause, so that it tells a stranger nothing.
         return render(request, "casework/second_look/link_ended.html", status=410)
     if response := sitting.keep_draft():
         return response
     student = sitting.asked.case.student
     log.record(None, log.Action.VIEWED, log.Kind.PARENT_LINK, [student.pk])
+    if sitting.asked.asks_full_form:
+        sitting.take_up_draft()
     context = {"child": student.given_name, "school": student.school.name, **sitting.context()}
     response = render(request, "casework/second_look/parent.html", context)
-    sitting.give_key(response)
+    if sitting.holder != draft_keys.key_in(request):
+        draft_keys.give_key(request, response, sitting.holder)
+    return response
+
+
+def _used_by_someone_else(request: HttpRequest, asked: RaterInvitation) -> HttpResponse:
+    school = asked.case.student.school
+    speak_to_family(request, school, asked.case.student)
+    if from_script(request):
+        advice = gettext(
+            "Someone has used this link. Your answers are kept: ask the school for your own link."
+        )
+        response: HttpResponse = JsonResponse({"error": advice}, status=409)
+    else:
+        assert asked.link
+        context = {"school": school, "kept_until": asked.link.expires_at + TIME_TO_FINISH}
+        response = render(request, "casework/second_look/link_used.html", context, status=410)
+    draft_keys.pass_key_to_next_link(request, response)
     return response
 
 
