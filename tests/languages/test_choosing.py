@@ -66,6 +66,7 @@ def test_a_familys_choice_is_saved_and_keeps_their_answers(world, link):
         ("concerns", "reading"),
         ("concerns", "mood"),
         ("strengths", "\n\n</textarea> ख़ुश"),
+        ("opened", switched.context["opened"]),
     ]
     world.student.refresh_from_db()
     assert language_of(world.student) == "hi"
