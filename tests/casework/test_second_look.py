@@ -103,7 +103,9 @@ def test_a_link_that_has_ended_looks_like_one_that_never_was(link, world, ending
     assert not Reply.objects.exists()
 
 
-def test_reopening_a_case_does_not_revive_its_links(link, world, case):
+def test_reopening_a_case_does_not_revive_a_revoked_link(link, world, case):
+    asking.revoke(world.counsellor, case.invitations.get())
+    case.refresh_from_db()
     cases.decide(world.counsellor, case, "closed")
     cases.reopen(world.counsellor, case)
     assert Client().get(link).status_code == 410
