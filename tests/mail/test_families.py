@@ -49,7 +49,8 @@ def path_in(text):
 
 def email_second_look(world, signed_in, case):
     address = reverse("second_look:parent_link", args=[case.pk])
-    return signed_in(world.counsellor).post(address, {"address": MOTHER}, follow=True).text
+    entered = {"address": MOTHER, "parent_label": "Mother"}
+    return signed_in(world.counsellor).post(address, entered, follow=True).text
 
 
 def test_each_child_gets_one_link_and_the_page_says_what_became_of_it(world, office, server, client):
