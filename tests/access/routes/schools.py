@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from screening.models.schools import SchoolLogo
 from tests.access.route import ADMIN, STAFF, Route
 
@@ -10,6 +12,12 @@ WINDOW = Route(ADMIN, lambda world: {"window_id": world.window.pk})
 def logo(world):
     SchoolLogo.objects.get_or_create(school=world.school, digest="0a", png=b"")
     return {"school_id": world.school.pk, "digest": "0a"}
+
+
+def unused_window(world):
+    day = world.window.closes_on + timedelta(30)
+    window, _ = world.school.windows.get_or_create(name="Next term", opens_on=day, closes_on=day)
+    return {"window_id": window.pk}
 
 
 ROUTES = {
@@ -32,5 +40,6 @@ ROUTES = {
     ),
     "schools:leave_class": Route(ADMIN, lambda world: CLASS.arguments(world) | STUDENT.arguments(world)),
     **{f"windows:{name}": SCHOOL for name in ("school", "add", "new_year")},
-    **{f"windows:{name}": WINDOW for name in ("window", "edit", "remind", "close", "delete")},
+    **{f"windows:{name}": WINDOW for name in ("window", "edit", "remind", "close")},
+    "windows:delete": Route(ADMIN, unused_window),
 }
