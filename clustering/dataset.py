@@ -8,6 +8,7 @@ import numpy as np
 _FEW_ROWS = 16_384
 # A yes/no row is then a number small enough to index an array with.
 _MOST_BITS = 22
+_MOST_PATTERNS = 1 << _MOST_BITS
 
 
 @dataclass(frozen=True)
@@ -68,24 +69,42 @@ def read_dataset(data: Any) -> Dataset:
         columns = [_array_column(cells) for cells in array.T]
         blocks = [column.cells[:, None] for column in columns] if columns[0].lookup is not None else [array]
     size = len(blocks[0])
-    patterns = _yes_no_patterns(blocks) if size > _FEW_ROWS and len(columns) <= _MOST_BITS else None
+    patterns = _patterns(blocks) if size > _FEW_ROWS and len(columns) <= _MOST_BITS else None
     if patterns is None:
         return Dataset(columns, names, np.arange(size))
     examples, position = _distinct(patterns)
     return Dataset([column.take(examples) for column in columns], names, position)
 
 
-def _yes_no_patterns(blocks: list[np.ndarray]) -> np.ndarray | None:
-    """Each row as a binary number, or None unless each block of columns holds two values at most."""
-    patterns = np.zeros(len(blocks[0]), dtype=np.uint32)
+def _patterns(blocks: list[np.ndarray]) -> np.ndarray | None:
+    """Each row as a number with a digit for each column, or None if there are too many values for that."""
+    patterns, span = np.zeros(len(blocks[0]), dtype=np.uint32), 1
     for block in blocks:
-        differs = block != block.flat[0]
-        if differs.any() and not np.array_equal(differs, block == block.flat[differs.argmax()]):
+        if (found := _digits(block)) is None:
             return None
-        width = block.shape[1]
-        patterns <<= width
-        patterns |= np.einsum("rc,c->r", differs, 1 << np.arange(width, dtype=np.uint32))
+        (digits, base), width = found, block.shape[1]
+        span *= base**width
+        if span > _MOST_PATTERNS:
+            return None
+        patterns *= base**width
+        patterns += np.einsum("rc,c->r", digits, base ** np.arange(width, dtype=np.uint32))
     return patterns
+
+
+def _digits(block: np.ndarray) -> tuple[np.ndarray, int] | None:
+    """The cells numbered by value, and how many values there are: at most three, as in yes, no and blank."""
+    unnumbered = _differs(block, block.flat[0])
+    digits = unnumbered.astype(np.uint8)
+    for base in (2, 3):
+        unnumbered &= _differs(block, block.flat[unnumbered.argmax()])
+        if not unnumbered.any():
+            return digits, base
+        digits += unnumbered
+    return None
+
+
+def _differs(block: np.ndarray, value: Any) -> np.ndarray:
+    return block != value if value == value else block == block  # NaN equals nothing, not even itself.
 
 
 def _distinct(patterns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -107,8 +126,9 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 def _frame_column(series: Any) -> Column:
     if series.dtype.name == "category":
         return Column(series.array.codes, series.dtype.categories.tolist(), is_category=True)
-    if isinstance(series.dtype, np.dtype):
-        return _array_column(series.to_numpy())
+    # Text that pandas keeps as Python's strings is numbered sooner as a plain array.
+    if isinstance(series.dtype, np.dtype) or getattr(series.dtype, "storage", None) == "python":
+        return _array_column(np.asarray(series))
     return _numbered(series.array)
 
 

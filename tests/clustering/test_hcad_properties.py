@@ -112,3 +112,22 @@ def test_one_odd_cell_among_many_yes_no_rows_is_not_taken_for_yes_or_no(odd, row
     rows[row, 1] = odd
     distinct, counts = np.unique(rows, axis=0, return_counts=True)
     assert HCAD().fit(form(rows)).nodes_ == HCAD().fit(distinct, sample_weight=counts).nodes_
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda cells: np.array([np.nan, 0, 1])[cells],
+        lambda cells: np.array([5, 0, 1])[cells],
+        lambda cells: np.array([None, "no", "yes"])[cells],
+        lambda cells: pd.DataFrame(np.array([None, "no", "yes"])[cells], dtype="string[python]"),
+    ],
+)
+@pytest.mark.parametrize("width", [6, 15])
+def test_many_rows_of_three_values_give_the_tree_of_their_tally(spell, width):
+    distinct = np.unique(np.random.default_rng(0).integers(3, size=(300, width)), axis=0)
+    position = np.r_[np.arange(len(distinct)), np.random.default_rng(1).integers(len(distinct), size=20_000)]
+    tallied = HCAD(max_depth=4).fit(spell(distinct), sample_weight=np.bincount(position))
+    model = HCAD(max_depth=4).fit(spell(distinct[position]))
+    assert np.array_equal(model.labels_, tallied.labels_[position])
+    assert len(set(model.labels_)) > 1
