@@ -1,7 +1,9 @@
 """Full forms as people keep them in spreadsheets: 18 columns of words or numbers. A blank is never 0."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial, reduce
+from operator import add
 
 from rules.answer_files import NO_ANSWER, checklist_heading, first_places, only_column, plain_word
 from rules.full_form import FULL_ITEMS, ITEMS_IN_DOMAIN, SCALE, SYMPTOM_FROM, FullItem
@@ -47,11 +49,11 @@ def read_full_forms(table: Spreadsheet) -> tuple[list[int], dict[int, Result]]:
     groups = [(items, *table.distinct([columns[item] for item in items])) for items in _IN_THREES]
     texts = {text for _, runs, _ in groups for run in runs for text in run}
     ratings = _ratings(table, columns.values(), texts)
-    parts = []
+    parts: list[Iterable[int]] = []
     for items, runs, codes in groups:
         sums = [sum(map(_packed, items, map(ratings.__getitem__, run))) for run in runs]
         parts.append(map(sums.__getitem__, codes))
-    keys = list(map(sum, zip(*parts, strict=True)))
+    keys = list(reduce(partial(map, add), parts))
     return keys, {key: _unpacked(key) for key in set(keys)}
 
 

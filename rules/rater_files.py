@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import repeat
+from operator import add
 
+from rules.items import ITEMS
 from rules.raters import Places, Rating
 from spreadsheets import Spreadsheet, TableError
 
@@ -14,6 +17,8 @@ _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
 _NOT_PLAIN = re.compile("[^a-z0-9]")
 _MOST_NAMED = 20
+_UNFINISHED = len(ITEMS) + 1
+_STRIDE = _UNFINISHED + 1
 
 
 def rater_column(table: Spreadsheet, name: str, items: Collection[int]) -> int:
@@ -41,14 +46,17 @@ def read_places(
     """Each row's place as text, empty where it is unfinished; and notes for the user."""
     names, codes = table.distinct([column])
     raters = [rater_key(name) for (name,) in names]
-    row_raters = list(map(raters.__getitem__, codes))
-    row_ticks = [None if each is None else each.bit_count() for each in patterns]
-    counted = Counter(zip(row_raters, row_ticks, strict=True))
+    # A row's rater and ticks are one number, which is far quicker to count and look up than a pair.
+    starts = {rater: code * _STRIDE for code, rater in enumerate(raters)}
+    ticks = {each: _UNFINISHED if each is None else each.bit_count() for each in set(patterns)}
+    name_starts = list(map(starts.__getitem__, raters))
+    keys = list(map(add, map(name_starts.__getitem__, codes), map(ticks.__getitem__, patterns)))
+    counted = {key: rows for key, rows in Counter(keys).items() if key % _STRIDE != _UNFINISHED}
     ratings: dict[Rating, int] = {
-        (who, ticks): rows for (who, ticks), rows in counted.items() if ticks is not None
+        (raters[key // _STRIDE], key % _STRIDE): rows for key, rows in counted.items()
     }
     places = Places(ratings)
-    cells: dict[object, str] = {rating: repr(places.percentile(*rating)) for rating in ratings}
+    cells = dict(zip(counted, map(repr, places.percentiles.values()), strict=True))
     notes = _spellings([name for (name,) in names], raters)
     if unnamed := sum(count for (rater, _), count in ratings.items() if rater is None):
         notes.append(f"Rows with no rater, and so placed by their answers alone: {unnamed:,}.")
@@ -64,7 +72,7 @@ def read_places(
             "they do not differ" if places.can_compare else "it takes two or more, with several children each"
         )
         notes.append(f"Raters: {places.raters:,}. No allowance was made for them: {why}.")
-    return [cells.get(row, "") for row in zip(row_raters, row_ticks, strict=True)], notes
+    return list(map(cells.get, keys, repeat(""))), notes
 
 
 def _spellings(names: list[str], raters: list[str | None]) -> list[str]:

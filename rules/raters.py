@@ -4,9 +4,9 @@ It needs ratings of whole classes. A class can truly be harder, so a place never
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from itertools import accumulate
+from itertools import accumulate, starmap
 from math import fsum, log
 
 from rules.items import ITEMS
@@ -35,7 +35,14 @@ class Ranking:
     def percentile(self, value: float) -> float:
         """Those who tie share the middle of their places."""
         start, end = bisect_left(self._values, value), bisect_right(self._values, value)
-        return 50 * (self._below[start] + self._below[end]) / self.size
+        return self._middle(self._below[start], self._below[end])
+
+    def percentiles(self) -> dict[float, float]:
+        """Of every value that was counted."""
+        return dict(zip(self._values, map(self._middle, self._below, self._below[1:]), strict=True))
+
+    def _middle(self, below: int, up_to: int) -> float:
+        return 50 * (below + up_to) / self.size
 
 
 class Places:
@@ -54,16 +61,19 @@ class Places:
         self.lone_raters = [rater for rater, size in self._sizes.items() if size == 1]
         self.can_compare = 1 < self.raters < sum(self._sizes.values())
         self.rater_share = self._share_between_raters(squares)
-        self._scores = {rating: self._score(*rating) for rating in ratings}
-        counts: Counter[float] = Counter()
-        for rating, children in ratings.items():
-            counts[self._scores[rating]] += children
+        scores = list(starmap(self._score, ratings))
+        counts = dict.fromkeys(scores, 0)
+        for score, children in zip(scores, ratings.values(), strict=True):
+            counts[score] += children
         self._ranking = Ranking(counts)
+        self.percentiles = dict(
+            zip(ratings, map(self._ranking.percentiles().__getitem__, scores), strict=True)
+        )
 
     def percentile(self, rater: Hashable, ticks: int) -> float:
         """With no rater, it also places a child who was not among the ratings."""
-        score = self._scores.get((rater, ticks))
-        return self._ranking.percentile(self._score(None, ticks) if score is None else score)
+        known = self.percentiles.get((rater, ticks))
+        return self._ranking.percentile(self._score(None, ticks)) if known is None else known
 
     def allowance(self, rater: Hashable, ticks: int) -> float:
         """What is added to the log odds of a child's ticks: above zero under a sparing rater.

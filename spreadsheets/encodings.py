@@ -32,6 +32,8 @@ class Encoding(NamedTuple):
 
 def encoding_of(data: bytes, account: Account) -> Encoding:
     """Unicode shows itself, so an answer that was remembered from another file cannot spoil it."""
+    if data.isascii() and b"\0" not in data:  # UTF-16 of plain letters is ASCII with NULs.
+        return Encoding("utf-8", "strict")
     import chardet
 
     found = chardet.detect(
