@@ -1,5 +1,6 @@
 """One child's whole record, and its download. That has every table and field that is not named here."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -47,10 +48,21 @@ def whole_record(by: User, student: Student, action: log.Action) -> Record:
     log.record(by, action, log.Kind.WHOLE_RECORD, [student.pk])
     tables = {}
     for model, path in paths_to_student().items():
-        rows = model._default_manager.filter(**{path: student.pk}).order_by("pk")
-        named = [field.name for field in model._meta.fields if _has_name(field)]
-        tables[model] = list(rows.select_related(*named) if named else rows)
+        tables[model] = list(model._default_manager.filter(**{path: student.pk}).order_by("pk"))
+    _fetch_named(tables)
     return Record(tables)
+
+
+def _fetch_named(tables: dict[type[models.Model], list[Any]]) -> None:
+    """Each person, class or goal is read once. A join would build them anew for each of a year's ratings."""
+    links = defaultdict(list)
+    for model, rows in tables.items():
+        for field in filter(_has_name, model._meta.fields):
+            links[field.related_model] += [(row, field, getattr(row, field.attname)) for row in rows]
+    for named, own in links.items():
+        found = named._base_manager.in_bulk({pk for _, _, pk in own} - {None})
+        for row, field, pk in own:
+            field.set_cached_value(row, found.get(pk))
 
 
 def as_json(record: Record) -> dict[str, Any]:
