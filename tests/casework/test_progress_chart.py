@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -21,6 +22,7 @@ from screening.models.progress import Holiday
 from screening.models.schools import Student
 from screening.models.support import SupportPlan
 from screening.schools.students import join_class
+from screening.web.casework.progress.tags import table_cells
 from tests.support.api import Api
 from tests.support.plans import FINISHES, HAND_UP, save_plan
 from tests.support.progress import rate_weeks, weeks_pass
@@ -83,6 +85,17 @@ def test_an_absence_is_a_gap_and_a_change_of_plan_a_line(world):
     assert [step for step in line["path"] if step in "ML"] == list("MLMLL")
     assert [number for _, number in chart["changes"]] == ["2"]
     assert [cells[0] for _, cells, _ in chart["rows"]] == ["0", "4", "Absent", "5", "6", "10", "Not rated"]
+
+
+def test_the_page_has_a_mark_and_a_cell_for_each_rated_week(world, signed_in):
+    plan = monitored(world, 4)
+    rate_weeks(plan, world.teacher, [2], plan_used=False, weeks_ago=2)
+    rate_weeks(plan, world.teacher, [4, 10])
+    page = signed_in(world.counsellor).get(reverse("support:plan", args=[plan.case_id])).text
+    marks = re.findall(r'<svg x="[\d.]+%" y="(\d+)%"><path( class="unused")? d="M', page)
+    assert marks == [("80", ' class="unused"'), ("60", ""), ("0", "")]
+    assert re.findall("<td>(.*?)</td>", page.partition("as a table")[2]) == ["2 (plan not used)", "4", "10"]
+    assert table_cells(["<b>", "&"]) == "<td>&lt;b&gt;</td><td>&amp;</td>"
 
 
 def test_a_teacher_sees_current_goals_and_no_colleagues_name(world, signed_in):

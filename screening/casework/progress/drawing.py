@@ -53,13 +53,16 @@ def drawing_of(goal: Goal, weeks: Weeks, teachers: Sequence[int], changes: dict[
         for teacher, rated in weeks.items()
     }
     by_day = calendar.weeks <= _WEEKS_BY_DAY
-    dots = {
-        f"M{calendar.across(each.period):g} {_down(each.value):g}h0"
+    daily = {
+        (each.period, each.value)
         for rated in shown.values()
         for said in rated.values()
         for each in said
         if each.span == 1 and each.value is not None and not by_day
     }
+    across = {day: f"{calendar.across(day):g}" for day in {day for day, _ in daily}}
+    down = [f"{_down(value):g}" for value in range(BEST_RATING + 1)]
+    dots = {f"M{across[day]} {down[value]}h0" for day, value in daily}
     step = ceil(calendar.weeks / _MOST_DATES)
     mondays = [first + timedelta(weeks=week) for week in range(0, calendar.weeks - step // 2, step)]
     return {
