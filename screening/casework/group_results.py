@@ -20,6 +20,7 @@ LOOKS_BACK = timedelta(days=550)
 RISE, RISEN_TO = 3, 4
 # About as high as the starter rules' flags begin.
 STANDS_OUT_FROM, FEWEST_TICKS = 85, 2
+_MOST_TO_LIST = 1000
 _CONCERN: dict[str, int] = {Level.NO_CONCERN: 0, Level.WATCH: 1, Level.REVIEW: 2}
 
 
@@ -83,32 +84,35 @@ def shortlisted(school: School, students: QuerySet[Student]) -> dict[str, list[i
 
 
 def _latest_results(school: School, students: QuerySet[Student]) -> dict[int, tuple[Result, Result | None]]:
-    windows = list(
-        school.windows.filter(closes_on__gte=school.today() - LOOKS_BACK).values_list("pk", flat=True)
-    )
-    rows = Checklist.objects.filter(student__in=students, window__in=windows).exclude(level="")
-    fields = "student", "window", "level", "yes", "place__ticks", "place__percentile", "place__allowance"
-    rated: dict[int, dict[int, list[tuple]]] = defaultdict(lambda: defaultdict(list))
-    for row in rows.values_list(*fields):
-        rated[row[0]][row[1]].append(row[2:])
-    latest = {}
-    for student, own in rated.items():
-        newest, *earlier = [own[window] for window in windows if window in own]
-        latest[student] = _of_most_concern(newest), _of_most_concern(earlier[0]) if earlier else None
-    return latest
+    """Each student's last two. Older windows are read only for those who still lack one."""
+    found: dict[int, list[Result]] = defaultdict(list)
+    fields = "student", "level", "yes", "place__ticks", "place__percentile", "place__allowance"
+    wanted = set(students.values_list("pk", flat=True))
+    for window in school.windows.filter(closes_on__gte=school.today() - LOOKS_BACK):
+        among = students if len(wanted) > _MOST_TO_LIST else wanted
+        rows = Checklist.objects.filter(student__in=among, window=window).exclude(level="")
+        rated = defaultdict(list)
+        for row in rows.values_list(*fields):
+            rated[row[0]].append(row)
+        for student in wanted & rated.keys():
+            found[student].append(_of_most_concern(rated[student]))
+        wanted = {each for each in wanted if len(found.get(each, ())) < 2}
+    return {student: (own[0], own[1] if own[1:] else None) for student, own in found.items()}
 
 
 def _of_most_concern(rows: list[tuple]) -> Result:
-    results = []
-    for level, yes, ticks_placed, percentile, allowance in rows:
-        ticks = yes.bit_count()
-        placed = ticks == ticks_placed
-        is_high = placed and percentile >= STANDS_OUT_FROM and ticks >= FEWEST_TICKS
-        results.append(
-            Result(level, ticks, percentile if placed else None, is_high and allowance >= NOTABLE_ALLOWANCE)
-        )
-    most = max(results, key=lambda each: (_CONCERN[each.level], each.ticks))
-    return most._replace(stands_out=any(each.stands_out for each in results))
+    stands_out = any(
+        ticks == yes.bit_count()
+        and percentile >= STANDS_OUT_FROM
+        and ticks >= FEWEST_TICKS
+        and allowance >= NOTABLE_ALLOWANCE
+        for _, _, yes, ticks, percentile, allowance in rows
+    )
+    _, level, yes, placed_with, percentile, _ = max(
+        rows, key=lambda row: (_CONCERN[row[1]], row[2].bit_count())
+    )
+    ticks = yes.bit_count()
+    return Result(level, ticks, percentile if ticks == placed_with else None, stands_out)
 
 
 def results_by_window(
