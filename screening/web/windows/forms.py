@@ -10,7 +10,7 @@ from screening.mail.server import mail_is_set_up
 from screening.models.schools import SchoolClass
 from screening.models.windows import Window
 from screening.schools.names import place_key
-from screening.web.pages.forms import DateField, TickedRecordsField
+from screening.web.pages.forms import DateField, LongSelect, TickedRecordsField
 from screening.windows.reminders import DAYS_BEFORE_CLOSING
 from screening.windows.year_plan import Fate, one_year_on
 
@@ -107,6 +107,7 @@ class NewYearForm(forms.Form):
             self.fields[f"step_{each.pk}"] = forms.ChoiceField(
                 label=f"Students of {each.name}",
                 choices=self._STEPS,
+                widget=LongSelect,
                 initial=Fate.UNPLACED.value if roster_follows else "move" if suggested else "",
                 error_messages={"required": "Choose what happens to them."},
             )

@@ -9,7 +9,7 @@ from screening.models.accounts import User
 from screening.models.cases import Outcome
 from screening.models.windows import Window
 from screening.web.imports.forms import OptionsForm
-from screening.web.pages.forms import DateField
+from screening.web.pages.forms import DateField, LongSelect
 
 
 class RecordOptionsForm(OptionsForm):
@@ -44,7 +44,7 @@ class ExportForm(forms.Form):
         help_text="A row for each 18-item form from a teacher or a parent, without their comments.",
         required=False,
     )
-    window = WindowField(Window.objects.none(), empty_label="All results", required=False)
+    window = WindowField(Window.objects.none(), empty_label="All results", required=False, widget=LongSelect)
     format = forms.ChoiceField(
         choices=[("xlsx", "Excel workbook"), ("csv", "CSV file")], initial="xlsx", widget=forms.RadioSelect
     )
