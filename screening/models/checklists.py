@@ -16,6 +16,9 @@ from screening.models.windows import Window
 
 FINISHED = Q(answered=ALL_ITEMS)
 ANSWERED = FINISHED | Q(not_known=True)
+# The same as ~FINISHED, by the constraint level_iff_finished.
+UNSCORED = Q(level="")
+NOT_OF_A_CLASS = ~Q(source="class")
 BEING_CORRECTED = Q(corrected_from__isnull=False)
 
 
@@ -72,6 +75,10 @@ class Checklist(ScoredAnswers):
         indexes = [
             models.Index(fields=["student", "rated_on", "id"], name="checklists_by_date"),
             models.Index(fields=["saved_at"], condition=BEING_CORRECTED, name="checklists_being_corrected"),
+            # For the API's filters that match few checklists, which would otherwise read them all.
+            models.Index(fields=["student", "saved_at"], name="checklists_by_save"),
+            models.Index(fields=["student"], condition=UNSCORED, name="checklists_unscored"),
+            models.Index(fields=["student"], condition=NOT_OF_A_CLASS, name="checklists_not_of_a_class"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["window", "school_class", "student"], name="one_row_per_student"),

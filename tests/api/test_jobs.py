@@ -5,6 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from screening.jobs.running import run_here
+from screening.models.answers import State
+from screening.models.checklists import Checklist
 from screening.models.training import TrainingRun
 from tests.support.api import Api, answers
 from tests.support.world import FLAGGED
@@ -43,6 +45,19 @@ def test_from_a_new_school_to_a_scored_checklist(world):
     ]
     admin.post(f"windows/{window}/close/")
     assert "not open" in teacher.post("checklists/", saving | {"version": 1}, 422)["error"]
+
+
+def test_checklists_are_filtered_by_state_source_and_time_of_saving(world):
+    by_state = {state.value: world.rate(world.add_student(), 1, state) for state in State}
+    imported = world.rate(world.add_student())
+    Checklist.objects.filter(pk=imported.pk).update(source="imported", saved_at="2100-01-02T00:00Z")
+    api = Api(world.counsellor)
+    for state, checklist in by_state.items():
+        assert api.ids(f"checklists/?state={state}&source=class") == [checklist.pk]
+    assert api.ids("checklists/?state=finished") == [by_state["finished"].pk, imported.pk]
+    assert api.ids("checklists/?source=imported") == [imported.pk]
+    assert api.ids("checklists/?saved_after=2100-01-01T00:00Z") == [imported.pk]
+    assert api.ids("checklists/?source=parent") == []
 
 
 def test_corrections_keep_history_and_a_stale_one_conflicts(world):

@@ -17,14 +17,14 @@ from screening.casework.places import current_place
 from screening.checklists.saving import save_class_row
 from screening.models.accounts import Role
 from screening.models.answers import Answers, Impact, State
-from screening.models.checklists import FINISHED, Checklist, Revision
+from screening.models.checklists import FINISHED, NOT_OF_A_CLASS, UNSCORED, Checklist, Revision
 from screening.models.log_kinds import Kind
 from screening.models.places import Place
 
 _STATES = {
     State.FINISHED.value: FINISHED,
-    State.NOT_KNOWN.value: Q(not_known=True),
-    State.UNFINISHED.value: ~FINISHED & Q(not_known=False),
+    State.NOT_KNOWN.value: UNSCORED & Q(not_known=True),
+    State.UNFINISHED.value: UNSCORED & Q(not_known=False),
 }
 _SCORED = ["version", "saved_at", "state", "answers", "impact", "result", "given_how", "typed_by", "language"]
 _IMPACT = "How much the yeses get in the way of learning or friendships. It never changes the level."
@@ -158,13 +158,17 @@ class ChecklistFilters(ListFilters):
     school = StrictFilter(Id(), "student__school")
     school_class = StrictFilter(Id())
     window = StrictFilter(Id())
-    source = StrictFilter(serializers.ChoiceField(Checklist.Source.choices))
+    source = StrictFilter(serializers.ChoiceField(Checklist.Source.choices), method="filter_source")
     state = StrictFilter(serializers.ChoiceField(list(_STATES)), method="filter_state")
     level = StrictFilter(
         serializers.ChoiceField([level.value for level in Level], help_text="Matches no hidden result."),
         method="filter_level",
     )
     saved_after = StrictFilter(Moment(), "saved_at", "gt")
+
+    def filter_source(self, checklists: QuerySet, name: str, source: str) -> QuerySet:
+        # SQLite takes a partial index only when the query repeats its condition.
+        return checklists.filter(Q() if source == Checklist.Source.CLASS else NOT_OF_A_CLASS, source=source)
 
     def filter_state(self, checklists: QuerySet, name: str, state: str) -> QuerySet:
         return checklists.filter(_STATES[state])
