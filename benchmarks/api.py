@@ -1,7 +1,7 @@
-"""The API's speed: `python -m benchmarks.api [STUDENTS]`.
+"""The speed of every operation in the API's schema, with each filter, for each role that may use it.
 
-A batch is scored by a real server on loopback, and timed from the first byte sent to the last received.
-Lists are timed on the server's side, as pages are.
+A change sends the reference's example, and is undone. A batch is scored by a real server on loopback, and
+timed from the first byte sent to the last received.
 """
 
 import json
@@ -11,46 +11,30 @@ import statistics
 import subprocess
 import sys
 import time
-from functools import partial
+from collections.abc import Iterator
+from functools import cache, partial
 from http.client import HTTPConnection
 from random import Random
 
-from benchmarks.district import open_district
-from benchmarks.pages import PAGE_TARGET_MS, report
+from benchmarks.pages import ROLES
+from benchmarks.sites import fullest_case, open_site, person, site_arguments
+from benchmarks.timing import Timings, undone
 
 BATCH_TARGET_S = 0.5
-REPEATS = 20
-ABOUT_CHILDREN = [
-    "students/",
-    "students/?limit=500",
-    "checklists/",
-    "checklists/?limit=500",
-    "checklists/?level=review",
-    "checklists/?school_class=1",
-    "checklists/?window=11",
-    "checklists/?state=not_known",
-    "checklists/?saved_after=2100-01-01T00:00Z",
-    "checklists/1/",
-]
-CASEWORK = ["cases/", "cases/?is_open=true", "cases/?is_overdue=true", "outcomes/"]
-LISTS = {
-    "teacher1": ["classes/", "windows/", *ABOUT_CHILDREN],
-    "counsellor1": [*ABOUT_CHILDREN, *CASEWORK],
-    "all-schools": [*ABOUT_CHILDREN, "checklists/?cursor=90000-1", *CASEWORK],
-    "admin": [
-        *("schools/", "classes/", "windows/", "windows/11/progress/", "staff/", "consent/", "rule-sets/"),
-        *("students/", "students/?cursor=90000", "students/?school=100", "students/?may_screen=false"),
-    ],
+# For each kind of filter, values that match much and nothing.
+_VALUES = {
+    "boolean": ["true", "false"],
+    "int64": [1, 999_999_999],
+    "date": ["2000-01-01", "2100-01-01"],
+    "date-time": ["2000-01-01T00:00Z", "2100-01-01T00:00Z"],
 }
 
 
+@cache
 def headers_for(handle: str) -> dict[str, str]:
     from screening.accounts.tokens import make_token
-    from screening.models.accounts import User
 
-    person = User.objects.get(email=f"{handle}@district.example")
-    person.api_tokens.all().delete()
-    return {"Authorization": f"Bearer {make_token(person, 'Benchmark', 1, can_change=False)}"}
+    return {"Authorization": f"Bearer {make_token(person(handle), 'Benchmark', 1, can_change=True)}"}
 
 
 def time_batches(port: int) -> None:
@@ -83,10 +67,6 @@ def time_batches(port: int) -> None:
 
 
 def time_scoring() -> None:
-    from django.db import connection
-
-    # Copying a new district to the cache drops SQLite's locks, and the server then misses our writes.
-    connection.close()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "manage.py", "serve", "--port", str(port)]
@@ -98,31 +78,96 @@ def time_scoring() -> None:
             server.terminate()
 
 
-def time_lists() -> None:
+def real_ids() -> tuple[dict[str, object], dict[str, int]]:
+    """For the fields of a body, and for the `{id}` of each collection."""
+    from screening.models.cases import Outcome
+    from screening.models.full_form import FullForm, OutsideScore
+    from screening.models.progress import ProgressRating
+    from screening.models.totals import FixedTotals
+    from screening.models.training import TrainingRun
+
+    case, run = fullest_case(), TrainingRun.objects.latest("pk")
+    goal, window = case.plan.goals.earliest("pk").pk, case.checklist.window_id
+    fields = dict.fromkeys(["school", "school_class", "teacher", "replacing"], 1)
+    fields |= {"student": case.student_id, "students": [case.student_id], "window": window, "goal": goal}
+    records = {"schools": 1, "classes": 1, "students": case.student_id, "windows": window, "cases": case.pk}
+    records |= {"goals": goal, "checklists": case.checklist_id}
+    records |= {"training-runs": run.pk, "rule-sets": run.rule_set_id}
+    for name, found in {
+        "full-forms": FullForm.objects,
+        "outside-scores": OutsideScore.objects,
+        "outcomes": Outcome.objects,
+        "progress-ratings": ProgressRating.objects,
+        "totals": FixedTotals.objects.filter(window__school=1),
+    }.items():
+        records[name] = found.earliest("pk").pk
+    return fields | {"owner": person("counsellor1").pk}, records
+
+
+def queries(operation: dict) -> Iterator[str]:
+    yield ""
+    for each in operation.get("parameters", []):
+        name, kind = each["name"], each["schema"]
+        if name == "limit":
+            yield "?limit=500"
+        elif each["in"] == "query" and name != "cursor":
+            for value in kind.get("enum") or _VALUES[kind.get("format", kind["type"])]:
+                yield f"?{name}={value}"
+
+
+def time_operations(timings: Timings, students: int) -> None:
     from django.test import Client
 
-    from screening.models.accounts import User
-    from screening.models.schools import School
+    from screening.api.views import openapi
 
-    district_wide, _ = User.objects.get_or_create(email="all-schools@district.example")
-    district_wide.counselled_schools.set(School.objects.all())
-    print(f"Lists (target {PAGE_TARGET_MS} ms); all-schools is a counsellor of every school")
-    print(f"{'':<50}  median  p95 ms  queries")
-    over = 0
-    for handle, addresses in LISTS.items():
-        client = Client(headers={"host": "localhost", **headers_for(handle)})
-        client.get("/api/v1/me/")
-        for address in addresses:
-            over += report(address[:37], handle, partial(client.get, f"/api/v1/{address}"), REPEATS)
-    search = partial(client.post, "/api/v1/students/search/", {"text": "0099999"}, "application/json")
-    over += report("students/search/", handle, search, REPEATS)
-    print(f"Over target: {over}")
+    clients = {who: Client(headers={"host": "localhost", **headers_for(who)}) for who in ROLES}
+    (fields, records), refused = real_ids(), []
+    other_fields = {
+        "post_checklists": {"version": 1},
+        "post_merge": {"student": students},
+        "post_join_class": {"school_class": 2},
+        "post_transfer": {"school": 2},
+    }
+    deep = {"students": f"?cursor={students * 9 // 10}", "checklists": f"?cursor={students * 9 // 10}-1"}
+
+    def change(client: Client, method: str, address: str, body: dict) -> object:
+        with undone():
+            return getattr(client, method)(address, body, content_type="application/json")
+
+    for path, operations in openapi()["paths"].items():
+        collection = path.split("/")[3]
+        address = path.format(id=records.get(collection))
+        for method, operation in operations.items():
+            example = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+            real = fields | other_fields.get(operation["operationId"], {})
+            body = {key: real.get(key, value) for key, value in example.get("example", {}).items()}
+            body |= other_fields.get(operation["operationId"], {})
+            endings = [*queries(operation)] if method == "get" else [""]
+            endings += [deep[collection]] if endings[1:] and collection in deep else []
+            name, allowed = f"{method.upper()} {path.removeprefix('/api/v1/')}", False
+            for who, client in clients.items() if timings.wanted(name) else ():
+                send = client.get if method == "get" else partial(change, client, method, body=body)
+                if send(address).status_code < 300:
+                    allowed = True
+                    for ending in endings:
+                        is_bulk = ending == "?limit=500" or (method, collection) == ("post", "rule-sets")
+                        timings.add(name + ending, who, partial(send, address + ending), is_bulk)
+            refused += [name] * (timings.wanted(name) and not allowed)
+    print(f"Refused, since they need a record in another state ({len(refused)}): {', '.join(refused)}")
+
+
+def main() -> None:
+    options = site_arguments(__doc__).parse_args()
+    os.environ["HCAD_API_REQUESTS_A_MINUTE"] = "100000"
+    open_site(options.site, options.postgresql)
+    from screening.models.schools import Student
+
+    timings = Timings(options.only)
+    time_operations(timings, Student.objects.count())
+    print(timings.summary())
+    if timings.wanted("batch"):
+        time_scoring()
 
 
 if __name__ == "__main__":
-    students = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    os.environ["HCAD_API_REQUESTS_A_MINUTE"] = "100000"
-    open_district(students)
-    print(f"{students:,} simulated students")
-    time_scoring()
-    time_lists()
+    main()

@@ -37,9 +37,12 @@ _SCORING: dict[str, tuple[list[str], str, Callable[[Path, int], None]]] = {
 
 @contextmanager
 def timing(name: str) -> Iterator[None]:
-    started = time.perf_counter()
+    """Processor time is that of commands which have ended, so a running server shows none."""
+    started, before = time.perf_counter(), processor_seconds()
     yield
-    print(f"{name:<52}{time.perf_counter() - started:6.2f} s", flush=True)
+    spent = processor_seconds() - before
+    processor = f"{spent:8.2f} s processor" if spent else ""
+    print(f"{name:<52}{time.perf_counter() - started:6.2f} s{processor}", flush=True)
 
 
 def time_first_starts(folder: Path) -> None:
@@ -52,7 +55,16 @@ def time_first_starts(folder: Path) -> None:
 
 
 def time_installation(site: Installation) -> None:
-    for command in (["help"], ["migrate"], ["export_roster"], ["reset_sign_in", "teacher1@district.example"]):
+    (site.folder / "roster.csv").write_text(site.run("export_roster").stdout, encoding="utf-8")
+    for command in (
+        ["help"],
+        ["migrate"],
+        ["export_roster"],
+        ["import_roster", "roster.csv", "--apply"],
+        ["reset_sign_in", "teacher1@district.example"],
+        ["server_files", "checklist.example.org"],
+        ["nightly_backup"],
+    ):
         with timing(f"`{command[0]}`"):
             site.run(*command)
     site.run("retrain")

@@ -1,4 +1,4 @@
-"""Training with its evaluation, and the `score` and `fit_rules` commands, on simulated children."""
+"""Training with its evaluation, and the commands that read a file, on simulated children."""
 
 import subprocess
 import sys
@@ -80,8 +80,8 @@ def main() -> None:
             for name, option in (("fit_rules", "--out"), ("score", "--rules")):
                 seconds = command_seconds(PROGRAM, name, checklists, option, rules)
                 print(f"  {name:16}{size:>10,} rows     {seconds:6.2f} s")
-            seconds = command_seconds(sys.executable, "-c", PANDAS_SCORE, checklists)
-            print(f"  {'score in pandas':16}{size:>10,} rows     {seconds:6.2f} s")
+            seconds = command_seconds(PROGRAM, "compare_methods", checklists)
+            print(f"  {'compare_methods':16}{size:>10,} rows     {seconds:6.2f} s")
 
 
 if __name__ == "__main__":
