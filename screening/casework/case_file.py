@@ -194,3 +194,23 @@ class CaseFile(StudentFile):
         return [
             each for each in self.class_checklists if each is not self.lead and each.level == Level.REVIEW
         ]
+
+    @cached_property
+    def later_flags(self) -> list[Checklist]:
+        """From windows after the lead's, while the case stayed open."""
+        first = self.lead.window if self.lead else None
+        return [
+            each
+            for each in self.further_flags
+            if first and each.window and each.window.opens_on > first.opens_on
+        ]
+
+    @cached_property
+    def other_cases(self) -> list[tuple[Case, str]]:
+        """Newest first, each with the reason given for its last decision."""
+        others = [
+            each for each in self.cases if each.pk != self.case.pk and each.state != Case.State.WITHDRAWN
+        ]
+        decisions = CaseEvent.objects.filter(case__in=others, kind=CaseEvent.Kind.DECISION)
+        reasons = dict(decisions.order_by("pk").values_list("case", "text"))
+        return [(each, reasons.get(each.pk, "")) for each in others]

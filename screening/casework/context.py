@@ -48,6 +48,10 @@ def _age_cautions(student: Student, day: date) -> Iterator[Caution]:
 
 
 def _newly_joined(file: CaseFile, checklist: Checklist) -> bool:
+    long_ago = checklist.rated_on - TIME_TO_KNOW
+    # A teacher may have moved up with the class.
+    if any(each.rater_id == checklist.rater_id and each.rated_on <= long_ago for each in file.checklists):
+        return False
     starts = [
         each.started_on for each in file.enrolments if each.school_class_id == checklist.school_class_id
     ]

@@ -110,6 +110,7 @@ def _with_reasons() -> QuerySet[Any]:
     ).annotate(
         impact=queue_order.impact(),
         has_concern=queue_order.concern_q(),
+        flagged_again=queue_order.flagged_again_q(),
         unowned=unowned_q(),
         has_plan=Q(plan__shared=True),
     )

@@ -10,7 +10,9 @@ from django.db.models.functions import Cast, Coalesce, Greatest, Lower, NullIf
 from django.db.models.lookups import Exact
 
 from rules.ordering import need
+from rules.ruleset import Level
 from screening.models.cases import Case, CaseEvent, overdue_q
+from screening.models.checklists import FINISHED, Checklist
 from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.places import ticks_in
 from screening.models.second_look import UNNAMED_PARENT, Reply, YesNoUnsure
@@ -19,6 +21,9 @@ from screening.models.verdicts import Setback
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
 _NEED_OF_A_CONCERN = need(None, 95, 0)
 _EFFECTS = ("learning", "friendships", "daily_life")
+_ANY_YES = Q(*(Q(**{each: YesNoUnsure.YES}) for each in _EFFECTS), _connector=Q.OR)
+_ALL_NO = Q(**dict.fromkeys(_EFFECTS, YesNoUnsure.NO))
+_GRADED = Q(full_form__isnull=False)
 # A plain "yes" has no grade. It counts for more than silence, and for less than "quite a lot".
 UNGRADED_YES = 1.75
 _NUMBER: Any = models.FloatField()
@@ -61,6 +66,12 @@ def concern_q() -> Q:
     return Q(touched=True) & Q(Exists(raised))
 
 
+def flagged_again_q() -> Q:
+    """As `CaseFile.later_flags`, for queries of cases."""
+    joined = CaseEvent.objects.filter(case=OuterRef("pk"), checklist__level=Level.REVIEW)
+    return Q(Exists(joined.filter(checklist__window__opens_on__gt=OuterRef("checklist__window__opens_on"))))
+
+
 def _is_replaced() -> Exists:
     """In a query of replies, whether the same person has since sent a full form of the same kind."""
 
@@ -77,30 +88,60 @@ def _is_replaced() -> Exists:
 @cache
 def impact() -> Any:
     """The greatest `Impact` or `UNGRADED_YES` that anyone reports, or null. Not for a subquery."""
-    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=_impact_with_replies())
+    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=_impact_from_everyone())
     # Written once, since the ORM takes longer over this SQL than the database does.
     query = Case.objects.annotate(step=Subquery(itself)).query
     sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
     written = RawSQL(sql, parameters, _NUMBER)
-    # Asking touches a case, which spares the rest the look-ups.
-    return models.Case(When(touched=True, then=written), default="checklist__impact", output_field=_NUMBER)
+    # Asking touches a case and a further flag raises its version, which spares most cases the look-ups.
+    beside = Checklist.objects.filter(student=OuterRef("student"), window=OuterRef("checklist__window"))
+    has_more = Q(touched=True) | Q(version__gt=0) | Q(Exists(beside.exclude(pk=OuterRef("checklist"))))
+    return models.Case(When(has_more, then=written), default="checklist__impact", output_field=_NUMBER)
 
 
-def _impact_with_replies() -> Any:
+def _further_checklists() -> QuerySet[Checklist]:
+    """`CaseFile.class_checklists` less the lead, with an impact that the teacher has not since revised."""
+    case = OuterRef(OuterRef("pk"))
+    joined = CaseEvent.objects.filter(case=case, checklist=OuterRef("pk"))
+    revised = Reply.objects.filter(
+        _ALL_NO | _GRADED,
+        invitation__case=case,
+        invitation__teacher=OuterRef("rater"),
+        answered_at__gt=OuterRef("saved_at"),
+        set_aside=None,
+    )
+    return Checklist.objects.filter(
+        FINISHED,
+        Q(window=OuterRef("checklist__window")) | Q(Exists(joined)),
+        ~Q(pk=OuterRef("checklist")),
+        ~Exists(revised),
+        student=OuterRef("student"),
+        impact__isnull=False,
+    )
+
+
+def _impact_from_everyone() -> Any:
     """The checklist's own teacher counts once, by their latest word. Their plain yes keeps their grade."""
-    any_yes = Q(*(Q(**{each: YesNoUnsure.YES}) for each in _EFFECTS), _connector=Q.OR)
-    all_no = Q(**dict.fromkeys(_EFFECTS, YesNoUnsure.NO))
     replies = Reply.objects.filter(invitation__case=OuterRef("pk"), set_aside=None)
     its_rater = Q(invitation__teacher=OuterRef("checklist__rater"))
 
     def first_step(among: QuerySet[Reply], for_yes: Any, order: str) -> Subquery:
-        plain = models.Case(When(any_yes, then=for_yes), When(all_no, then=0.0), output_field=_NUMBER)
+        plain = models.Case(When(_ANY_YES, then=for_yes), When(_ALL_NO, then=0.0), output_field=_NUMBER)
         graded = Greatest(*(f"full_form__{each}" for each in _EFFECTS))
-        steps = among.filter(any_yes | all_no | Q(full_form__isnull=False))
+        steps = among.filter(_ANY_YES | _ALL_NO | _GRADED)
         return Subquery(steps.values(step=Coalesce(graded, plain, output_field=_NUMBER)).order_by(order)[:1])
 
     later = replies.filter(its_rater, answered_at__gt=OuterRef("checklist__saved_at"))
     as_graded = Coalesce(NullIf(OuterRef("checklist__impact"), 0), UNGRADED_YES, output_field=_NUMBER)
     own = Coalesce(first_step(later, as_graded, "-pk"), "checklist__impact", -1.0, output_field=_NUMBER)
     others = replies.alias(is_own=Coalesce(its_rater, False)).filter(~_is_replaced(), is_own=False)
-    return NullIf(Greatest(own, Coalesce(first_step(others, UNGRADED_YES, "-step"), -1.0)), -1.0)
+    further = _further_checklists()
+    rated_again = further.filter(
+        rater=OuterRef("checklist__rater"), window__opens_on__gt=OuterRef("checklist__window__opens_on")
+    )
+    steps = (
+        models.Case(When(~Exists(rated_again), then=own)),
+        first_step(others, UNGRADED_YES, "-step"),
+        Subquery(further.order_by("-impact").values("impact")[:1]),
+    )
+    return NullIf(Greatest(*(Coalesce(each, -1.0, output_field=_NUMBER) for each in steps)), -1.0)

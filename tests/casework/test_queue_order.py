@@ -141,7 +141,7 @@ def test_a_row_says_why_and_who_has_replied(world, signed_in):
         world.counsellor, case, "re_rating", world.teacher, world.school.today() + timedelta(9)
     )
     table = signed_in(world.counsellor).get("/cases/").text.partition("<tbody>")[2]
-    for words in ("a great deal", "6 of 13 items", "Above 97 in 100", "2 of 3 replied. Waiting for Third"):
+    for words in ("a great deal", "6 of 13 items", "than 97 in 100", "2 of 3 replied. Waiting for Third"):
         assert words in table
     assert "Normal" not in table
 

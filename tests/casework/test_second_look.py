@@ -220,7 +220,10 @@ def test_two_settings_six_months_and_impairment(world, case, replies, statuses):
             teacher = world.other_teacher if kind == "second_teacher" else world.teacher
             asked = asking.ask_teacher(world.counsellor, case, kind, teacher)
         answer(asked, impact, pattern)
-    assert [finding.status for finding in SecondLook(CaseFile(case)).findings] == [*statuses, U]
+    assert [finding.status for finding in SecondLook(CaseFile(case)).findings] == [
+        *statuses,
+        "Still under 12",
+    ]
 
 
 def test_other_explanations_are_saved_and_guarded_against_a_stale_page(world, case, signed_in):

@@ -34,7 +34,7 @@ def briefings_on(cases: list[Case]) -> list[Briefing]:
     students = [case.student_id for case in cases]
     checklists = _grouped(
         Checklist.objects.filter(student__in=students)
-        .select_related("rater", "school_class", "reply", "set_aside")
+        .select_related("window", "rater", "school_class", "reply", "set_aside")
         .order_by("rated_on", "pk"),
         "student_id",
     )

@@ -18,6 +18,7 @@ from screening.models.answers import Impact
 from screening.models.cases import STILL_RELEVANT
 from screening.models.checklists import Checklist
 from screening.models.second_look import UNNAMED_PARENT, RaterInvitation, Reply
+from screening.schools.ages import age_on
 
 Kind = RaterInvitation.Kind
 _IMPACT_ROWS = IMPAIRMENT_ROWS | {"six_months": "Six months or more"}
@@ -96,19 +97,30 @@ class SecondLook:
     def columns(self) -> list[Rater]:
         """With replaced answers too. A teacher's latest answers about impact join their checklist."""
         raters = [
-            Rater(each.rater.name if each.rater else "Earlier record", _subject(each), each)
+            self._in_its_turn(
+                Rater(each.rater.name if each.rater else "Earlier record", _subject(each), each)
+            )
             for each in self.file.class_checklists
         ]
-        for respondent in (each for each in self.respondents if each.counts):
+        for respondent in (self._in_its_turn(each) for each in self.respondents if each.counts):
             if own := [i for i, rater in enumerate(raters) if _shares_column(respondent, rater)]:
                 raters[own[0]] = replace(raters[own[0]], reply=respondent.reply)
             else:
                 raters.append(respondent)
         return raters
 
+    def _in_its_turn(self, rater: Rater) -> Rater:
+        windows = {
+            flag.window_id
+            for flag in self.file.later_flags
+            if flag.rater_id == rater.teacher_id and rater.given_at and flag.saved_at <= rater.given_at
+        }
+        return replace(rater, times_reflagged=len(windows))
+
     @property
     def findings(self) -> list[evidence.Finding]:
-        return evidence.findings(self.raters)
+        born = self.file.student.birth_date
+        return evidence.findings(self.raters, age_on(born, self.school.today()) if born else None)
 
     @property
     def explanations(self) -> list[tuple[str, list[str]]]:
@@ -173,6 +185,7 @@ def _shares_column(respondent: Rater, rater: Rater) -> bool:
         is_impact
         and not (rater.is_re_rating or rater.form or rater.is_replaced)
         and respondent.teacher_id == rater.teacher_id
+        and respondent.times_reflagged == rater.times_reflagged
     )
 
 

@@ -32,19 +32,22 @@ class Finding:
     tone: str = ""
 
 
-def findings(raters: Sequence[Rater]) -> list[Finding]:
+def findings(raters: Sequence[Rater], age: int | None) -> list[Finding]:
     # A re-rating shows whether support has helped, and so says nothing of how things first stood.
     first = [rater for rater in raters if not rater.is_re_rating]
     return [
         _two_settings(_votes(first, _sees_several)),
         _named("Six months", _votes(first, _six_months), "Nobody has been able to say how long."),
         _impairment(_votes(first, _is_impaired)),
-        _named("Began before 12", _votes(first, _before_12), "Nobody has been able to say at what age."),
+        _onset(_votes(first, _before_12), age),
     ]
 
 
 def _votes(raters: Sequence[Rater], says: Callable[[Rater], bool | None]) -> Votes:
-    """Each counts once: by their latest full form, or else by the latest of their other answers."""
+    """Each counts once: by their latest full form, or else by the latest of their other answers.
+
+    A teacher's flag in a later window comes before all that they said until then.
+    """
     people: dict[int | str, tuple[Rater, bool]] = {}
     for rater in sorted(raters, key=_weight):
         if (said := says(rater)) is not None:
@@ -52,9 +55,10 @@ def _votes(raters: Sequence[Rater], says: Callable[[Rater], bool | None]) -> Vot
     return list(people.values())
 
 
-def _weight(rater: Rater) -> tuple[bool, int, int]:
+def _weight(rater: Rater) -> tuple[int, bool, int, int]:
     """Of a teacher's checklists for two classes, the one with more ticks stands: no flag is hidden."""
-    return bool(rater.form), rater.reply.pk if rater.reply else 0, _items_seen(rater) or 0
+    reply = rater.reply.pk if rater.reply else 0
+    return rater.times_reflagged, bool(rater.form), reply, _items_seen(rater) or 0
 
 
 def _items_seen(rater: Rater) -> int | None:
@@ -114,6 +118,13 @@ def _impairment(votes: Votes) -> Finding:
         affected.pop("learning or friendships", None)
     otherwise = "Nobody reports more than a little effect." if votes else "Nobody has been able to say."
     return _finding("Impairment", votes, f"Affects {', '.join(affected)}." if affected else otherwise)
+
+
+def _onset(votes: Votes, age: int | None) -> Finding:
+    question = "Began before 12"
+    if age is not None and age < 12 and not any(said for _, said in votes):
+        return Finding(question, "Still under 12", f"Aged {age}, so any difficulties began before 12.")
+    return _named(question, votes, "Nobody has been able to say at what age.")
 
 
 def _named(question: str, votes: Votes, otherwise: str) -> Finding:

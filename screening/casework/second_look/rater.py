@@ -1,7 +1,7 @@
 """One person's answers on one occasion, whichever questions they were asked."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
@@ -27,6 +27,8 @@ class Rater:
     reply: Reply | None = None
     # The same person has answered again, and counts once.
     is_replaced: bool = False
+    # In how many later windows this teacher had flagged the student by then. Each starts their word afresh.
+    times_reflagged: int = 0
 
     @property
     def key(self) -> str:
@@ -80,6 +82,12 @@ class Rater:
     @property
     def given(self) -> list[Given]:
         return [each for each in (self.checklist, self.reply) if each]
+
+    @property
+    def given_at(self) -> datetime | None:
+        if self.reply:
+            return self.reply.answered_at
+        return self.checklist.saved_at if self.checklist else None
 
     @property
     def how_given(self) -> str:

@@ -16,14 +16,14 @@ def next_step(look: SecondLook) -> str:
     file, case = look.file, look.file.case
     if not case.is_open or case.setback or file.not_rateable:
         return ""
-    if case.state == Case.State.REFERRED:
-        if any(each.case_id == case.pk for each in file.outcomes):
-            return "The outcome is recorded. Decide what support the student needs now."
-        return "When the assessment comes back, record its outcome."
     if case.state == Case.State.MONITORING:
         if file.charted_plan and file.charted_plan.shared:
             return "See whether the plan is helping, then carry on, change it or refer."
         return "No support plan is shared with teachers. Share one to see whether support helps."
+    if any(each.case_id == case.pk for each in file.outcomes):
+        return "The outcome is recorded. Decide what support the student needs now."
+    if case.state == Case.State.REFERRED:
+        return "When the assessment comes back, record its outcome."
     asked_now = [obstacle for asked, obstacle in look.outstanding if asked.opens_on <= look.school.today()]
     if any(asked_now):
         return "Someone who was asked cannot answer. Second look says why."

@@ -53,14 +53,15 @@ class Row:
             said.append("Concern raised")
         if case.flag_removed:
             said.append("Flag since removed")
+        elif case.flagged_again:
+            said.append("Flagged again in a later window")
         elif case.checklist and case.checklist.level:
             also = ", also flagged" if case.is_flagged and case.origin != "flag" else ""
             said.append(f"{case.checklist.yes.bit_count()} of 13 items{also}")
             window = case.checklist.window
             place = current_place(case.checklist, case.student.school_id, window and window.school_id)
             if place and place.ticks and (above := min(int(place.percentile), 99)):
-                allowing = ", allowing for the teacher" if place.allowance else ""
-                said.append(f"Above {above} in 100{allowing}")
+                said.append(f"Higher than {above} in 100 students")
         return said
 
     @property
