@@ -1,5 +1,6 @@
 """Fictional full forms and outside scores, for the case that is worked all the way through."""
 
+from dataclasses import replace
 from datetime import timedelta
 from random import Random
 
@@ -14,8 +15,13 @@ from screening.models.full_form import Duration, FullForm, Onset, OtherConcern, 
 from screening.models.giving import Giving, Way
 from screening.models.second_look import RaterInvitation
 
+_MARKED = 1.7
+
 
 def gather_full_forms(case: Case, counsellor: User, teacher: User, child: Child, random: Random) -> None:
+    # Most flags are false ones, and this child goes on to be referred.
+    child = replace(child, traits=dict.fromkeys(child.traits, _MARKED))
+
     def form(learning: int, duration: str, onset: str, concerns: list[str], strengths: str = "") -> FullForm:
         return FullForm(
             ratings=child.ratings(random),
