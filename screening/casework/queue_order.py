@@ -94,7 +94,12 @@ def impact() -> Any:
     sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
     written = RawSQL(sql, parameters, _NUMBER)
     # Asking touches a case and a further flag raises its version, which spares most cases the look-ups.
-    beside = Checklist.objects.filter(student=OuterRef("student"), window=OuterRef("checklist__window"))
+    beside = Checklist.objects.filter(
+        student=OuterRef("student"),
+        window=OuterRef("checklist__window"),
+        # Spares the database the student's earlier checklists.
+        rated_on__gte=OuterRef("checklist__window__opens_on"),
+    )
     has_more = Q(touched=True) | Q(version__gt=0) | Q(Exists(beside.exclude(pk=OuterRef("checklist"))))
     return models.Case(When(has_more, then=written), default="checklist__impact", output_field=_NUMBER)
 
