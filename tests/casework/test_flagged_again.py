@@ -115,3 +115,10 @@ def test_a_child_under_12_cannot_have_begun_later(world, age, expected):
     case.student.save()
     answer_in_full(world, case, onset="12_or_older")
     assert SecondLook(CaseFile(case)).findings[3].status == expected
+
+
+def test_last_years_teacher_is_not_suggested_as_the_one_to_ask(world, signed_in):
+    client, address = signed_in(world.counsellor), f"/cases/{flag(world, 1).pk}/ask/impact/"
+    assert client.get(address).context["form"]["teacher"].value() == world.teacher.pk
+    world.student.enrolments.update(school_class=world.other_class)
+    assert client.get(address).context["form"]["teacher"].value() is None

@@ -58,8 +58,9 @@ class AskTeacherForm(forms.Form):
     def __init__(self, data: Any, case: Case, kind: str) -> None:
         first_rater = case.checklist.rater_id if case.checklist else None
         in_six_weeks = case.student.school.today() + timedelta(weeks=6)
-        super().__init__(data, initial={"teacher": first_rater, "opens_on": in_six_weeks})
         own = {teacher for _, teacher in subjects([case.student_id])}
+        suggested = first_rater if first_rater in own else None
+        super().__init__(data, initial={"teacher": suggested, "opens_on": in_six_weeks})
         groups: dict[str, list[tuple[int, str]]] = {"Teaches this student": [], "Other teachers": []}
         for teacher in teachers_at(case.student.school_id):
             group = groups["Teaches this student" if teacher.pk in own else "Other teachers"]
