@@ -11,6 +11,7 @@ from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, CaseEvent, OtherFinding, Outcome
 from screening.models.checklists import Checklist
 from screening.models.event_kinds import Event
+from screening.models.full_form import FormDraft
 from screening.models.places import Place
 from screening.models.schools import Student
 from screening.models.second_look import UNANSWERED, RaterInvitation
@@ -94,12 +95,24 @@ def _end_repeated_requests(by: User, lead: Case, second: Case) -> None:
         is_re_rating = each.kind == RaterInvitation.Kind.RE_RATING
         same = alike.filter(teacher=each.teacher_id, asks_full_form=each.asks_full_form)
         if (alike if is_re_rating else same).exists():
-            each.drafts.all().delete()
+            if twin := same.first():
+                _join_drafts(twin, each)
             each.revoked_at = timezone.now()
             each.save(update_fields=["revoked_at"])
             parameters = {"rater": each.asked_of, "day": str(each.opens_on)}
             what = Event.CANCELLED_AT_MERGE if is_re_rating else Event.REVOKED_AT_MERGE
             CaseEvent.of(what, parameters, case=lead, by=by).save()
+
+
+def _join_drafts(kept: RaterInvitation, ending: RaterInvitation) -> None:
+    """Both ask one teacher the same questions. Where they began both, the later answer stands."""
+    drafts = list(FormDraft.objects.filter(invitation__in=[kept, ending]).order_by("saved_at"))
+    if len(drafts) == 2:
+        earlier, later = drafts
+        later.unsent = earlier.unsent | {name: said for name, said in later.unsent.items() if any(said)}
+        later.save()
+        earlier.delete()
+    ending.drafts.update(invitation=kept)
 
 
 def _join_cases(by: User, lead: Case, second: Case) -> None:

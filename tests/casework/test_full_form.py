@@ -224,6 +224,22 @@ def test_a_merge_keeps_forms_and_scores_and_the_whole_record_has_them(world, cas
     assert "Draws well" in record(world, kept) and "8 of 10" in record(world, kept)
 
 
+@pytest.mark.parametrize("begun", [(0,), (1,), (0, 1), (1, 0)])
+def test_a_merge_keeps_what_a_teacher_began_on_either_record(world, case, signed_in, begun):
+    kept, teacher = world.add_student(), signed_in(world.teacher)
+    asked = [
+        asking.ask_teacher(world.counsellor, each, "second_teacher", world.teacher)
+        for each in (case, world.flag(kept))
+    ]
+    entered = [{"comment": "Half a thought", "strengths": ""}, {"comment": "", "strengths": "Draws well"}]
+    for which in begun:
+        teacher.post(reverse("second_look:teacher", args=[asked[which].pk]), {"save": ""} | entered[which])
+    merge_students(world.admin, kept.pk, world.student.pk)
+    waiting = RaterInvitation.objects.get(revoked_at=None)
+    page = teacher.get(reverse("second_look:teacher", args=[waiting.pk])).text
+    assert ("Half a thought" in page, "Draws well" in page) == (0 in begun, 1 in begun)
+
+
 def test_a_score_is_entered_once_and_can_be_removed(world, case, signed_in):
     client, today = signed_in(world.counsellor), world.school.today()
     address = reverse("second_look:add_score", args=[world.student.pk])

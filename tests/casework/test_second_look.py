@@ -15,7 +15,9 @@ from screening.casework.case_file import CaseFile
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.comparison import SecondLook
+from screening.casework.second_look.finishing import TIME_TO_FINISH
 from screening.casework.tasks import send_casework_mail
+from screening.models.cases import Case
 from screening.models.checklists import Checklist
 from screening.models.full_form import FullForm
 from screening.models.mail import QueuedMail
@@ -103,10 +105,15 @@ def test_a_link_that_has_ended_looks_like_one_that_never_was(link, world, ending
     assert not Reply.objects.exists()
 
 
-def test_reopening_a_case_does_not_revive_a_revoked_link(link, world, case):
-    asking.revoke(world.counsellor, case.invitations.get())
-    case.refresh_from_db()
+@pytest.mark.parametrize("why", ["revoked first", "a week on"])
+def test_reopening_a_case_does_not_revive_old_or_revoked_links(link, world, case, why):
+    if why == "revoked first":
+        ENDINGS["revoked"](world)
     cases.decide(world.counsellor, case, "closed")
+    if why == "a week on":
+        then = timezone.now() - TIME_TO_FINISH
+        Case.objects.update(closed_at=then)
+        RaterInvitation.objects.update(revoked_at=then)
     cases.reopen(world.counsellor, case)
     assert Client().get(link).status_code == 410
 
