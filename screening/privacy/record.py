@@ -50,6 +50,8 @@ def whole_record(by: User, student: Student, action: log.Action) -> Record:
     for model, path in paths_to_student().items():
         tables[model] = list(model._default_manager.filter(**{path: student.pk}).order_by("pk"))
     _fetch_named(tables)
+    # Raises if they were erased or merged away meanwhile, which would leave only part of the record.
+    Student.objects.only("pk").get(pk=student.pk)
     return Record(tables)
 
 
