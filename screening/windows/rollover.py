@@ -41,7 +41,7 @@ def why_too_soon(school: School) -> str:
 def sign_of_moving_up(school: School) -> str:
     """Empty unless many students have changed class lately, as they do when next year's roster comes first.
 
-    It only warns, since a new term's timetable looks the same.
+    The admin has the last word, since a new term's timetable looks the same.
     """
     placed = Enrolment.objects.attended().filter(school_class__school=school).values("student")
     lately = Enrolment.objects.filter(

@@ -224,7 +224,7 @@ def move_everyone(world, days_ago=0):
 
 
 @pytest.mark.parametrize(("days_ago", "is_warned"), [(0, True), (100, True), (300, False)])
-def test_a_school_whose_roster_has_moved_everyone_up_is_warned_on_both_pages(
+def test_a_school_whose_roster_has_moved_everyone_up_is_warned_and_must_confirm(
     world, signed_in, days_ago, is_warned
 ):
     scheduling.close_now(world.admin, world.window)
@@ -234,7 +234,12 @@ def test_a_school_whose_roster_has_moved_everyone_up_is_warned_on_both_pages(
     steps = {f"step_{each.pk}": "leave" for each in world.school.classes.all()}
     for page in admin.get(address), admin.post(address, steps, follow=True):
         assert ("move them up a second time" in page.text) is is_warned
-    assert "Check the new school year" in page.text
+    assert ("still in last year&#x27;s classes" in page.text) is is_warned
+    check, start = page.request["PATH_INFO"], {"previewed": page.context["year"].digest}
+    admin.post(check, start)
+    assert YearStart.objects.exists() is not is_warned
+    admin.post(check, start | {"not_moved_up": "on"})
+    assert YearStart.objects.count() == 1
 
 
 @pytest.mark.parametrize("by_roster", [True, False])
@@ -248,7 +253,7 @@ def test_last_years_window_keeps_its_count_when_its_classes_have_other_students(
         roll_over(world)
     page = signed_in(world.admin).get(world.window.get_absolute_url())
     assert page.context["done"] == [("3A", 1)]
-    assert "Not started" not in page.text and ">Delete<" not in page.text
+    assert "None done yet" not in page.text and ">Delete<" not in page.text
     assert "Your answers from" not in signed_in(world.teacher).get("/").text
 
 

@@ -137,6 +137,15 @@ class NewYearForm(forms.Form):
 class ConfirmYearForm(forms.Form):
     previewed = forms.CharField(error_messages={"required": "Check what will happen, then start the year."})
     staying = TickedRecordsField(known_to_admins(), required=False)
+    not_moved_up = forms.BooleanField(
+        label="The students are still in last year's classes",
+        error_messages={"required": "Check that the students have not moved up already, and tick the box."},
+    )
+
+    def __init__(self, *args: Any, may_have_moved_up: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not may_have_moved_up:
+            del self.fields["not_moved_up"]
 
     def clean_staying(self) -> set[int]:
         return {each.pk for each in self.cleaned_data["staying"]}

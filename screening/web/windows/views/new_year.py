@@ -59,12 +59,13 @@ def check(request: StaffRequest, school_id: int) -> HttpResponse:
 
 
 def _confirm(request: StaffRequest, school: School, choices: NewYearForm) -> HttpResponse:
-    form = ConfirmYearForm(posted(request))
     options = choices.cleaned_data["keep_classes"], choices.cleaned_data["advance_year_groups"]
     preview = _preview(request, school, YearPlan(school, choices.plan, *options))
+    form = ConfirmYearForm(posted(request), may_have_moved_up=bool(preview["moved_up"]))
     if form.is_valid():
         with showing_refusal(form):
-            rollover.start_new_year(request.user, school, choices.plan, *options, **form.cleaned_data)
+            staying, previewed = form.cleaned_data["staying"], form.cleaned_data["previewed"]
+            rollover.start_new_year(request.user, school, choices.plan, *options, staying, previewed)
             del request.session[_choices_key(school)]
             then = (
                 "Check each class's teachers, then add your new students."
