@@ -18,6 +18,7 @@ class Progress:
     school_class: SchoolClass
     students: int
     answered: int
+    is_begun: bool
     signed_off: bool
 
     @property
@@ -63,8 +64,8 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
         .values_list("school_class")
         .annotate(Count("pk"))
     )
-    checklists = Checklist.objects.filter(ANSWERED, rateable, still_in_class(), **scope)
-    counts = checklists.values_list("window", "school_class").annotate(Count("pk"))
+    checklists = Checklist.objects.filter(rateable, still_in_class(), **scope)
+    counts = checklists.values_list("window", "school_class").annotate(done=Count("pk", filter=ANSWERED))
     answered = {(window, school_class): count for window, school_class, count in counts}
     signed_off = set()
     if any(window.mode == Window.Mode.CONCERN_ONLY for window, _ in pairs):
@@ -75,6 +76,7 @@ def progress_of(pairs: Iterable[tuple[Window, SchoolClass]]) -> list[Progress]:
             school_class,
             students.get(school_class.pk, 0),
             answered.get((window.pk, school_class.pk), 0),
+            (window.pk, school_class.pk) in answered,
             (window.pk, school_class.pk) in signed_off,
         )
         for window, school_class in pairs

@@ -13,6 +13,7 @@ from screening.casework import cases
 from screening.casework.meetings import actions, planning
 from screening.casework.sampling import draw_sample
 from screening.casework.second_look.asking import ask_teacher
+from screening.models.answers import State
 from screening.models.audit import LogEntry
 from screening.models.backups import BackupPlan
 from screening.models.schools import School, Teaching
@@ -185,3 +186,10 @@ def test_a_teacher_is_told_why_there_are_no_results(world, signed_in):
 
 def test_a_link_in_an_old_reminder_leads_home(world, signed_in):
     assert signed_in(world.teacher).get("/classes/").url == "/"
+
+
+def test_a_class_with_only_an_unfinished_row_is_in_progress(world, signed_in):
+    teacher = signed_in(world.teacher)
+    assert "Not started" in teacher.get("/").text
+    world.rate(world.student, ["listen"], State.UNFINISHED)
+    assert "In progress" in teacher.get("/").text

@@ -65,6 +65,14 @@ def test_between_windows_a_school_is_set_up_until_a_new_year_starts(world, signe
     assert to_do() == ["Open a window"]
 
 
+@pytest.mark.parametrize(("days_ago", "left"), [(200, []), (330, ["Open a window"])])
+def test_a_year_that_came_by_roster_alone_asks_for_a_window_too(world, days_ago, left):
+    world.other_school.delete()
+    then = world.school.today() - timedelta(days_ago)
+    world.school.windows.update(opens_on=then, closes_on=then)
+    assert to_do() == left
+
+
 def test_adding_a_teacher_from_the_list_comes_back_to_the_next_class(world, signed_in):
     world.add_student(school_class=world.other_class)
     Teaching.objects.all().delete()

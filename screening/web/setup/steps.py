@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -19,6 +20,9 @@ from screening.models.consent import may_screen_q
 from screening.models.schools import Enrolment, School, SchoolClass, Teaching, today_at
 from screening.models.windows import Window
 from screening.web.pages.places import Link
+
+# A roster can bring a new year without closing a class. This is a year, less time to prepare a window.
+_LONGEST_BETWEEN_WINDOWS = timedelta(days=300)
 
 
 @dataclass(frozen=True)
@@ -212,7 +216,9 @@ def _window_step(ready: list[School]) -> Step:
     title = "Open a screening window"
     today = today_at("school")
     this_year = Window.objects.filter(
-        Q(every_class=True) | Q(chosen_classes__is_active=True), opens_on__lte=today
+        Q(every_class=True) | Q(chosen_classes__is_active=True),
+        opens_on__lte=today,
+        closes_on__gt=today - _LONGEST_BETWEEN_WINDOWS,
     )
     begun = set(this_year.values_list("school", flat=True).order_by().distinct())
     if not (waiting := [each for each in ready if each.pk not in begun]):
