@@ -88,20 +88,34 @@ def _is_replaced() -> Exists:
 @cache
 def impact() -> Any:
     """The greatest `Impact` or `UNGRADED_YES` that anyone reports, or null. Not for a subquery."""
-    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=_impact_from_everyone())
-    # Written once, since the ORM takes longer over this SQL than the database does.
-    query = Case.objects.annotate(step=Subquery(itself)).query
-    sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
-    written = RawSQL(sql, parameters, _NUMBER)
-    # Asking touches a case and a further flag raises its version, which spares most cases the look-ups.
+    joined = CaseEvent.objects.filter(case=OuterRef("pk"), checklist__isnull=False)
     beside = Checklist.objects.filter(
         student=OuterRef("student"),
         window=OuterRef("checklist__window"),
         # Spares the database the student's earlier checklists.
         rated_on__gte=OuterRef("checklist__window__opens_on"),
     )
-    has_more = Q(touched=True) | Q(version__gt=0) | Q(Exists(beside.exclude(pk=OuterRef("checklist"))))
-    return models.Case(When(has_more, then=written), default="checklist__impact", output_field=_NUMBER)
+    has_further = Exists(beside.exclude(pk=OuterRef("checklist"))) | (Q(version__gt=0) & Exists(joined))
+    # Most cases have one checklist, and asking touches a case. That spares the rest the look-ups.
+    return models.Case(
+        When(has_further, then=_written(_greatest(*_steps_with_further_checklists()))),
+        When(touched=True, then=_written(_greatest(*_steps_with_replies()))),
+        default="checklist__impact",
+        output_field=_NUMBER,
+    )
+
+
+def _written(step: Any) -> RawSQL:
+    """Written once, since the ORM takes longer over this SQL than the database does."""
+    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=step)
+    query = Case.objects.annotate(step=Subquery(itself)).query
+    sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
+    return RawSQL(sql, parameters, _NUMBER)
+
+
+def _greatest(*steps: Any) -> Any:
+    """Of those that are not null, on either database."""
+    return NullIf(Greatest(*(Coalesce(each, -1.0, output_field=_NUMBER) for each in steps)), -1.0)
 
 
 def _further_checklists() -> QuerySet[Checklist]:
@@ -125,8 +139,8 @@ def _further_checklists() -> QuerySet[Checklist]:
     )
 
 
-def _impact_from_everyone() -> Any:
-    """The checklist's own teacher counts once, by their latest word. Their plain yes keeps their grade."""
+def _steps_with_replies() -> tuple[Any, Any]:
+    """The latest word of the checklist's teacher, whose plain yes keeps their grade; and others' most."""
     replies = Reply.objects.filter(invitation__case=OuterRef("pk"), set_aside=None)
     its_rater = Q(invitation__teacher=OuterRef("checklist__rater"))
 
@@ -138,15 +152,15 @@ def _impact_from_everyone() -> Any:
 
     later = replies.filter(its_rater, answered_at__gt=OuterRef("checklist__saved_at"))
     as_graded = Coalesce(NullIf(OuterRef("checklist__impact"), 0), UNGRADED_YES, output_field=_NUMBER)
-    own = Coalesce(first_step(later, as_graded, "-pk"), "checklist__impact", -1.0, output_field=_NUMBER)
+    own = Coalesce(first_step(later, as_graded, "-pk"), "checklist__impact", output_field=_NUMBER)
     others = replies.alias(is_own=Coalesce(its_rater, False)).filter(~_is_replaced(), is_own=False)
-    further = _further_checklists()
+    return own, first_step(others, UNGRADED_YES, "-step")
+
+
+def _steps_with_further_checklists() -> tuple[Any, ...]:
+    (own, others), further = _steps_with_replies(), _further_checklists()
     rated_again = further.filter(
         rater=OuterRef("checklist__rater"), window__opens_on__gt=OuterRef("checklist__window__opens_on")
     )
-    steps = (
-        models.Case(When(~Exists(rated_again), then=own)),
-        first_step(others, UNGRADED_YES, "-step"),
-        Subquery(further.order_by("-impact").values("impact")[:1]),
-    )
-    return NullIf(Greatest(*(Coalesce(each, -1.0, output_field=_NUMBER) for each in steps)), -1.0)
+    most = Subquery(further.order_by("-impact").values("impact")[:1])
+    return models.Case(When(~Exists(rated_again), then=own)), others, most
