@@ -89,12 +89,7 @@ def _is_replaced() -> Exists:
 def impact() -> Any:
     """The greatest `Impact` or `UNGRADED_YES` that anyone reports, or null. Not for a subquery."""
     joined = CaseEvent.objects.filter(case=OuterRef("pk"), checklist__isnull=False)
-    beside = Checklist.objects.filter(
-        student=OuterRef("student"),
-        window=OuterRef("checklist__window"),
-        # Spares the database the student's earlier checklists.
-        rated_on__gte=OuterRef("checklist__window__opens_on"),
-    )
+    beside = Checklist.objects.filter(student=OuterRef("student"), window=OuterRef("checklist__window"))
     has_further = Exists(beside.exclude(pk=OuterRef("checklist"))) | (Q(version__gt=0) & Exists(joined))
     # Most cases have one checklist, and asking touches a case. That spares the rest the look-ups.
     return models.Case(

@@ -57,7 +57,7 @@ def whole_record(by: User, student: Student, action: log.Action) -> Record:
 
 def _fetch_named(tables: dict[type[models.Model], list[Any]]) -> None:
     """Each person, class or goal is read once. A join would build them anew for each of a year's ratings."""
-    links = defaultdict(list)
+    links: dict[Any, list[tuple[Any, Any, int | None]]] = defaultdict(list)
     for model, rows in tables.items():
         for field in filter(_has_name, model._meta.fields):
             links[field.related_model] += [(row, field, getattr(row, field.attname)) for row in rows]

@@ -56,6 +56,14 @@ def test_a_colleagues_impact_counts_until_they_revise_it(world, ticks):
     assert impact_and_finding(case) == (0, "Not reported")
 
 
+def test_a_colleagues_impact_still_counts_when_the_window_is_moved_later(world):
+    case = flag(world, 0)
+    world.rate(world.student, FLAGGED[:2], impact=3, **colleague(world))
+    later = world.school.today() + timedelta(1)
+    Window.objects.update(opens_on=later, closes_on=later)
+    assert impact_and_finding(case)[0] == 3
+
+
 def test_a_new_teachers_flag_shows_on_a_case_that_was_carried_over(world, signed_in):
     case, client = flag(world, 1), signed_in(world.counsellor)
     assert "Flagged again" not in client.get("/cases/").text
