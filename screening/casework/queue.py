@@ -5,12 +5,11 @@ from functools import cache
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
-from django.db.models.expressions import RawSQL
 
 from screening.access import scope
 from screening.access.search import named_q
 from screening.casework import queue_order
-from screening.casework.known import known_among
+from screening.casework.known import among_q, known_among
 from screening.casework.support.sharing import plans_left_behind
 from screening.models.accounts import User
 from screening.models.cases import OPEN, Case, overdue_q
@@ -44,17 +43,12 @@ def known_cases(counsellor: User) -> dict[int, str]:
     return known_among(_counselled(counsellor).filter(OPEN))
 
 
-def _among(case_ids: Collection[int]) -> Q:
-    """Written out, since preparing a district's thousands of parameters takes longer than the query."""
-    return Q(pk__in=RawSQL(",".join(f"{pk:d}" for pk in case_ids) or "0", ()))
-
-
 def cases_in_queue(counsellor: User, known: Collection[int] | None = None, **filters: Any) -> QuerySet[Case]:
     """Open cases, those to see first at the top, unless the `state` filter asks for ended ones.
 
     `known` is `known_cases`, for a caller that has them already.
     """
-    is_known = _among(known_cases(counsellor) if known is None else known)
+    is_known = among_q(known_cases(counsellor) if known is None else known)
     cases = _matching(counsellor, is_known, **filters)
     if filters.get("state") in ENDED_STATES:
         return cases.order_by("-closed_at", "-pk")
@@ -65,8 +59,8 @@ def first_still_listed(counsellor: User, case_ids: list[int], **filters: Any) ->
     """It is nearly always among the first few, so the rest of a district's cases are seldom read."""
     asks_known = filters.get("state") in (KNOWN, Case.State.NEW)
     for some in (case_ids[:_LIKELY_NEXT], case_ids[_LIKELY_NEXT:]):
-        known = known_among(Case.objects.filter(_among(some))) if asks_known else ()
-        matching = _matching(counsellor, _among(known), **filters).filter(_among(some))
+        known = known_among(Case.objects.filter(among_q(some))) if asks_known else ()
+        matching = _matching(counsellor, among_q(known), **filters).filter(among_q(some))
         if listed := set(matching.values_list("pk", flat=True)):
             return next(pk for pk in some if pk in listed)
     return None
@@ -151,7 +145,7 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
     # Only of a new case does it matter here whether its student is known.
-    is_known = _among(known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)) if known is None else known)
+    is_known = among_q(known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)) if known is None else known)
     counts = (
         _counselled(counsellor)
         .filter(OPEN)

@@ -15,7 +15,7 @@ from screening.models.cases import Case, CaseEvent, overdue_q
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.places import ticks_in
-from screening.models.second_look import UNNAMED_PARENT, Reply, YesNoUnsure
+from screening.models.second_look import UNNAMED_PARENT, Reply, SetAside, YesNoUnsure
 from screening.models.verdicts import Setback
 
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
@@ -81,7 +81,9 @@ def _is_replaced() -> Exists:
         return Lower(Coalesce(teacher, label, Value(UNNAMED_PARENT), output_field=models.TextField()))
 
     same = {name: OuterRef(name) for name in ("invitation__case", "invitation__kind")}
-    later = Reply.objects.filter(pk__gt=OuterRef("pk"), set_aside=None, full_form__isnull=False, **same)
+    # Given `set_aside=None`, PostgreSQL expects hardly any replies, and reads them all for each one.
+    stands = ~Exists(SetAside.objects.filter(reply=OuterRef("pk")))
+    later = Reply.objects.filter(stands, pk__gt=OuterRef("pk"), full_form__isnull=False, **same)
     return Exists(later.filter(Exact(person(F), person(OuterRef))))
 
 

@@ -132,6 +132,17 @@ def test_a_parents_full_form_counts_on_a_case_with_no_checklist(world):
     assert queue_rows([case.pk])[0].impact == 3
 
 
+def test_a_second_full_form_replaces_the_first_until_it_is_set_aside(world):
+    case = flagged(world)
+    for step in (3, 1):
+        ratings = {item.key: 1 for item in FULL_ITEMS}
+        asked = asking.make_parent_link(world.counsellor, case)[0]
+        answer(asked, Impact(), FullForm(ratings=ratings, learning=step, friendships=0, daily_life=0))
+    assert queue_rows([case.pk])[0].impact == 1
+    SetAside.objects.create(student=case.student, reply=asked.reply, by=world.counsellor)
+    assert queue_rows([case.pk])[0].impact == 3
+
+
 def test_a_row_says_why_and_who_has_replied(world, signed_in):
     case, third = flagged(world, 3, 97.6), world.staff("third", teaches=world.other_class)
     for teacher in (world.teacher, world.other_teacher):
