@@ -6,7 +6,6 @@ timed from the first byte sent to the last received.
 
 import json
 import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from random import Random
 from benchmarks.pages import ROLES
 from benchmarks.sites import fullest_case, open_site, person, site_arguments
 from benchmarks.timing import Timings, undone
+from tests.support.servers import free_port
 
 BATCH_TARGET_S = 0.5
 # For each kind of filter, values that match much and nothing.
@@ -67,8 +67,7 @@ def time_batches(port: int) -> None:
 
 
 def time_scoring() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "manage.py", "serve", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:

@@ -233,9 +233,8 @@ def _work_other_cases() -> None:
         case.owner_id = counsellors[case.student.school_id]
     for school, counsellor in counsellors.items():
         own = Case.objects.filter(pk__in=[each.pk for each in cases if each.student.school_id == school])
-        own.update(
-            owner=counsellor, state="gathering", decided_at=now, due_on=today + timedelta(school % 9 - 2)
-        )
+        due_on = today + timedelta(school % 9 - 2)
+        own.update(owner=counsellor, state="gathering", touched=True, decided_at=now, due_on=due_on)
     CaseEvent.objects.bulk_create(
         CaseEvent.of(Event.PLAN_SHARED, case=each, by_id=each.owner_id) for each in cases * 3
     )
@@ -244,7 +243,7 @@ def _work_other_cases() -> None:
             case=each,
             kind="second_teacher" if place % 2 else "impact",
             asks_full_form=bool(place % 2),
-            teacher_id=each.checklist.rater_id,
+            teacher_id=each.checklist.rater_id + place % 2,
             asked_by_id=each.owner_id,
             school_id=each.student.school_id,
             opens_on=today,
