@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddIndex(
             model_name="checklist",
-            index=models.Index(fields=["student", "saved_at"], name="checklists_by_save"),
+            index=models.Index(fields=["student", "window", "saved_at"], name="checklists_by_window"),
         ),
         migrations.AddIndex(
             model_name="checklist",

@@ -75,8 +75,8 @@ class Checklist(ScoredAnswers):
         indexes = [
             models.Index(fields=["student", "rated_on", "id"], name="checklists_by_date"),
             models.Index(fields=["saved_at"], condition=BEING_CORRECTED, name="checklists_being_corrected"),
-            # For the API's filters that match few checklists, which would otherwise read them all.
-            models.Index(fields=["student", "saved_at"], name="checklists_by_save"),
+            # For the API's filters that match few checklists. The first also finds a case's other teachers.
+            models.Index(fields=["student", "window", "saved_at"], name="checklists_by_window"),
             models.Index(fields=["student"], condition=UNSCORED, name="checklists_unscored"),
             models.Index(fields=["student"], condition=NOT_OF_A_CLASS, name="checklists_not_of_a_class"),
         ]
