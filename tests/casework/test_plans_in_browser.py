@@ -47,7 +47,7 @@ def test_a_plan_is_started_changed_brought_back_and_handed_over(world, browse, v
     follow("link", "Daily report card")
 
     join_class(world.admin, world.student, world.other_class)
-    page.goto(reverse("casework:queue"))
+    page.goto(reverse("home"))
     follow("link", "Hand over plans")
     follow("button", "Hand over the ticked plans")
     expect(page.get_by_role("region", name="Who sees each plan")).to_contain_text(world.other_teacher.name)

@@ -120,7 +120,7 @@ def test_an_admin_answers_questions_and_imports_in_a_browser(browse, options):
     assert_accessible(page)
     rows = "Name\tDOB\tClass\nZuri Abara\t\t4B\nAna Lee\t02/04/2018\t4B\n\t03/04/2018\t4B"
     page.get_by_label("Or paste").fill(rows)
-    page.get_by_label("School").fill("Oak Primary")
+    page.get_by_role("combobox", name="School").fill("Oak Primary")
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Day first").check()
     assert_accessible(page)

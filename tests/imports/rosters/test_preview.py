@@ -154,7 +154,7 @@ def test_the_grid_is_corrected_by_keyboard(browse, options):
     page = browse(World().admin, **options)
     page.goto(reverse("rosters:upload"))
     page.get_by_label("Or paste").fill(LIST + "73,Test Pupil,3,3A,West,\n")
-    page.get_by_label("School").fill("Ash")
+    page.get_by_role("combobox", name="School").fill("Ash")
     page.get_by_role("button", name="Preview").click()
     for label, typed in (("Column E (Wing) holds", "Section"), ("Row 4 is", "Skip")):
         page.get_by_label(label).focus()
@@ -165,7 +165,7 @@ def test_the_grid_is_corrected_by_keyboard(browse, options):
         assert_accessible(page)
     page.get_by_text("Options", exact=True).press("Enter")
     with page.expect_navigation():
-        page.get_by_label("School", exact=False).first.press("Enter")  # Which must not import.
+        page.get_by_role("combobox", name="School", exact=True).press("Enter")  # Which must not import.
     page.get_by_role("button", name="Import", exact=True).press("Enter")
     page.get_by_text("Waiting to start").wait_for()
     run_waiting_jobs()
