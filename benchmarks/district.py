@@ -56,8 +56,9 @@ def open_database(name: str, fill: Callable[[], None]) -> None:
         fill()
     place_due_windows()
     with connection.cursor() as cursor:
-        if not cached:
+        if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")
+        if not cached:
             return
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     # Copying a file that this process has open would drop its locks.
