@@ -50,7 +50,7 @@ def test_a_plan_is_started_changed_brought_back_and_handed_over(world, browse, v
     page.goto(reverse("home"))
     follow("link", "Hand over plans")
     follow("button", "Hand over the ticked plans")
-    expect(page.get_by_role("region", name="Who sees each plan")).to_contain_text(world.other_teacher.name)
+    expect(page.get_by_role("region", name="Shared plans")).to_contain_text(world.other_teacher.name)
 
 
 def test_the_fullest_report_card_prints_on_one_page(world, browse):

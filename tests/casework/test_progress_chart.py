@@ -45,6 +45,14 @@ def setback(case):
     return case.setback
 
 
+def test_the_list_of_plans_says_whether_each_is_helping(world, signed_in):
+    plan = monitored(world, 7)
+    client, address = signed_in(world.counsellor), reverse("support:school_plans", args=[world.school.pk])
+    assert "Not rated yet" in client.get(address).text
+    rate_weeks(plan, world.teacher, RISING)
+    assert ">Improving</span>" in client.get(address).text
+
+
 def test_an_upgrade_reads_stored_verdicts_again(world):
     plan = monitored(world, 8)
     rate_weeks(plan, world.teacher, FLAT)
@@ -105,7 +113,7 @@ def test_a_teacher_sees_current_goals_and_no_colleagues_name(world, signed_in):
     save_plan(world.counsellor, plan.case)
     own = signed_in(world.teacher).get(reverse("support:shared_plan", args=[plan.pk])).text
     whole = signed_in(world.counsellor).get(reverse("support:plan", args=[plan.case_id])).text
-    assert "Improving: recent ratings average 7.8, up from 3 at the start." in own
+    assert "Improving: the latest ratings average 7.8, up from 3 at the start." in own
     for words in (world.other_teacher.name, FINISHES.wording, "write a referral"):
         assert words in whole
         assert words not in own
@@ -262,7 +270,7 @@ def test_a_disclosure_keeps_the_chart_as_it_was(world, signed_in):
     assert given.copy["progress"] == printed != json.loads(json.dumps(summary_of(plan.case)["progress"]))
     page = signed_in(world.counsellor).get(reverse("support:copy", args=[plan.case_id, given.pk])).text
     assert printed["goals"][0]["lines"][0]["path"] in page
-    assert "No clear change: recent ratings average 3.2" in given.copy_in_words
+    assert "No clear change: the latest ratings average 3.2" in given.copy_in_words
 
 
 def test_next_years_teacher_has_time_to_begin_rating(world):

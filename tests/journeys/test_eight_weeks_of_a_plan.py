@@ -82,7 +82,7 @@ def test_from_goals_to_a_referral(world, browse, tmp_path):
         phone.locator(f"a[href='/classes/plans/{case.plan.pk}/']").first.tap()
     chart = phone.locator(".goal-chart", has_text=TURN)
     expect(chart.locator(".reading")).to_have_text(
-        "No clear change: recent ratings average 3.5, against 3 at first."
+        "No clear change: the latest ratings average 3.5, against 3 at first."
     )
     expect(chart.locator(".marks path")).to_have_count(7)
     expect(chart.locator(".change")).to_have_count(1)

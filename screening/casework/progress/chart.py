@@ -20,26 +20,26 @@ from screening.models.support import SupportPlan
 from screening.models.verdicts import VERDICT_LABELS
 
 _SINCE_THE_START = {
-    Verdict.IMPROVING: _("Improving: recent ratings average %(recent)s, up from %(start)s at the start."),
+    Verdict.IMPROVING: _("Improving: the latest ratings average %(recent)s, up from %(start)s at the start."),
     Verdict.NO_CLEAR_CHANGE: _(
-        "No clear change: recent ratings average %(recent)s, against %(start)s at first."
+        "No clear change: the latest ratings average %(recent)s, against %(start)s at first."
     ),
-    Verdict.WORSE: _("Worse: recent ratings average %(recent)s, down from %(start)s at the start."),
+    Verdict.WORSE: _("Worse: the latest ratings average %(recent)s, down from %(start)s at the start."),
     Verdict.TOO_FEW: _(
         "Too few ratings to tell: it takes at least %(weeks)s rated weeks with the plan in use."
     ),
     Verdict.NOT_USED: _(
-        "The plan was not used in most recent ratings, so they cannot show whether it helps."
+        "The plan was not used in most of the latest ratings, so they cannot show whether it helps."
     ),
 }
 _SINCE_FIRST_RATINGS = {
     Verdict.IMPROVING: _(
-        "Improving: recent ratings average %(recent)s, up from %(start)s in the first weeks."
+        "Improving: the latest ratings average %(recent)s, up from %(start)s in the first weeks."
     ),
     Verdict.NO_CLEAR_CHANGE: _(
-        "No clear change: recent ratings average %(recent)s, against %(start)s at first."
+        "No clear change: the latest ratings average %(recent)s, against %(start)s at first."
     ),
-    Verdict.WORSE: _("Worse: recent ratings average %(recent)s, down from %(start)s in the first weeks."),
+    Verdict.WORSE: _("Worse: the latest ratings average %(recent)s, down from %(start)s in the first weeks."),
 }
 # A gap of so many points catches the eye, so the sentence says why it is not called a change.
 _EYE_CATCHING = 2

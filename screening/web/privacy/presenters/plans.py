@@ -65,7 +65,7 @@ def _classes(record: Record, through: Any, plan: SupportPlan) -> str:
 
 
 def _verdict(row: Goal | SupportPlan) -> str:
-    reached = _("Recent ratings reach the target.") if row.on_target else ""
+    reached = _("The latest ratings reach the target.") if row.on_target else ""
     return joined(field_in_words(row, "verdict"), reached, by=". ")
 
 
