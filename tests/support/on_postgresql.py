@@ -7,6 +7,7 @@ import sys
 from tests.support.servers import PostgreSQL
 
 if __name__ == "__main__":
-    with PostgreSQL("--fsync=off") as server:
+    # A test's rows are never committed, so autovacuum would tell the planner that every table is empty.
+    with PostgreSQL("--fsync=off", "--autovacuum=off") as server:
         environment = {**os.environ, "HCAD_TEST_DATABASE_URL": server.url()}
         sys.exit(subprocess.call(sys.argv[1:], env=environment))
