@@ -32,7 +32,7 @@ def among_q(case_ids: Collection[int]) -> Q:
 
 
 def known_among(cases: QuerySet[Case]) -> dict[int, str]:
-    """By case, what the student is known for. The queue needs this four times, and asks once."""
+    """By case, what the student is known for."""
     # Two short lists, which spare most cases the look-ups.
     confirmed = Outcome.objects.filter(confirmed=True).values("student")
     likely = Q(student__in=confirmed) | Q(student__in=_planned_for())

@@ -39,16 +39,17 @@ def _counselled(counsellor: User) -> QuerySet[Case]:
     return Case.objects.filter(Exists(counselled))
 
 
-def known_cases(counsellor: User) -> dict[int, str]:
-    return known_among(_counselled(counsellor).filter(OPEN))
+def shown_as_known(counsellor: User) -> Collection[int]:
+    """Only for a new case does it change the order, a filter or a count that its student is known."""
+    return known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)).keys()
 
 
 def cases_in_queue(counsellor: User, known: Collection[int] | None = None, **filters: Any) -> QuerySet[Case]:
     """Open cases, those to see first at the top, unless the `state` filter asks for ended ones.
 
-    `known` is `known_cases`, for a caller that has them already.
+    `known` is `shown_as_known`, for a caller that has them already.
     """
-    is_known = among_q(known_cases(counsellor) if known is None else known)
+    is_known = among_q(shown_as_known(counsellor) if known is None else known)
     cases = _matching(counsellor, is_known, **filters)
     if filters.get("state") in ENDED_STATES:
         return cases.order_by("-closed_at", "-pk")
@@ -144,8 +145,7 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 
 
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
-    # Only of a new case does it matter here whether its student is known.
-    is_known = among_q(known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)) if known is None else known)
+    is_known = among_q(shown_as_known(counsellor) if known is None else known)
     counts = (
         _counselled(counsellor)
         .filter(OPEN)

@@ -42,7 +42,7 @@ def test_a_parents_later_form_is_the_one_that_counts(world, case, signed_in, nam
     (earlier,) = dict(summary["sections"])["Earlier ratings"]
     assert "inattention 9 of 9" in earlier[1] and "Not counted" in earlier[1]
     assert impact_in_words(case) == "Gets in the way a little"
-    assert rows_for([case.pk], {})[0].replied == "1 of 1 replied"
+    assert rows_for([case.pk])[0].replied == "1 of 1 replied"
     assert "At home, earlier answers" in signed_in(world.counsellor).get(f"/cases/{case.pk}/").text
 
     set_aside(world.counsellor, case, look(case).respondents[1])

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from screening.casework import queue
+from screening.casework.known import known_among
 from screening.casework.places import current_place
 from screening.casework.queue_order import UNGRADED_YES
 from screening.models.answers import Impact
+from screening.models.cases import OPEN, Case
 from screening.models.second_look import RaterInvitation
 from screening.web.casework.queue_forms import as_ticks
 
@@ -83,8 +85,8 @@ class Row:
         return {each.person: each.asked_of for each in asked if not each.is_answered}  # type: ignore[attr-defined]
 
 
-def rows_for(case_ids: list[int], known: dict[int, str]) -> list[Row]:
-    requests = queue.requests_out(case_ids)
+def rows_for(case_ids: list[int]) -> list[Row]:
+    requests, known = queue.requests_out(case_ids), known_among(Case.objects.filter(OPEN, pk__in=case_ids))
     return [
         Row(case, requests.get(case.pk, []), known.get(case.pk, "")) for case in queue.queue_rows(case_ids)
     ]

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from screening.access import scope
 from screening.audit import log
-from screening.casework.known import known_among
 from screening.casework.meetings import actions, planning
 from screening.casework.meetings.agenda import briefings_on
 from screening.models.meetings import CaseAction, Meeting
@@ -148,6 +147,6 @@ def counselled_meeting(request: StaffRequest, meeting_id: int) -> Meeting:
 
 def _rows(request: StaffRequest, meeting: Meeting) -> list[Row]:
     cases = planning.cases_in(request.user, meeting)
-    rows = rows_for(list(cases.values_list("pk", flat=True)), known_among(cases))
+    rows = rows_for(list(cases.values_list("pk", flat=True)))
     log.record(request.user, log.Action.VIEWED, log.Kind.MEETING, {row.case.student_id for row in rows})
     return rows

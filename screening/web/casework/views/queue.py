@@ -32,12 +32,12 @@ PAGE_SIZE = 30
 @searches_by("search")
 def case_queue(request: StaffRequest) -> HttpResponse:
     form = QueueFilterForm(search_terms(request), request.user)
-    known = queue.known_cases(request.user)
+    known = queue.shown_as_known(request.user)
     # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
     listed = list(queue.cases_in_queue(request.user, known, **form.filters).values_list("pk", "version"))
     ids = [pk for pk, _ in listed]
     page = page_asked_for(request, ids, PAGE_SIZE)
-    rows = rows_for(list(page), known)
+    rows = rows_for(list(page))
     log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {row.case.student_id for row in rows})
     this_list = with_query(request.get_full_path(), done=None, order=None)
     context = {
