@@ -22,5 +22,7 @@ new MutationObserver(() => {
   for (const [selector, name] of Object.entries(NAMES)) {
     for (const control of reference.querySelectorAll(selector)) control.ariaLabel = name;
   }
+  // It names "Authorize" and "Logout" in other words, so that someone who says what they see gets nothing.
+  for (const button of reference.querySelectorAll(".modal-btn")) button.ariaLabel = null;
   for (const text of reference.querySelectorAll("pre")) text.tabIndex = 0;
 }).observe(reference, { childList: true, subtree: true });

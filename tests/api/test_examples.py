@@ -96,7 +96,9 @@ def test_an_example_can_be_tried_unless_it_would_change_real_records(world, brow
         token_headers(world.teacher)["Authorization"].removeprefix("Bearer ")
     )
     assert_accessible(page)
-    page.locator(".modal-ux .authorize").click()
+    page.locator(".modal-ux").get_by_role("button", name="Authorize").click()
+    page.get_by_role("button", name="Logout").wait_for()
+    assert_accessible(page)
     page.locator(".modal-ux .btn-done").click()
     merge, score = (page.locator(f".opblock[id$=post_{name}]") for name in ("merge", "score"))
     for operation in (merge, score):
