@@ -9,7 +9,8 @@ from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Max, Model, QuerySet
+from django.db.models import Aggregate, JSONField, Max, Model, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 Rows = Collection[tuple[Any, ...]]
 
@@ -64,6 +65,21 @@ def update_rows(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
         changes = ", ".join(f'"{name}" = staged."{name}"' for name in columns)
         cursor.execute(f"UPDATE {table} SET {changes} FROM staged WHERE {table}.id = staged.id")
         cursor.execute("DROP TABLE staged")
+
+
+class Listed(Aggregate):
+    """A group's values as one list, in no order. That is far quicker to read than a row for each."""
+
+    function = "JSONB_AGG"
+    output_field = JSONField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return super().as_sqlite(compiler, connection, function="JSON_GROUP_ARRAY", **extra)
+
+
+def among_q(ids: Collection[int], field: str = "pk") -> Q:
+    """Written out, since preparing a district's thousands of parameters takes longer than the query."""
+    return Q(**{f"{field}__in": RawSQL(",".join(f"{each:d}" for each in ids) or "0", ())})
 
 
 def checksum(rows: QuerySet[Any], *fields: str) -> int:

@@ -9,17 +9,18 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Min, OuterRef, Q, QuerySet, Subquery
 
 from rules.progress import Verdict
 from rules.ruleset import Level
 from screening.casework.support.sharing import live_plans
+from screening.models.bulk import Listed, among_q
 from screening.models.cases import Case, CaseEvent
 from screening.models.checklists import FINISHED, Checklist
 from screening.models.consent import may_screen_q
 from screening.models.event_kinds import Event
 from screening.models.goals import PlanVersion
-from screening.models.schools import Enrolment, School, Student
+from screening.models.schools import Enrolment, School, SchoolClass, Student
 from screening.models.windows import SignOff, Window
 from screening.schools.ages import YOUNGEST_FROM, months_younger
 from screening.schools.year_groups import year_name
@@ -33,25 +34,25 @@ Groups = tuple[str, ...]
 
 def count_screening(windows: Sequence[Window]) -> dict[int, Counts]:
     groups = groups_of(Student.objects.filter(school__in={each.school_id for each in windows}), windows)
-    rated: dict[int, dict[int, bool]] = defaultdict(dict)
-    took_part: dict[int, set[int]] = defaultdict(set)
-    rows = Checklist.objects.filter(FINISHED, window__in=windows)
-    for window_id, school_class, student, level in rows.values_list(
-        "window", "school_class", "student", "level"
+    rated, flagged, took_part = (defaultdict[int, set[int]](set) for _ in range(3))
+    rows = Checklist.objects.filter(FINISHED, window__in=windows).values_list("window", "school_class")
+    for window_id, school_class, students, flags in rows.annotate(
+        students=Listed("student"), flags=Listed("student", filter=Q(level=Level.REVIEW))
     ):
         took_part[window_id].add(school_class)
+        rated[window_id].update(students)
         # A student in two classes is flagged if either teacher's checklist flags them.
-        rated[window_id][student] = level == Level.REVIEW or rated[window_id].get(student, False)
+        flagged[window_id].update(flags or ())
     signed_off = _classes_by_window(SignOff.objects.filter(window__in=windows), "school_class")
     found = {}
     for window, classes in _class_lists(windows, took_part):
-        here, results = groups[window.school_id], rated[window.pk]
+        here = groups[window.school_id]
         # Where only students of concern are rated, a teacher who signs off has considered the whole class.
-        screened = set(results).union(*(classes.get(each, ()) for each in signed_off[window.pk]))
+        screened = rated[window.pk].union(*(classes.get(each, ()) for each in signed_off[window.pk]))
         reached = {
             "students": screened.union(*classes.values()),
             "screened": screened,
-            "flagged": {student for student, flagged in results.items() if flagged},
+            "flagged": flagged[window.pk],
         }
         found[window.pk] = tallied(
             (here[each], stage) for stage, students in reached.items() for each in students if each in here
@@ -63,13 +64,14 @@ def count_follow_up(windows: Sequence[Window]) -> dict[int, Counts]:
     """What has been done, up to now, for the students whom each window flagged."""
     flags = Checklist.objects.filter(window__in=windows, level=Level.REVIEW)
     flagged_on: dict[int, dict[int, date]] = defaultdict(dict)
-    for window_id, student, day in flags.order_by("-rated_on").values_list("window", "student", "rated_on"):
+    for window_id, student, day in flags.values_list("window", "student").annotate(Min("rated_on")):
         flagged_on[window_id][student] = day
-    groups = groups_of(Student.objects.filter(pk__in=flags.values("student")), windows)
+    flagged = set[int]().union(*flagged_on.values())
+    groups = groups_of(Student.objects.filter(among_q(flagged)), windows)
     cases = defaultdict(list)
-    for case in _case_rows(Case.objects.filter(student__in=flags.values("student"))):
+    for case in _case_rows(Case.objects.filter(among_q(flagged, "student"))):
         cases[case.student].append(case)
-    live = set(live_plans().filter(case__student__in=flags.values("student")).values_list("pk", flat=True))
+    live = set(live_plans().filter(among_q(flagged, "case__student")).values_list("pk", flat=True))
     return {
         window.pk: tallied(
             (groups[window.school_id][student], stage)
@@ -123,50 +125,48 @@ def _class_lists(
     windows: Sequence[Window], took_part: dict[int, set[int]]
 ) -> Iterator[tuple[Window, dict[int, set[int]]]]:
     """Who was in each of a window's classes when it closed, or is now."""
-    enrolments: dict[int, list[Any]] = defaultdict(list)
+    classes = _classes_of(windows, took_part)
+    wanted = {each for own in classes.values() for each in own if each}
+    rows = Enrolment.objects.filter(among_q(wanted, "school_class"))
+    stays = defaultdict(list)
+    for school_class, started_on, ended_on, is_active, left_on, students in rows.values_list(
+        "school_class", "started_on", "ended_on", "student__is_active", "student__left_on"
+    ).annotate(students=Listed("student")):
+        left_school = date.max if is_active else left_on or date.min
+        stays[school_class].append((started_on or date.min, min(ended_on or date.max, left_school), students))
+    for window in windows:
+        # A window that was closed by hand did not last that day out, and the year may have turned on it.
+        last_whole_day = window.closes_on - timedelta(bool(window.was_to_close_on))
+        day = min(max(last_whole_day, window.opens_on), window.school.today())
+        lists = {
+            each: set().union(*(students for came, went, students in stays[each] if came <= day < went))
+            for each in classes[window.pk]
+        }
+        yield window, lists
+
+
+def _classes_of(windows: Sequence[Window], took_part: dict[int, set[int]]) -> dict[int, set[int]]:
     current = defaultdict(set)
     closed_on: dict[int, dict[int, date]] = defaultdict(dict)
-    rows = Enrolment.objects.filter(school_class__school__in={each.school_id for each in windows})
-    for school, school_class, is_current, closed, *stay in rows.values_list(
-        "school_class__school",
-        "school_class",
-        "school_class__is_active",
-        "school_class__closed_on",
-        "student",
-        "started_on",
-        "ended_on",
-        "student__is_active",
-        "student__left_on",
+    rows = SchoolClass.objects.filter(school__in={each.school_id for each in windows})
+    for school_class, school, is_current, closed in rows.values_list(
+        "pk", "school", "is_active", "closed_on"
     ):
-        enrolments[school_class].append(stay)
         if is_current:
             current[school].add(school_class)
         elif closed:
             closed_on[school][school_class] = closed
-    chosen = _classes_by_window(
+    found = _classes_by_window(
         Window.chosen_classes.through.objects.filter(window__in=windows), "schoolclass"
     )
     for window in windows:
-        # A window that was closed by hand did not last that day out, and the year may have turned on it.
-        last_whole_day = window.closes_on - timedelta(bool(window.was_to_close_on))
-        day, classes = min(max(last_whole_day, window.opens_on), window.school.today()), chosen[window.pk]
         if window.every_class:
             # Classes carry no first day: a window is of an earlier year if all that took part have closed.
             started, running = took_part[window.pk], current[window.school_id]
             earlier_year = started and running.isdisjoint(started) and not window.is_open
             others = _closed_with(started, closed_on[window.school_id]) if earlier_year else running
-            classes = started | others
-        lists = {
-            school_class: {
-                student
-                for student, started_on, ended_on, is_active, left_on in enrolments[school_class]
-                if (started_on is None or started_on <= day)
-                and (ended_on is None or ended_on > day)
-                and (is_active or (left_on and left_on > day))
-            }
-            for school_class in classes
-        }
-        yield window, lists
+            found[window.pk] = started | others
+    return found
 
 
 def _closed_with(classes: set[int], closed_on: dict[int, date]) -> set[int]:
