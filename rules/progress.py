@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import Enum, StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, takewhile
 from math import log, sqrt
 from statistics import fmean
@@ -114,6 +114,7 @@ class _Look:
         return start in self.changes and self.changes[start].in_errors * direction >= bar
 
 
+@lru_cache(maxsize=4096)
 def monday_of(day: date) -> date:
     return day - timedelta(day.weekday())
 

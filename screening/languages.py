@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
@@ -106,7 +107,13 @@ def short_date_pattern() -> str:
     return date_pattern("j M") if is_english(translation.get_language()) else "j M"
 
 
-def written_date(day: date, british: str) -> str:
+def written_date(day: date, british: str = "j M Y") -> str:
+    return _written_date(day, british, translation.get_language(), customs.get())
+
+
+@lru_cache(maxsize=4096)
+def _written_date(day: date, british: str, _language: str, _customs: Customs) -> str:
+    """A chart or a list has hundreds of dates, and few that differ."""
     return date_format(day, date_pattern(british))
 
 

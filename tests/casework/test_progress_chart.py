@@ -22,7 +22,7 @@ from screening.models.progress import Holiday
 from screening.models.schools import Student
 from screening.models.support import SupportPlan
 from screening.schools.students import join_class
-from screening.web.casework.progress.tags import table_cells
+from screening.web.casework.progress.tags import table_rows
 from tests.support.api import Api
 from tests.support.plans import FINISHES, HAND_UP, save_plan
 from tests.support.progress import rate_weeks, weeks_pass
@@ -103,7 +103,9 @@ def test_the_page_has_a_mark_and_a_cell_for_each_rated_week(world, signed_in):
     marks = re.findall(r'<svg x="[\d.]+%" y="(\d+)%"><path( class="unused")? d="M', page)
     assert marks == [("80", ' class="unused"'), ("60", ""), ("0", "")]
     assert re.findall("<td>(.*?)</td>", page.partition("as a table")[2]) == ["2 (plan not used)", "4", "10"]
-    assert table_cells(["<b>", "&"]) == "<td>&lt;b&gt;</td><td>&amp;</td>"
+    assert table_rows([("<", ["<b>", "&"], ">")]) == (
+        '<tr><th scope="row">&lt; <span class="detail">&gt;</span></th><td>&lt;b&gt;</td><td>&amp;</td></tr>'
+    )
 
 
 def test_a_teacher_sees_current_goals_and_no_colleagues_name(world, signed_in):

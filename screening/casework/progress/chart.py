@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from django.db.models import prefetch_related_objects
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
@@ -155,15 +154,13 @@ def _rows(weeks: Weeks, changes: dict[int, date]) -> Iterator[tuple[str, list[st
     """For each week: its Monday, each teacher's ratings in the order of the days, and any change of plan."""
     changed = {
         monday_of(day): gettext("Version %(number)s of the plan began on %(date)s.")
-        % {"number": number, "date": date_format(day)}
+        % {"number": number, "date": written_date(day)}
         for number, day in changes.items()
     }
+    not_rated = gettext("Not rated")
     for monday in sorted({*changed, *(monday for rated in weeks.values() for monday in rated)}):
-        cells = [
-            ", ".join(map(_in_words, rated.get(monday, ()))) or gettext("Not rated")
-            for rated in weeks.values()
-        ]
-        yield date_format(monday), cells, changed.get(monday, "")
+        cells = [", ".join(map(_in_words, rated.get(monday, ()))) or not_rated for rated in weeks.values()]
+        yield written_date(monday), cells, changed.get(monday, "")
 
 
 def _in_words(rating: Said) -> str:

@@ -1,11 +1,11 @@
 """Where each mark of a goal's chart goes. Places are in hundredths of the plot, so it fits any width."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 from math import ceil
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.formats import date_format
 
@@ -33,12 +33,11 @@ _ROOM_FOR_A_LABEL = 7
 _FRIDAY = 4
 
 
-@dataclass(frozen=True)
-class _Calendar:
+class _Calendar(NamedTuple):
     first: date
     weeks: int
 
-    def across(self, day: date, days_on: float = 0.5) -> float:
+    def across(self, day: date, days_on: float) -> float:
         return round(100 * ((day - self.first).days + days_on) / (7 * self.weeks), 1)
 
 
@@ -60,17 +59,13 @@ def drawing_of(goal: Goal, weeks: Weeks, teachers: Sequence[int], changes: dict[
         for each in said
         if each.span == 1 and each.value is not None and not by_day
     }
-    across = {day: f"{calendar.across(day):g}" for day in {day for day, _ in daily}}
-    down = [f"{_down(value):g}" for value in range(BEST_RATING + 1)]
-    dots = {f"M{across[day]} {down[value]}h0" for day, value in daily}
-    step = ceil(calendar.weeks / _MOST_DATES)
+    dots = {f"M{_across(calendar, day, 0.5)} {_down(value)}h0" for day, value in daily}
+    step, pattern = ceil(calendar.weeks / _MOST_DATES), short_date_pattern()
     mondays = [first + timedelta(weeks=week) for week in range(0, calendar.weeks - step // 2, step)]
     return {
-        "baseline_at": f"{_down(goal.baseline):g}",
-        "target_at": f"{_down(goal.target):g}",
-        "dates": [
-            (f"{calendar.across(day, 0):g}", date_format(day, short_date_pattern())) for day in mondays
-        ],
+        "baseline_at": _down(goal.baseline),
+        "target_at": _down(goal.target),
+        "dates": [(_across(calendar, day, 0), date_format(day, pattern)) for day in mondays],
         "changes": list(_changes(calendar, changes)),
         "days": "".join(sorted(dots)),
         "lines": [_line(calendar, rated, teachers.index(each), by_day) for each, rated in shown.items()],
@@ -82,8 +77,15 @@ def _is_daily(rated: dict[date, list[Said]]) -> bool:
     return any(each.span == 1 for said in rated.values() for each in said)
 
 
-def _down(value: float) -> float:
-    return round(100 - 100 * value / BEST_RATING, 1)
+# A plan's teachers and goals share their days and values.
+@lru_cache(maxsize=1024)
+def _across(calendar: _Calendar, day: date, days_on: float) -> str:
+    return f"{calendar.across(day, days_on):g}"
+
+
+@lru_cache(maxsize=1024)
+def _down(value: float) -> str:
+    return f"{round(100 - 100 * value / BEST_RATING, 1):g}"
 
 
 def _changes(calendar: _Calendar, changes: dict[int, date]) -> Iterator[tuple[str, str]]:
@@ -107,9 +109,9 @@ def _line(calendar: _Calendar, rated: dict[date, list[Said]], teacher: int, by_d
             joins_until = date.min
             continue
         is_day = by_day and said[0].span == 1
-        across, down = f"{calendar.across(day, 0.5 if is_day else 2.5):g}", f"{_down(fmean(values)):g}"
+        across, down = _across(calendar, day, 0.5 if is_day else 2.5), _down(fmean(values))
         path.append(f"{'L' if day <= joins_until else 'M'}{across} {down}")
-        unused = 2 * sum(each.plan_used is False for each in said) > len(values)
+        unused = 2 * [each.plan_used for each in said].count(False) > len(values)
         marks.append((across, down, unused))
         joins_until = day + timedelta(1 if is_day and day.weekday() < _FRIDAY else 7 - day.weekday())
     return {**style_of(teacher), "path": "".join(path), "marks": marks}

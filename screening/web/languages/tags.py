@@ -1,5 +1,6 @@
 """Tags for language, dates and paper, which every template has without loading them."""
 
+import datetime
 import re
 from functools import cache
 from typing import Any
@@ -47,6 +48,8 @@ def translate(parser: Parser, token: Token) -> template.Node:
 @register.filter(expects_localtime=True)
 def date(value: Any, pattern: str = "") -> str:
     """Django's own, with the day and month in the school's order."""
+    if type(value) is datetime.date:
+        return languages.written_date(value, pattern) if pattern else languages.written_date(value)
     return defaultfilters.date(value, date_pattern(pattern) or None)
 
 

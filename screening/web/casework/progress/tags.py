@@ -20,5 +20,10 @@ def plot_marks(line: dict[str, Any]) -> SafeString:
 
 
 @register.filter
-def table_cells(texts: list[str]) -> SafeString:
-    return mark_safe("".join(f"<td>{escape(text)}</td>" for text in texts))
+def table_rows(rows: list[tuple[str, list[str], str]]) -> SafeString:
+    def row(week: str, cells: list[str], change: str) -> str:
+        detail = f' <span class="detail">{escape(change)}</span>' if change else ""
+        ratings = "".join([f"<td>{escape(text)}</td>" for text in cells])
+        return f'<tr><th scope="row">{escape(week)}{detail}</th>{ratings}</tr>'
+
+    return mark_safe("".join([row(*each) for each in rows]))
