@@ -111,6 +111,7 @@ TEMPLATES = [
                 "screening.web.pages.tags",
                 "screening.web.training.tags",
                 "screening.web.health.tags",
+                "screening.web.casework.tags",
                 "screening.web.casework.progress.tags",
             ],
         },

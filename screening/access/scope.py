@@ -25,6 +25,8 @@ from screening.models.schools import (
 )
 from screening.models.windows import Window
 
+_FEW_SCHOOLS = 10
+
 
 def classes_taught(user: User) -> QuerySet[SchoolClass]:
     return _classes_taught_on(user.pk, today_at("school"))
@@ -119,6 +121,17 @@ def students_counselled(user: User) -> QuerySet[Student]:
 
 def cases_counselled(user: User) -> QuerySet[Case]:
     return Case.objects.filter(student__school__in=_ids_of_schools_counselled(user))
+
+
+def all_cases_counselled(user: User) -> QuerySet[Case]:
+    """The same as `cases_counselled`, and quicker for reading them all than for finding one."""
+    schools = _ids_of_schools_counselled(user)
+    if len(schools) <= _FEW_SCHOOLS:
+        return Case.objects.filter(student__school__in=schools)
+    if set(School.objects.order_by().values_list("pk", flat=True)) <= set(schools):
+        return Case.objects.all()
+    # Given a join, SQLite would read all of a district's students to find their far fewer cases.
+    return Case.objects.filter(Exists(Student.objects.filter(school__in=schools, pk=OuterRef("student"))))
 
 
 def is_spared() -> Exists:

@@ -21,6 +21,7 @@ RISE, RISEN_TO = 3, 4
 # About as high as the starter rules' flags begin.
 STANDS_OUT_FROM, FEWEST_TICKS = 85, 2
 _MOST_TO_LIST = 1000
+_UNPLACED = -1.0
 _CONCERN: dict[str, int] = {Level.NO_CONCERN: 0, Level.WATCH: 1, Level.REVIEW: 2}
 
 
@@ -86,33 +87,35 @@ def shortlisted(school: School, students: QuerySet[Student]) -> dict[str, list[i
 def _latest_results(school: School, students: QuerySet[Student]) -> dict[int, tuple[Result, Result | None]]:
     """Each student's last two. Older windows are read only for those who still lack one."""
     found: dict[int, list[Result]] = defaultdict(list)
-    fields = "student", "level", "yes", "place__ticks", "place__percentile", "place__allowance"
     wanted = set(students.values_list("pk", flat=True))
     for window in school.windows.filter(closes_on__gte=school.today() - LOOKS_BACK):
-        among = students if len(wanted) > _MOST_TO_LIST else wanted
-        rows = Checklist.objects.filter(student__in=among, window=window).exclude(level="")
-        rated = defaultdict(list)
-        for row in rows.values_list(*fields):
-            rated[row[0]].append(row)
+        rows = Checklist.objects.filter(window=window).exclude(level="")
+        # For most of a school, reading the whole window is quicker than looking each student up.
+        rated = _of_most_concern(rows if len(wanted) > _MOST_TO_LIST else rows.filter(student__in=wanted))
         for student in wanted & rated.keys():
-            found[student].append(_of_most_concern(rated[student]))
+            found[student].append(rated[student])
         wanted = {each for each in wanted if len(found.get(each, ())) < 2}
     return {student: (own[0], own[1] if own[1:] else None) for student, own in found.items()}
 
 
-def _of_most_concern(rows: list[tuple]) -> Result:
-    stands_out = any(
-        ticks == yes.bit_count()
-        and percentile >= STANDS_OUT_FROM
-        and ticks >= FEWEST_TICKS
-        and allowance >= NOTABLE_ALLOWANCE
-        for _, _, yes, ticks, percentile, allowance in rows
-    )
-    _, level, yes, placed_with, percentile, _ = max(
-        rows, key=lambda row: (_CONCERN[row[1]], row[2].bit_count())
-    )
-    ticks = yes.bit_count()
-    return Result(level, ticks, percentile if ticks == placed_with else None, stands_out)
+def _of_most_concern(rows: QuerySet[Checklist]) -> dict[int, Result]:
+    """By student."""
+    highest: dict[int, tuple[int, int, float, str]] = {}
+    standing_out = set()
+    fields = "student", "level", "yes", "place__ticks", "place__percentile", "place__allowance"
+    for student, level, yes, placed_with, percentile, allowance in rows.values_list(*fields):
+        if (ticks := yes.bit_count()) != placed_with:
+            percentile = _UNPLACED
+        elif percentile >= STANDS_OUT_FROM and ticks >= FEWEST_TICKS and allowance >= NOTABLE_ALLOWANCE:
+            standing_out.add(student)
+        if (rank := (_CONCERN[level], ticks, percentile, level)) > highest.get(student, ()):
+            highest[student] = rank
+    return {
+        student: Result(
+            level, ticks, None if percentile == _UNPLACED else percentile, student in standing_out
+        )
+        for student, (_, ticks, percentile, level) in highest.items()
+    }
 
 
 def results_by_window(

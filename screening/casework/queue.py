@@ -1,21 +1,23 @@
 """A counsellor's queue: which cases, and what each row shows. Their order is in `queue_order`."""
 
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 
 from screening.access import scope
 from screening.access.search import named_q
 from screening.casework import queue_order
-from screening.casework.known import among_q, known_among
+from screening.casework.known import known_among, known_for
 from screening.casework.support.sharing import plans_left_behind
 from screening.models.accounts import User
+from screening.models.bulk import among_q
 from screening.models.cases import OPEN, Case, overdue_q
 from screening.models.meetings import CaseAction, action_overdue_q
-from screening.models.schools import Enrolment, today_at
+from screening.models.schools import Enrolment, days_now, today_at
 from screening.models.second_look import RaterInvitation
+from screening.models.written import written
 
 ENDED_STATES = (Case.State.CLOSED, Case.State.WITHDRAWN)
 # The stored state New is shown as two: a known student's case is not counted or listed as new.
@@ -33,26 +35,20 @@ def unowned_q() -> Q:
     return Q(owner=None) | ~Q(Exists(counselling))
 
 
-def _counselled(counsellor: User) -> QuerySet[Case]:
-    # Given a join, SQLite would read all of a district's students to find their far fewer cases.
-    counselled = scope.students_counselled(counsellor).filter(pk=OuterRef("student"))
-    return Case.objects.filter(Exists(counselled))
-
-
 def shown_as_known(counsellor: User) -> Collection[int]:
     """Only for a new case does it change the order, a filter or a count that its student is known."""
-    return known_among(_counselled(counsellor).filter(OPEN, _UNSEEN)).keys()
+    return known_among(scope.all_cases_counselled(counsellor).filter(OPEN, _UNSEEN))
 
 
 def cases_in_queue(counsellor: User, known: Collection[int] | None = None, **filters: Any) -> QuerySet[Case]:
     """Open cases, those to see first at the top, unless the `state` filter asks for ended ones.
 
-    `known` is `shown_as_known`, for a caller that has them already.
+    Each has the `band` that `Listing` needs. `known` is `shown_as_known`, for a caller that has it already.
     """
     is_known = among_q(shown_as_known(counsellor) if known is None else known)
     cases = _matching(counsellor, is_known, **filters)
     if filters.get("state") in ENDED_STATES:
-        return cases.order_by("-closed_at", "-pk")
+        return cases.alias(band=Value(0)).order_by("-closed_at", "-pk")
     return queue_order.first_to_see_first(cases, is_new=_UNSEEN & ~is_known)
 
 
@@ -81,7 +77,7 @@ def _matching(
     updated: bool = False,
 ) -> QuerySet[Case]:
     exact = {"priority": priority, "origin": origin, "student__school": school, "has_news": updated}
-    cases = _counselled(counsellor).filter(
+    cases = scope.all_cases_counselled(counsellor).filter(
         Q() if state in ENDED_STATES else OPEN,
         named_q(search, "student__"),
         **{name: value for name, value in exact.items() if value},
@@ -97,39 +93,31 @@ def _matching(
     return cases.filter(overdue_q()) if overdue else cases
 
 
-@cache
-def _with_reasons() -> QuerySet[Any]:
-    """Built once, since that takes longer than running it. Callers filter it, and so never fill its cache."""
+@lru_cache(maxsize=1)
+def _with_reasons(_days: object) -> QuerySet[Any]:
+    """Built once a day, since that takes longer than running it. Callers filter it, so it holds no rows."""
+    reasons = {
+        "has_concern": queue_order.concern_q(),
+        "flagged_again": queue_order.flagged_again_q(),
+        "unowned": unowned_q(),
+        "plan_left_behind": Exists(plans_left_behind().filter(case=OuterRef("pk"))),
+        "has_overdue_action": Exists(CaseAction.objects.filter(action_overdue_q(), case=OuterRef("pk"))),
+    }
     return Case.objects.select_related(
         "student__school", "checklist__place", "checklist__window", "owner"
     ).annotate(
         impact=queue_order.impact(),
-        has_concern=queue_order.concern_q(),
-        flagged_again=queue_order.flagged_again_q(),
-        unowned=unowned_q(),
-        has_plan=Q(plan__shared=True),
+        known_for=known_for(),
+        **{name: written(Case, each) for name, each in reasons.items()},
     )
 
 
 def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
-    classes = Enrolment.objects.attended().select_related("school_class").order_by("school_class__name")
-    found = (
-        _with_reasons()
-        .prefetch_related(Prefetch("student__enrolments", classes, to_attr="places"))
-        .in_bulk(case_ids)
-    )
-    left_behind = (
-        set(plans_left_behind().filter(case__in=case_ids).values_list("case", flat=True))
-        if any(each.has_plan for each in found.values())
-        else set()
-    )
-    late = set(
-        CaseAction.objects.filter(action_overdue_q(), case__in=case_ids).values_list("case", flat=True)
-    )
+    found = _with_reasons(days_now()).in_bulk(case_ids)
+    classes = Enrolment.objects.attended().class_names([each.student_id for each in found.values()])
     for case in found.values():
-        case.has_overdue_action = case.pk in late
-        case.plan_left_behind = case.pk in left_behind
+        case.class_names = classes[case.student_id]
     return [found[each] for each in case_ids if each in found]
 
 
@@ -147,7 +135,7 @@ def requests_out(case_ids: list[int]) -> dict[int, list[RaterInvitation]]:
 def queue_counts(counsellor: User, known: Collection[int] | None = None) -> dict[str, int]:
     is_known = among_q(shown_as_known(counsellor) if known is None else known)
     counts = (
-        _counselled(counsellor)
+        scope.all_cases_counselled(counsellor)
         .filter(OPEN)
         .aggregate(
             open=Count("pk"),

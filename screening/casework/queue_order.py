@@ -3,9 +3,8 @@
 from functools import cache, partial
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, models
+from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
-from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Coalesce, Greatest, Lower, NullIf
 from django.db.models.lookups import Exact
 
@@ -17,6 +16,7 @@ from screening.models.meetings import CaseAction, action_overdue_q
 from screening.models.places import ticks_in
 from screening.models.second_look import UNNAMED_PARENT, Reply, SetAside, YesNoUnsure
 from screening.models.verdicts import Setback
+from screening.models.written import written
 
 # Someone was worried enough to write, so few ticks, or no checklist, rank no lower than a middling flag.
 _NEED_OF_A_CONCERN = need(None, 95, 0)
@@ -30,7 +30,7 @@ _NUMBER: Any = models.FloatField()
 
 
 def first_to_see_first(cases: QuerySet[Case], is_new: Q) -> QuerySet[Case]:
-    return cases.order_by(_band(is_new), _need().desc(), "due_on", "pk")
+    return cases.alias(band=_band(is_new)).order_by("band", _need().desc(), "due_on", "pk")
 
 
 @cache
@@ -95,19 +95,11 @@ def impact() -> Any:
     has_further = Exists(beside.exclude(pk=OuterRef("checklist"))) | (Q(version__gt=0) & Exists(joined))
     # Most cases have one checklist, and asking touches a case. That spares the rest the look-ups.
     return models.Case(
-        When(has_further, then=_written(_greatest(*_steps_with_further_checklists()))),
-        When(touched=True, then=_written(_greatest(*_steps_with_replies()))),
+        When(has_further, then=written(Case, _greatest(*_steps_with_further_checklists()))),
+        When(touched=True, then=written(Case, _greatest(*_steps_with_replies()))),
         default="checklist__impact",
         output_field=_NUMBER,
     )
-
-
-def _written(step: Any) -> RawSQL:
-    """Written once, since the ORM takes longer over this SQL than the database does."""
-    itself = Case.objects.filter(pk=OuterRef("pk")).values(step=step)
-    query = Case.objects.annotate(step=Subquery(itself)).query
-    sql, parameters = query.get_compiler(DEFAULT_DB_ALIAS).compile(query.annotations["step"])
-    return RawSQL(sql, parameters, _NUMBER)
 
 
 def _greatest(*steps: Any) -> Any:

@@ -1,5 +1,6 @@
 import calendar
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
@@ -106,15 +107,17 @@ def zones_read_once() -> Iterator[None]:
         _zones.reset(token)
 
 
-def today_at(school: str) -> Expression:
-    """In a query, the date now at each row's school. `school` is the lookup that leads to it."""
+def days_now() -> tuple[date, tuple[tuple[str, date], ...]]:
+    """The site's date, and each time zone in use whose date is another."""
     usual = School().today()
     days = {zone: School(time_zone=zone).today() for zone in _zones.get()()}
-    elsewhere = [
-        When(Q(**{f"{school}__time_zone": zone}), then=Value(day))
-        for zone, day in days.items()
-        if day != usual
-    ]
+    return usual, tuple((zone, day) for zone, day in days.items() if day != usual)
+
+
+def today_at(school: str) -> Expression:
+    """In a query, the date now at each row's school. `school` is the lookup that leads to it."""
+    usual, others = days_now()
+    elsewhere = [When(Q(**{f"{school}__time_zone": zone}), then=Value(day)) for zone, day in others]
     return Case(*elsewhere, default=Value(usual)) if elsewhere else Value(usual)
 
 
@@ -269,6 +272,14 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
     def attended(self) -> Self:
         """Current, with a student who has not left and a class that has not closed."""
         return self.unended().filter(student__is_active=True, school_class__is_active=True)
+
+    def class_names(self, student_ids: Iterable[int]) -> defaultdict[int, list[str]]:
+        """By student, in alphabetical order."""
+        names = defaultdict(list)
+        own = self.filter(student__in=student_ids).order_by("school_class__name")
+        for student, name in own.values_list("student", "school_class__name"):
+            names[student].append(name)
+        return names
 
     def end(self, day: date) -> None:
         self.unended().update(ended_on=day, ends_on=None)

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from screening.casework import queue
-from screening.casework.known import known_among
 from screening.casework.places import current_place
 from screening.casework.queue_order import UNGRADED_YES
 from screening.models.answers import Impact
-from screening.models.cases import OPEN, Case
 from screening.models.second_look import RaterInvitation
 from screening.web.casework.queue_forms import as_ticks
 
@@ -26,7 +24,10 @@ class Row:
     # As `queue.queue_rows` annotates it.
     case: Any
     requests: list[RaterInvitation]
-    known: str
+
+    @property
+    def known(self) -> str:
+        return self.case.known_for if self.case.is_open else ""
 
     @property
     def tick(self) -> str:
@@ -86,7 +87,5 @@ class Row:
 
 
 def rows_for(case_ids: list[int]) -> list[Row]:
-    requests, known = queue.requests_out(case_ids), known_among(Case.objects.filter(OPEN, pk__in=case_ids))
-    return [
-        Row(case, requests.get(case.pk, []), known.get(case.pk, "")) for case in queue.queue_rows(case_ids)
-    ]
+    requests = queue.requests_out(case_ids)
+    return [Row(case, requests.get(case.pk, [])) for case in queue.queue_rows(case_ids)]

@@ -1,5 +1,6 @@
 """How every form looks: an error summary that links to its fields, then label, hint, error and input."""
 
+from collections.abc import Collection, Iterable
 from datetime import date
 from html import escape
 from typing import Any
@@ -53,19 +54,23 @@ def student_search_field() -> forms.CharField:
     return forms.CharField(label="Name or student ID", required=False, max_length=255, widget=widget)
 
 
+def written_options(choices: Iterable[tuple[Any, Any]], chosen: Collection[str]) -> SafeString:
+    """A template's own loop is slow to write hundreds."""
+    options = (
+        f'<option value="{escape(str(key))}"{" selected" if str(key) in chosen else ""}>'
+        f"{escape(str(label))}</option>"
+        for key, label in choices
+    )
+    return mark_safe("".join(options))
+
+
 class LongSelect(forms.Select):
     """For hundreds of options in no groups. Django's own renders templates for each, which shows."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = self.format_value(value) or [""]
-        options = "".join(
-            f'<option value="{escape(str(key))}"{" selected" if str(key) in chosen else ""}>'
-            f"{escape(str(label))}</option>"
-            for key, label in self.choices
-        )
         return format_html(
             '<select name="{}"{}>{}</select>',
             name,
             flatatt(self.build_attrs(self.attrs, attrs)),
-            mark_safe(options),
+            written_options(self.choices, self.format_value(value) or [""]),
         )

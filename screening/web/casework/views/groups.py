@@ -3,10 +3,11 @@
 from functools import cache
 from typing import Any
 
-from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from screening.access import scope
 from screening.audit import log
@@ -21,6 +22,7 @@ from screening.web.pages.tags import level_tag
 
 # A large class fits on one page.
 PAGE_SIZE = 40
+_NOT_RATED = "<div>Not rated</div>"
 
 
 @role_required(Role.COUNSELLOR)
@@ -76,7 +78,6 @@ def _groups(
 
 
 def _table(school: School, student_ids: list[int]) -> dict[str, Any]:
-    classes = Enrolment.objects.attended().select_related("school_class").order_by("school_class__name")
     outcomes = Outcome.objects.filter(student=OuterRef("pk")).order_by("-dated", "-pk")
     students = (
         with_consent(Student.objects.all())
@@ -84,27 +85,24 @@ def _table(school: School, student_ids: list[int]) -> dict[str, Any]:
             open_case=Subquery(Case.objects.filter(OPEN, student=OuterRef("pk")).values("pk")[:1]),
             diagnosed=Subquery(outcomes.values("confirmed")[:1]),
         )
-        .prefetch_related(Prefetch("enrolments", classes, to_attr="attended"))
         .in_bulk(student_ids)
     )
     windows, results = results_by_window(school, student_ids)
-    cell = cache(_cell)
-    rows = [
-        (students[pk], [(window.name, cell(*results.get((pk, window.pk), []))) for window in windows])
-        for pk in student_ids
-        if pk in students
-    ]
-    return {"windows": windows, "rows": rows}
+    classes, lines = Enrolment.objects.attended().class_names(student_ids), cache(_line)
+    labels = [(window.pk, escape(window.name)) for window in windows]
+
+    def cells(student: int) -> SafeString:
+        """Made here, since a template takes several times as long over hundreds of cells."""
+        said = ((label, "".join(map(lines, results.get((student, pk), ())))) for pk, label in labels)
+        return mark_safe("".join(f'<td data-label="{label}">{own or _NOT_RATED}</td>' for label, own in said))
+
+    for pk, student in students.items():
+        student.class_names = classes[pk]  # type: ignore[attr-defined]
+    return {"windows": windows, "rows": [(students[pk], cells(pk)) for pk in student_ids if pk in students]}
 
 
-def _cell(*results: tuple[str, int, bool]) -> str:
-    """Made here, since a template takes several times as long over hundreds of cells."""
-    lines = [
-        format_html("<b>{}</b> {}", ticks, level_tag(level))
-        if level
-        else "Not known well enough"
-        if not_known
-        else "Unfinished"
-        for level, ticks, not_known in results
-    ]
-    return format_html_join("", "<div>{}</div>", zip(lines or ["Not rated"]))
+def _line(result: tuple[str, int, bool]) -> str:
+    level, ticks, not_known = result
+    if level:
+        return format_html("<div><b>{}</b> {}</div>", ticks, level_tag(level))
+    return f"<div>{'Not known well enough' if not_known else 'Unfinished'}</div>"

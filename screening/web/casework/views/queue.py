@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from screening.audit import log
 from screening.casework import bulk, cases, digest, queue
+from screening.casework.queue_listing import Listing
 from screening.web.access.roles import Role, StaffRequest, role_required
 from screening.web.casework.case_pages import counselled_case
 from screening.web.casework.kept import keep, kept
@@ -33,11 +34,13 @@ PAGE_SIZE = 30
 def case_queue(request: StaffRequest) -> HttpResponse:
     form = QueueFilterForm(search_terms(request), request.user)
     known = queue.shown_as_known(request.user)
-    # Sorting IDs alone, and then fetching one page of rows, keeps a long queue quick.
-    listed = list(queue.cases_in_queue(request.user, known, **form.filters).values_list("pk", "version"))
-    ids = [pk for pk, _ in listed]
-    page = page_asked_for(request, ids, PAGE_SIZE)
-    rows = rows_for(list(page))
+    listing = Listing(queue.cases_in_queue(request.user, known, **form.filters))
+    page = page_asked_for(request, range(len(listing)), PAGE_SIZE)
+    # "Select all" and "Next case" take in the whole list or, of a long one, a stretch from this page on.
+    before = (page.number - 1) * PAGE_SIZE
+    start = before if len(listing) > bulk.MOST_AT_ONCE else 0
+    in_hand = listing.stretch(start, bulk.MOST_AT_ONCE)
+    rows = rows_for(list(in_hand)[before - start :][:PAGE_SIZE])
     log.record(request.user, log.Action.VIEWED, log.Kind.CASE_QUEUE, {row.case.student_id for row in rows})
     this_list = with_query(request.get_full_path(), done=None, order=None)
     context = {
@@ -50,9 +53,9 @@ def case_queue(request: StaffRequest) -> HttpResponse:
         "filtered": bool(form.filters),
         "ended": form.filters.get("state") in queue.ENDED_STATES,
         "this_list": this_list,
-        "this_order": with_query(this_list, order=keep(request.user, "order", ids)),
-        "every_tick": as_ticks(dict(listed[: bulk.MOST_AT_ONCE])),
-        "most_at_once": bulk.MOST_AT_ONCE,
+        "this_order": with_query(this_list, order=keep(request.user, "order", list(in_hand))),
+        "every_tick": as_ticks(in_hand),
+        "in_hand": len(in_hand),
         "report": report_asked_for(request),
     }
     return render(request, "casework/queue.html", context)
@@ -64,12 +67,16 @@ def next_case(request: StaffRequest, case_id: int) -> HttpResponse:
     case = counselled_case(request, case_id)
     back = return_address(request, reverse("casework:queue"))
     filters = QueueFilterForm(search_terms(request, back), request.user).filters
-    shown = kept(request.user, "order", query_of(back))
-    order = shown or list(queue.cases_in_queue(request.user, **filters).values_list("pk", flat=True))
+    order = kept(request.user, "order", query_of(back))
+    if not order:
+        order = Listing(queue.cases_in_queue(request.user, **filters)).stretch_from(case, bulk.MOST_AT_ONCE)
     later = order[order.index(case.pk) + 1 :] if case.pk in order else order
     following = queue.first_still_listed(request.user, later, **filters)
     if following is None:
-        messages.info(request, "That was the last case in this list.")
+        if len(order) < bulk.MOST_AT_ONCE:
+            messages.info(request, "That was the last case in this list.")
+        else:
+            messages.info(request, f"That was the last of {len(order)} cases. Go on from the list.")
         return redirect(with_query(back, order=None))
     back = with_query(back, order=keep(request.user, "order", order))
     return redirect(with_query(reverse("casework:case", args=[following]), next=back))

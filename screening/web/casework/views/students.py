@@ -21,6 +21,7 @@ from screening.web.pages.form_page import posted, showing_refusal
 from screening.web.pages.places import page_asked_for, return_address, search_terms, searches_by
 
 PAGE_SIZE = 30
+MOST_FOUND = 600
 
 
 @role_required(Role.COUNSELLOR)
@@ -35,10 +36,10 @@ def find_students(request: StaffRequest) -> HttpResponse:
             .order_by("-is_active", *BY_FAMILY_NAME)
         )
         # A list of IDs, since counting and then fetching would search every name twice.
-        page = page_asked_for(request, list(found.values_list("pk", flat=True)), PAGE_SIZE)
+        page = page_asked_for(request, list(found.values_list("pk", flat=True)[:MOST_FOUND]), PAGE_SIZE)
         page.object_list = found.filter(pk__in=page.object_list).select_related("school")
         log.record(request.user, log.Action.VIEWED, log.Kind.STUDENT_SEARCH, [student.pk for student in page])
-    return render(request, "casework/students.html", {"form": form, "page": page})
+    return render(request, "casework/students.html", {"form": form, "page": page, "most_found": MOST_FOUND})
 
 
 @role_required(Role.COUNSELLOR)
