@@ -161,7 +161,7 @@ def main() -> None:
     open_site(options.site, options.postgresql)
     from screening.models.schools import Student
 
-    timings = Timings(options.only)
+    timings = Timings(options.only, options.calm)
     time_operations(timings, Student.objects.count())
     print(timings.summary())
     if timings.wanted("batch"):

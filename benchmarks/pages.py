@@ -218,7 +218,7 @@ def main() -> None:
     clients = {who: Client(headers={"host": "localhost"}) for who in ("anyone", *ROLES)}
     for who in ROLES:
         clients[who].force_login(person(who))
-    found, timings = addresses(), Timings(options.only)
+    found, timings = addresses(), Timings(options.only, options.calm)
     time_pages(timings, clients, found)
     time_searches(timings, clients, found)
     time_saves(timings, clients["teacher1"])

@@ -27,6 +27,8 @@ def site_arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("site", nargs="?", choices=SITES, default="district")
     parser.add_argument("--postgresql", action="store_true", help="start a server, and use that")
     parser.add_argument("--only", default="", metavar="REGEX", help="time only what has a name like this")
+    calm = "count only requests around which the yardstick, a fixed loop, takes less than this"
+    parser.add_argument("--calm", type=float, default=float("inf"), metavar="MS", help=calm)
     return parser
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 
 TARGET_MS = 100
@@ -17,6 +18,9 @@ FEW, MANY, SLOW_MS = 5, 20, 1000
 @dataclass
 class Timings:
     only: str = ""
+    # A request counts only if the yardstick took under this many ms, both just before and just after it.
+    calm: float = inf
+    yardsticks: list[float] = field(default_factory=list)
     # Of each request that is held to the target, by its name and who made it.
     processor_p95: dict[str, float] = field(default_factory=dict)
     clock_p95: dict[str, float] = field(default_factory=dict)
@@ -37,12 +41,16 @@ class Timings:
             max(walls) < SLOW_MS and len(walls) < (MANY if max(processors) > TARGET_MS / 2 else FEW)
         ):
             queries.clear()
+            while not self._is_calm():
+                time.sleep(0.05)
             with connection.execute_wrapper(lambda run, *query: (queries.append(1), run(*query))[1]):
                 processor, wall = _processor_seconds(), time.perf_counter()
                 response = request()
                 response.getvalue()
-                walls.append((time.perf_counter() - wall) * 1000)
-                processors.append((_processor_seconds() - processor) * 1000)
+                wall, processor = time.perf_counter() - wall, _processor_seconds() - processor
+            if self._is_calm():
+                walls.append(wall * 1000)
+                processors.append(processor * 1000)
             # A filter that names a record which is out of reach is a 404.
             assert response.status_code < 400 or (response.status_code == 404 and "=" in name), (
                 name,
@@ -57,9 +65,20 @@ class Timings:
         figures = f"{statistics.median(processors):17.1f}{_p95(processors):6.0f}{_p95(walls):12.0f}"
         print(f"{name:<56}{who:<12}{figures}{len(queries):9}  {note}", flush=True)
 
+    def _is_calm(self) -> bool:
+        """A shared machine's speed changes from one second to the next, and a fixed loop shows it."""
+        start = time.perf_counter()
+        sum(len(str(each)) for each in range(20_000))
+        self.yardsticks.append((time.perf_counter() - start) * 1000)
+        return self.yardsticks[-1] < self.calm
+
     def summary(self) -> str:
         kinds = {"Processor": self.processor_p95, "Clock": self.clock_p95}
-        return "\n".join(f"{kind}: {_summary(p95)}" for kind, p95 in kinds.items() if p95)
+        lines = [f"{kind}: {_summary(p95)}" for kind, p95 in kinds.items() if p95]
+        if loops := self.yardsticks:
+            fastest, usual, slow = min(loops), statistics.median(loops), _p95(loops)
+            lines.append(f"Yardstick: {fastest:.2f} ms at best, median {usual:.2f}, p95 {slow:.2f}")
+        return "\n".join(lines)
 
 
 def _p95(times: list[float]) -> float:
