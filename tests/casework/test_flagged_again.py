@@ -7,11 +7,13 @@ import pytest
 from screening.casework import cases
 from screening.casework.case_file import CaseFile
 from screening.casework.context import cautions_for
+from screening.casework.meetings.agenda import briefings_on
 from screening.casework.queue import cases_in_queue, queue_rows
 from screening.casework.second_look import asking
 from screening.casework.second_look.answering import Impact, answer
 from screening.casework.second_look.comparison import SecondLook
 from screening.models.cases import Case
+from screening.models.checklists import Checklist
 from screening.models.schools import Enrolment
 from screening.models.windows import Window
 from tests.support.full_forms import answer_in_full
@@ -130,3 +132,19 @@ def test_last_years_teacher_is_not_suggested_as_the_one_to_ask(world, signed_in)
     assert client.get(address).context["form"]["teacher"].value() == world.teacher.pk
     world.student.enrolments.update(school_class=world.other_class)
     assert client.get(address).context["form"]["teacher"].value() is None
+
+
+def test_an_agenda_hears_the_same_raters_as_the_case_page(world):
+    case = flag(world, 0)
+    world.rate(world.student, FLAGGED[:2], impact=3, **colleague(world))
+    later = next_window(world)
+    flag(world, 2, window=later)
+    world.rate(world.student, [], window=later, teacher=world.other_teacher, school_class=world.other_class)
+    from_home = Checklist.objects.get(pk=case.checklist_id)
+    from_home.pk = from_home.window = from_home.school_class = from_home.rater = None
+    from_home.source = Checklist.Source.PARENT
+    from_home.save()
+    (briefing,) = briefings_on(queue_rows([case.pk]))
+    on_the_page = SecondLook(CaseFile(Case.objects.get(pk=case.pk))).raters
+    assert len(on_the_page) == 4
+    assert {each.checklist for each, _ in briefing.raters} == {each.checklist for each in on_the_page}

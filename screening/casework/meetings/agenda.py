@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Q, QuerySet
+
 from screening.casework.case_file import CaseFile
 from screening.casework.meetings.actions import with_reach
 from screening.casework.progress.chart import charts_of_plans
@@ -32,13 +34,9 @@ class Briefing:
 
 def briefings_on(cases: list[Case]) -> list[Briefing]:
     students = [case.student_id for case in cases]
-    checklists = _grouped(
-        Checklist.objects.filter(student__in=students)
-        .select_related("window", "rater", "school_class", "reply", "set_aside")
-        .order_by("rated_on", "pk"),
-        "student_id",
-    )
-    events = _grouped(CaseEvent.objects.filter(case__in=cases).select_related("by").order_by("-pk"))
+    telling = Q(kind=CaseEvent.Kind.CONCERN) | Q(checklist__isnull=False)
+    events = _grouped(CaseEvent.objects.filter(telling, case__in=cases).select_related("by").order_by("-pk"))
+    checklists = _grouped(_checklists_in_question(cases, events), "student_id")
     related = ("teacher", "link", "reply__checklist", "reply__set_aside", "reply__full_form")
     asked = _grouped(RaterInvitation.objects.filter(case__in=cases).select_related(*related).order_by("pk"))
     actions = _grouped(with_reach(CaseAction.objects.filter(case__in=cases)))
@@ -59,6 +57,20 @@ def briefings_on(cases: list[Case]) -> list[Briefing]:
             Briefing(case, concern, said, plan, charts.get(plan.pk) if plan else None, actions[case.pk])
         )
     return briefings
+
+
+def _checklists_in_question(cases: list[Case], events: dict[int, list[CaseEvent]]) -> QuerySet[Checklist]:
+    """Those that `SecondLook.raters` can use, out of what may be hundreds for each student."""
+    leads = [case.checklist for case in cases if case.checklist]
+    joined = {each.checklist_id for own in events.values() for each in own}
+    wanted = Checklist.objects.filter(
+        Q(pk__in=joined | {each.pk for each in leads})
+        | Q(window__in={each.window_id for each in leads})
+        | Q(source=Checklist.Source.PARENT),
+        student__in=[case.student_id for case in cases],
+    )
+    related = ("window", "rater", "school_class", "reply", "set_aside")
+    return wanted.select_related(*related).order_by("rated_on", "pk")
 
 
 def _grouped(rows: Any, key: str = "case_id") -> dict[int, list[Any]]:
