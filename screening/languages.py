@@ -107,14 +107,15 @@ def short_date_pattern() -> str:
     return date_pattern("j M") if is_english(translation.get_language()) else "j M"
 
 
-def written_date(day: date, british: str = "j M Y") -> str:
+def written_date(day: date, british: str = "") -> str:
+    """Without a pattern, in the site's DATE_FORMAT."""
     return _written_date(day, british, translation.get_language(), customs.get())
 
 
 @lru_cache(maxsize=4096)
 def _written_date(day: date, british: str, _language: str, _customs: Customs) -> str:
     """A chart or a list has hundreds of dates, and few that differ."""
-    return date_format(day, date_pattern(british))
+    return date_format(day, date_pattern(british) or None)
 
 
 def from_library(text: str) -> str:

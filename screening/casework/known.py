@@ -9,20 +9,21 @@ from django.db.models.lookups import Exact
 from screening.casework.support.sharing import live_plans
 from screening.models.cases import Case, Outcome
 from screening.models.support import SupportPlan
-from screening.models.written import written_daily
+from screening.models.written import once_a_day, written
 from screening.training.tally import latest_outcome
 
 
-@written_daily(Case)
+@once_a_day
 def known_for() -> Any:
     """In words, or blank. The plan may belong to an earlier case."""
-    return models.Case(
+    reason = models.Case(
         When(Exact(latest_outcome(), True), then=Value("Has a diagnosis")),
         When(
             Exists(live_plans().filter(case__student=OuterRef("student"))), then=Value("Has a support plan")
         ),
         default=Value(""),
     )
+    return written(Case, reason)
 
 
 def known_q() -> Q:

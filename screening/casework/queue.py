@@ -1,7 +1,6 @@
 """A counsellor's queue: which cases, and what each row shows. Their order is in `queue_order`."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
@@ -15,16 +14,15 @@ from screening.models.accounts import User
 from screening.models.bulk import among_q
 from screening.models.cases import OPEN, Case, overdue_q
 from screening.models.meetings import CaseAction, action_overdue_q
-from screening.models.schools import Enrolment, days_now, today_at
+from screening.models.schools import Enrolment, today_at
 from screening.models.second_look import RaterInvitation
-from screening.models.written import written
+from screening.models.written import once_a_day, written
 
 ENDED_STATES = (Case.State.CLOSED, Case.State.WITHDRAWN)
 # The stored state New is shown as two: a known student's case is not counted or listed as new.
 KNOWN = "known"
 NOBODY = "nobody"
 _UNSEEN = Q(state=Case.State.NEW)
-_LIKELY_NEXT = 50
 
 
 def unowned_q() -> Q:
@@ -53,14 +51,11 @@ def cases_in_queue(counsellor: User, known: Collection[int] | None = None, **fil
 
 
 def first_still_listed(counsellor: User, case_ids: list[int], **filters: Any) -> int | None:
-    """It is nearly always among the first few, so the rest of a district's cases are seldom read."""
     asks_known = filters.get("state") in (KNOWN, Case.State.NEW)
-    for some in (case_ids[:_LIKELY_NEXT], case_ids[_LIKELY_NEXT:]):
-        known = known_among(Case.objects.filter(among_q(some))) if asks_known else ()
-        matching = _matching(counsellor, among_q(known), **filters).filter(among_q(some))
-        if listed := set(matching.values_list("pk", flat=True)):
-            return next(pk for pk in some if pk in listed)
-    return None
+    known = known_among(Case.objects.filter(among_q(case_ids))) if asks_known else ()
+    matching = _matching(counsellor, among_q(known), **filters).filter(among_q(case_ids))
+    listed = set(matching.values_list("pk", flat=True))
+    return next((pk for pk in case_ids if pk in listed), None)
 
 
 def _matching(
@@ -93,9 +88,9 @@ def _matching(
     return cases.filter(overdue_q()) if overdue else cases
 
 
-@lru_cache(maxsize=1)
-def _with_reasons(_days: object) -> QuerySet[Any]:
-    """Built once a day, since that takes longer than running it. Callers filter it, so it holds no rows."""
+@once_a_day
+def _with_reasons() -> QuerySet[Any]:
+    """Building it takes longer than running it. Callers filter it, so it holds no rows."""
     reasons = {
         "has_concern": queue_order.concern_q(),
         "flagged_again": queue_order.flagged_again_q(),
@@ -114,7 +109,7 @@ def _with_reasons(_days: object) -> QuerySet[Any]:
 
 def queue_rows(case_ids: list[int]) -> list[Case]:
     """Those cases in that order, with all that a row of the queue shows."""
-    found = _with_reasons(days_now()).in_bulk(case_ids)
+    found = _with_reasons().in_bulk(case_ids)
     classes = Enrolment.objects.attended().class_names([each.student_id for each in found.values()])
     for case in found.values():
         case.class_names = classes[case.student_id]

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model, OuterRef, Subquery
 from django.db.models.expressions import RawSQL
 
 from screening.models.schools import days_now
+
+Built = TypeVar("Built")
 
 
 def written(model: type[Model], expression: Any) -> RawSQL:
@@ -20,11 +22,7 @@ def written(model: type[Model], expression: Any) -> RawSQL:
     return RawSQL(sql, parameters, kept.output_field)
 
 
-def written_daily(model: type[Model]) -> Callable[[Callable[[], Any]], Callable[[], RawSQL]]:
-    """For an expression that depends on nothing but `today_at`. It is kept until any school's day turns."""
-
-    def decorate(build: Callable[[], Any]) -> Callable[[], RawSQL]:
-        for_days = lru_cache(maxsize=1)(lambda _days: written(model, build()))
-        return wraps(build)(lambda: for_days(days_now()))
-
-    return decorate
+def once_a_day(build: Callable[[], Built]) -> Callable[[], Built]:
+    """For SQL that depends on nothing but `today_at`. It is kept until any school's day turns."""
+    for_days = lru_cache(maxsize=1)(lambda _days: build())
+    return wraps(build)(lambda: for_days(days_now()))

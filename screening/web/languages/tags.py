@@ -49,7 +49,7 @@ def translate(parser: Parser, token: Token) -> template.Node:
 def date(value: Any, pattern: str = "") -> str:
     """Django's own, with the day and month in the school's order."""
     if type(value) is datetime.date:
-        return languages.written_date(value, pattern) if pattern else languages.written_date(value)
+        return languages.written_date(value, pattern)
     return defaultfilters.date(value, date_pattern(pattern) or None)
 
 
